@@ -1,0 +1,89 @@
+//! Undoes how a source file was saved, so that only what the code does decides its verdict.
+
+use std::collections::BTreeMap;
+
+use crate::config::Syntax;
+use crate::files::{Encoding, decode};
+
+pub struct Adapted {
+    pub text: String,
+    /// A compiler can take the original file as it is.
+    pub is_original_usable: bool,
+    /// What a contest site might object to, as the rest of a sentence about the file.
+    pub remarks: Vec<&'static str>,
+}
+
+pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>) -> Adapted {
+    let (decoded, encoding) = decode(bytes);
+    let mut remarks = Vec::from_iter(match encoding {
+        Encoding::Utf8 | Encoding::Utf8WithBom => None,
+        Encoding::Utf16 => {
+            Some("is saved as UTF-16 and was built from a UTF-8 copy; save it as UTF-8 before you submit it")
+        }
+        Encoding::Cp949 => {
+            Some("is saved as CP949 and was built from a UTF-8 copy; save it as UTF-8 before you submit it")
+        }
+        Encoding::Unknown => Some(
+            "is not valid UTF-8 and was built from a repaired copy; save it as UTF-8 before you submit it",
+        ),
+    });
+    let plain = decoded.replace("\r\n", "\n");
+    let mut text = if plain.contains('\n') { plain.clone() } else { plain.replace('\r', "\n") };
+    if syntax == Syntax::Python && encoding != Encoding::Utf8 {
+        text = without_coding_line(&text);
+    }
+    if text.contains(is_odd_space) {
+        let respaced: String = text.split_inclusive('\n').map(plain_spaces).collect();
+        if respaced != text {
+            remarks.push(
+                "has no-break spaces, which were read as plain ones; replace them before you submit it",
+            );
+            text = respaced;
+        }
+    }
+    for (name, value) in constants {
+        text = text.replace(&format!("{{{{{name}}}}}"), value);
+    }
+    // The compilers that have a syntax here all accept CRLF and a BOM.
+    let is_as_saved =
+        text.as_bytes() == bytes || (syntax != Syntax::None && text == plain && remarks.is_empty());
+    Adapted { text, is_original_usable: is_as_saved, remarks }
+}
+
+fn is_odd_space(character: char) -> bool {
+    matches!(character, '\u{a0}' | '\u{2002}'..='\u{200b}' | '\u{202f}' | '\u{3000}')
+}
+
+/// Spaces inside quotes are the program's data, and stay.
+fn plain_spaces(line: &str) -> String {
+    let mut respaced = String::with_capacity(line.len());
+    let mut quote = None;
+    let mut is_escaped = false;
+    for (index, character) in line.char_indices() {
+        match quote {
+            Some(open) if character == open && !is_escaped => quote = None,
+            None if matches!(character, '"' | '\'' | '`') && line[index + 1..].contains(character) => {
+                quote = Some(character)
+            }
+            None if is_odd_space(character) => {
+                respaced.extend((character != '\u{200b}').then_some(' '));
+                continue;
+            }
+            _ => {}
+        }
+        is_escaped = !is_escaped && character == '\\';
+        respaced.push(character);
+    }
+    respaced
+}
+
+/// Python would decode the UTF-8 copy by the encoding that the first two lines declare.
+fn without_coding_line(text: &str) -> String {
+    let declares = |line: &str| {
+        line.trim_start().starts_with('#') && (line.contains("coding:") || line.contains("coding="))
+    };
+    text.split_inclusive('\n')
+        .enumerate()
+        .map(|(index, line)| if index < 2 && declares(line) { "#\n" } else { line })
+        .collect()
+}

@@ -1,0 +1,421 @@
+//! Compiles a unit, or finds it in the cache.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::crates::Crates;
+use super::dependencies::{Dependency, parse_make_rule};
+use super::program::holds_any;
+use super::template::Values;
+use super::toolchain::Tool;
+use super::unit::Unit;
+use super::{Builder, Built, CompileError, Mode, Program, Renames};
+use crate::cache::{Entry, Key, no_room};
+use crate::config::Syntax;
+use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::exec::{Access, Capture, Command, Finished, Role, Runner};
+use crate::model::{Ending, Limits, MIB, Source, Stop, text};
+use crate::sys;
+
+const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 512 * MIB };
+const MAX_MESSAGE_LINES: usize = 40;
+
+/// Before glibc 2.34, a static program crashes when it uses threads.
+const UNSAFE_WHEN_STATIC: &[&str] = &["thread", "async", "dlopen"];
+const LINKER_COMPLAINTS: &[&str] =
+    &["cannot find -l", "unable to find library", "linking with", "ld returned", "linker command"];
+
+/// What the cache remembers about a build.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub dependencies: Vec<Dependency>,
+    /// Where it was built, which its own messages may name.
+    pub built_in: PathBuf,
+}
+
+/// Everything that one compilation needs.
+pub struct Job<'a> {
+    pub source: &'a Source,
+    pub unit: Unit,
+    pub mode: Mode,
+    pub search: Vec<PathBuf>,
+    pub standard: String,
+    /// The user's, and the checks if this is a checked build.
+    pub flags: Vec<String>,
+    pub compiler: Option<Arc<Tool>>,
+    pub runtime: Option<Arc<Tool>>,
+    pub access: Access,
+    pub crates: Option<Crates>,
+}
+
+impl Job<'_> {
+    /// Covers how the compiler is run, but not what it is run on.
+    pub fn key(&self, kind: &str) -> Key {
+        let language = &self.unit.language;
+        Key::new(kind)
+            .with_all(self.compiler.iter().map(|tool| &tool.identity))
+            .with_all(&language.compile)
+            .with_all(&language.compile_env)
+            .with_all(&language.fast_flags)
+            .with_all(&self.flags)
+            .with(&self.standard)
+            .with_all(self.search.iter().map(|dir| dir.as_os_str().as_encoded_bytes()))
+    }
+
+    pub fn values(&self, root: &Path) -> Values {
+        let unit = &self.unit;
+        let compiled = unit.files.iter().filter(|(_, file)| file.is_compiled);
+        Values::default()
+            .with("source", unit.place(&unit.main, root))
+            .with_list("sources", compiled.map(|(path, _)| unit.place(path, root)))
+            .with("binary", root.join("out/program"))
+            .with("out", root.join("out"))
+            .with("deps", root.join("deps.d"))
+            .with("standard", &self.standard)
+            .with("class", &unit.class)
+            .with_list("flags", &self.flags)
+    }
+
+    fn error(self, message: String) -> CompileError {
+        CompileError {
+            message,
+            files: self.unit.files.values().map(|file| shown(&file.origin)).collect(),
+            notes: self.unit.notes,
+        }
+    }
+
+    fn fast_flags(&self) -> &[String] {
+        let language = &self.unit.language;
+        let is_risky = language.syntax == Syntax::C
+            && UNSAFE_WHEN_STATIC.iter().any(|word| self.unit.main_text().contains(word));
+        let has_sanitizer = self.flags.iter().any(|flag| flag.contains("sanitize"));
+        if sys::FAST_LINKING && self.mode == Mode::Plain && !is_risky && !has_sanitizer {
+            &language.fast_flags
+        } else {
+            &[]
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn compile(
+        &self,
+        source: &Source,
+        access: Access,
+        mode: Mode,
+        runner: &mut Runner,
+    ) -> Result<Built> {
+        let job = self.plan(source, access, mode, runner)?;
+        let mut key =
+            job.key("build").with(&job.unit.class).with_all(job.crates.iter().map(|crates| &crates.id));
+        for (path, file) in &job.unit.files {
+            key = key.with_path(path).with(&file.saved).with(&file.adapted);
+        }
+        let still_holds = |facts: &Facts| facts.dependencies.iter().all(Dependency::is_unchanged);
+        let (entry, facts) = match self.cache.find(&key, still_holds) {
+            Some(hit) => hit,
+            None => match self.build_anew(&job, &key, runner)? {
+                Ok(built) => built,
+                Err(message) => return Ok(Built::Failed(job.error(message))),
+            },
+        };
+        if let Some(secret) = facts
+            .dependencies
+            .iter()
+            .filter_map(Dependency::user_file)
+            .find(|file| job.access.is_secret(file))
+        {
+            let message = format!("the build was refused, because it reads the test data {}", shown(&secret));
+            return Ok(Built::Failed(job.error(message)));
+        }
+        let id = key.with(serde_json::to_vec(&facts.dependencies).unwrap_or_default());
+        Ok(Built::Ready(program(job, id, entry, &facts).into()))
+    }
+
+    fn plan<'a>(
+        &self,
+        source: &'a Source,
+        access: Access,
+        mode: Mode,
+        runner: &mut Runner,
+    ) -> Result<Job<'a>> {
+        let search: Vec<PathBuf> = source.include.iter().chain(&self.settings.include).cloned().collect();
+        let trees: Vec<PathBuf> =
+            self.source_trees(source).filter_map(|tree| tree.canonicalize().ok()).collect();
+        let may_read = |real: &Path, is_code: bool| {
+            let is_near = trees
+                .iter()
+                .filter_map(|tree| real.strip_prefix(tree).ok())
+                .any(|rest| !rest.iter().any(crate::files::is_litter));
+            !access.is_secret(real)
+                && (is_near || (is_code && real.extension().is_none_or(|extension| extension != "json")))
+        };
+        let unit = Unit::gather(source, &self.settings.languages, &search, may_read)?;
+        let language = unit.language.clone();
+        let dir = source.path.parent().unwrap_or(&source.path);
+        let tool = |command: &[String]| {
+            let name = command.first().filter(|name| !name.starts_with('{'));
+            name.map(|name| {
+                self.toolchains.find(name, dir, &language.install).map_err(|error| error.file(&source.path))
+            })
+            .transpose()
+        };
+        let (compiler, runtime) = (tool(&language.compile)?, tool(&language.run)?);
+        let mut flags = language.flags.clone();
+        if mode == Mode::Checked {
+            flags.extend(language.check_flags.clone());
+        }
+        let (edition, crates) = match (language.syntax, &compiler) {
+            (Syntax::Rust, Some(rustc)) => self.crates_for(&unit, &source.path, rustc, &access, runner)?,
+            _ => (None, None),
+        };
+        let standard =
+            edition.or_else(|| source.standard.clone()).unwrap_or_else(|| language.standard.clone());
+        let search = if language.syntax == Syntax::C { search } else { Vec::new() };
+        Ok(Job { source, unit, mode, search, standard, flags, compiler, runtime, access, crates })
+    }
+
+    /// The folders whose files a compiler may read, test data and dot files apart.
+    fn source_trees<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Path> {
+        let workspace = self.settings.has_file.then_some(self.settings.root.as_path());
+        let listed = source.include.iter().chain(&self.settings.include).chain(&self.settings.readable);
+        source.path.parent().into_iter().chain(workspace).chain(listed.map(PathBuf::as_path))
+    }
+
+    /// The inner error is the compiler's message.
+    fn build_anew(
+        &self,
+        job: &Job<'_>,
+        key: &Key,
+        runner: &mut Runner,
+    ) -> Result<std::result::Result<(Entry, Facts), String>> {
+        let started = SystemTime::now();
+        let entry = self.cache.begin()?;
+        let root = entry.files();
+        fs::create_dir(root.join("out")).map_err(no_room)?;
+        job.unit.write_copies(&root)?;
+        let mut facts = Facts { dependencies: Vec::new(), built_in: root.clone() };
+        let mut is_reusable = true;
+        if job.compiler.is_some() {
+            let header = self.precompiled_header(job, runner)?;
+            let mut readable: Vec<PathBuf> = job.crates.iter().map(Crates::dir).collect();
+            let mut flags: Vec<OsString> = job.crates.iter().flat_map(Crates::flags).collect();
+            if let Some((header, header_facts)) = &header {
+                readable.push(header.files());
+                flags.extend(["-I".into(), header.files().join("out").into()]);
+                facts.dependencies.extend(header_facts.dependencies.clone());
+            }
+            flags.extend(include_flags(job, &root));
+            let mut attempt = |fast: &[String]| {
+                let flags = flags.iter().cloned().chain(fast.iter().chain(&job.flags).map(OsString::from));
+                self.run_compiler(
+                    job,
+                    &job.unit.language.compile,
+                    &job.values(&root).with_list("flags", flags),
+                    &root,
+                    &readable,
+                    runner,
+                )
+            };
+            let mut finished = attempt(job.fast_flags())?;
+            if !job.fast_flags().is_empty() && failed_with(&finished, LINKER_COMPLAINTS) {
+                finished = attempt(&[])?;
+            }
+            if finished.outcome.exit_code() != Some(0) {
+                return failure(&finished, &job.unit.renames([&root, &root]))
+                    .map(Err)
+                    .map_err(|error| error.file(&job.source.path));
+            }
+            let own_files =
+                |path: &PathBuf| path.starts_with(&root) || readable.iter().any(|dir| path.starts_with(dir));
+            for path in listed_dependencies(&root)
+                .into_iter()
+                .filter(|path| !own_files(path) && !job.unit.files.contains_key(path))
+            {
+                is_reusable &= path.exists();
+                facts.dependencies.push(Dependency::new(path));
+            }
+        }
+        // A file saved during the build may or may not be in it, so such a build serves this run only.
+        is_reusable &= !facts.dependencies.iter().any(|dependency| dependency.changed_since(started));
+        is_reusable &=
+            job.unit.files.values().all(|file| fs::read(&file.origin).is_ok_and(|now| now == file.saved));
+        Ok(Ok((if is_reusable { self.cache.publish(key, entry, &facts) } else { entry }, facts)))
+    }
+
+    pub(super) fn run_compiler(
+        &self,
+        job: &Job<'_>,
+        template: &[String],
+        values: &Values,
+        root: &Path,
+        readable: &[PathBuf],
+        runner: &mut Runner,
+    ) -> Result<Finished> {
+        let language = &job.unit.language;
+        let mut access = job.access.clone();
+        self.source_trees(job.source)
+            .chain(readable.iter().map(PathBuf::as_path))
+            .for_each(|path| access.read(path));
+        job.unit.files.values().for_each(|file| access.read(&file.origin));
+        let mut values = values.clone();
+        if template.iter().chain(&language.compile_env).any(|word| word.contains("{shared}")) {
+            let shared = self.cache.shared_dir(&language.name)?;
+            access.write(&shared);
+            values = values.with("shared", shared);
+        }
+        let mut template = template.to_vec();
+        if !template.iter().chain(&language.run).any(|word| word == "{flags}") {
+            template.insert(1, "{flags}".into());
+        }
+        let mut argv = values.fill(&template);
+        let tools: Vec<&Tool> = job.compiler.iter().chain(&job.runtime).map(Arc::as_ref).collect();
+        argv[0] = tools[0].path.clone().into();
+        run_build_step(argv, values.fill(&language.compile_env), &tools, access, [root, root], runner)
+    }
+}
+
+/// Runs one contained step of a build in the first folder; it may write to the second.
+pub fn run_build_step(
+    argv: Vec<OsString>,
+    mut env: Vec<OsString>,
+    tools: &[&Tool],
+    mut access: Access,
+    [dir, writable]: [&Path; 2],
+    runner: &mut Runner,
+) -> Result<Finished> {
+    env.extend(Tool::admit(tools, &mut access));
+    access.write(writable);
+    runner.fresh_dir(Role::Compiler)?;
+    // Cargo runs many compilers, each of which may need the time of one.
+    let is_cargo = tools.first().is_some_and(|tool| tool.path.ends_with("cargo"));
+    let limits = if is_cargo {
+        Limits { time: LIMITS.time * 20, memory: LIMITS.memory * 4, ..LIMITS }
+    } else {
+        LIMITS
+    };
+    let grants = access.into_grants();
+    let command = Command {
+        role: Role::Compiler,
+        argv,
+        env,
+        dir: Some(dir.to_owned()),
+        grants,
+        limits,
+        stack: 64 * MIB,
+    };
+    runner.run(command, &Capture::new()?)
+}
+
+/// Reads and removes the list that the compiler left in `root`.
+pub fn listed_dependencies(root: &Path) -> Vec<PathBuf> {
+    let list = root.join("deps.d");
+    let paths = fs::read(&list).map(|rule| parse_make_rule(&rule)).unwrap_or_default();
+    let _ = fs::remove_file(list);
+    paths.into_iter().map(|path| root.join(path)).collect()
+}
+
+pub fn include_flags(job: &Job<'_>, root: &Path) -> Vec<OsString> {
+    let mut flags = Vec::new();
+    if job.unit.is_copied && job.unit.language.syntax == Syntax::C {
+        // For an include that only the preprocessor can work out.
+        flags.extend(["-iquote".into(), job.source.path.parent().unwrap_or(root).into()]);
+        flags.extend(job.search.iter().flat_map(|dir| ["-I".into(), job.unit.place(dir, root).into()]));
+    }
+    flags.extend(job.search.iter().flat_map(|dir| ["-I".into(), dir.into()]));
+    flags
+}
+
+fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
+    let root = entry.files();
+    let mut values = job.values(&root);
+    let Job { unit, mut access, runtime, mode, source, .. } = job;
+    let language = unit.language.clone();
+    access.read(&root);
+    let mut template = language.run.clone();
+    if let Some(runtime) = &runtime {
+        template[0] = "{runtime}".into();
+        values = values.with("runtime", &runtime.path);
+    }
+    if !unit.is_copied && template.iter().any(|word| word.contains("{source")) {
+        unit.files.keys().for_each(|path| access.read(path));
+        // Python finds a module by listing its folder, and Node reads the nearest package.json.
+        unit.main.parent().filter(|_| unit.files.len() > 1).into_iter().for_each(|dir| access.list(dir));
+        if language.syntax == Syntax::JavaScript {
+            unit.main.ancestors().for_each(|dir| access.read(&dir.join("package.json")));
+        }
+    }
+    let mut env = Tool::admit(&Vec::from_iter(runtime.as_deref()), &mut access);
+    env.extend(
+        language
+            .env
+            .iter()
+            .chain(language.check_env.iter().filter(|_| mode == Mode::Checked))
+            .map(OsString::from),
+    );
+    Program {
+        id: id
+            .with_all(&language.run)
+            .with_all(&language.env)
+            .with_all(runtime.iter().map(|tool| &tool.identity))
+            .name(),
+        path: shown(&source.path),
+        renames: unit.renames([&facts.built_in, &root]),
+        notes: unit.notes,
+        language,
+        template,
+        values,
+        env,
+        grants: access.into_grants(),
+        dir: None,
+        _entry: Some(entry),
+    }
+}
+
+fn printed(finished: &Finished) -> Vec<u8> {
+    [finished.stdout.head(1 << 16), finished.stderr.head(1 << 18)].concat()
+}
+
+fn failed_with(finished: &Finished, complaints: &[&str]) -> bool {
+    finished.outcome.exit_code() != Some(0) && holds_any(&printed(finished), complaints)
+}
+
+/// The message of a failed build. It is an error when the code is not to blame.
+pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
+    let whole = text::visible_lines(renames.apply(&printed(finished)));
+    let lines: Vec<&str> = whole.lines().collect();
+    // Warnings must not push the first error out.
+    let first_error =
+        lines.iter().position(|line| line.contains("error")).filter(|_| lines.len() > MAX_MESSAGE_LINES);
+    let lines = &lines[first_error.map_or(0, |index| index.saturating_sub(2))..];
+    let mut shown: Vec<String> =
+        lines.iter().take(MAX_MESSAGE_LINES).map(|line| text::clip(line, 300)).collect();
+    if lines.len() > MAX_MESSAGE_LINES {
+        shown.push(format!("… {} more lines", lines.len() - MAX_MESSAGE_LINES));
+    }
+    if finished.outcome.exit_code().is_none() || shown.is_empty() {
+        shown.push(format!("the compiler {}", finished.outcome));
+    }
+    let message = shown.join("\n");
+    if failed_with(finished, &["No space left on device", "Disk quota exceeded"]) {
+        return Err(no_room("no space is left on the disk"));
+    }
+    if failed_with(finished, &["linker `cc` not found", "cannot execute 'cc1", "cannot execute ‘cc1"]) {
+        return Err(Diagnostic::new(message).help(
+            "install a C toolchain: `apt install build-essential`, or `xcode-select --install` on macOS",
+        ));
+    }
+    if failed_with(finished, &["testlib.h: No such file", "'testlib.h' file not found"]) {
+        return Err(Diagnostic::new("it includes testlib.h, which was not found")
+            .help("get it from https://github.com/MikeMirzayanov/testlib, and put it beside the program or in a folder listed under `include` in judge.toml"));
+    }
+    match (finished.outcome.stop, finished.outcome.ending) {
+        (Some(Stop::Starved), _) | (None, Ending::Signal(_)) => Err(Diagnostic::fault(message)),
+        _ => Ok(message),
+    }
+}

@@ -1,0 +1,305 @@
+//! Crates for Rust solutions: those of the solution's Cargo package, or those listed in `judge.toml`.
+//!
+//! Cargo builds them once, for an empty package with the same dependencies. The solution itself is then
+//! compiled by `rustc` like any single file.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::PoisonError;
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use super::Builder;
+use super::compile::run_build_step;
+use super::toolchain::Tool;
+use super::unit::Unit;
+use crate::cache::{Entry, Key, digest_file, no_room};
+use crate::config::TomlFile;
+use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
+use crate::exec::{Access, Runner};
+use crate::files::files_below;
+use crate::model::Excerpt;
+
+const EMPTY_PACKAGE: &str = "judge_crates";
+
+pub struct Crates {
+    pub id: String,
+    entry: Entry,
+    externs: Externs,
+}
+
+/// Each crate's name in the code, and its file.
+#[derive(Serialize, Deserialize)]
+struct Externs(Vec<(String, String)>);
+
+impl Crates {
+    pub fn dir(&self) -> PathBuf {
+        self.entry.files()
+    }
+
+    pub fn flags(&self) -> Vec<OsString> {
+        let with_path =
+            |start: String, path: PathBuf| [OsString::from(start), path.into()].into_iter().collect();
+        let externs = self
+            .externs
+            .0
+            .iter()
+            .map(|(name, file)| with_path(format!("--extern={name}="), self.dir().join(file)));
+        externs.chain([with_path("-Ldependency=".into(), self.dir())]).collect()
+    }
+}
+
+/// What the empty package is made from.
+#[derive(Default)]
+struct Needs {
+    edition: Option<String>,
+    dependencies: Table,
+    lock_file: Option<PathBuf>,
+}
+
+impl Builder<'_> {
+    /// The package's edition if the source is in one, and the crates if it needs any.
+    pub(super) fn crates_for(
+        &self,
+        unit: &Unit,
+        source: &Path,
+        rustc: &Tool,
+        access: &Access,
+        runner: &mut Runner,
+    ) -> Result<(Option<String>, Option<Crates>)> {
+        let needs = package_of(source)?
+            .unwrap_or_else(|| Needs { dependencies: unit.language.crates.clone(), ..Needs::default() });
+        // A solution that names no crate should not wait for one, or fail because one cannot be fetched.
+        let is_named = |name: &String| {
+            unit.files
+                .values()
+                .any(|file| memchr::memmem::find(&file.adapted, name.replace('-', "_").as_bytes()).is_some())
+        };
+        if needs.dependencies.is_empty()
+            || (needs.edition.is_none() && !needs.dependencies.keys().any(is_named))
+        {
+            return Ok((needs.edition, None));
+        }
+        let manifest = format!(
+            "[package]\nname = \"{EMPTY_PACKAGE}\"\nedition = \"2021\"\n\n[lib]\npath = \"lib.rs\"\n\n[workspace]\n\n{}",
+            Table::from_iter([("dependencies".to_owned(), Value::Table(needs.dependencies.clone()))])
+        );
+        let local = local_packages(&needs.dependencies)?;
+        let mut key = Key::new("crates").with(&rustc.identity).with(&manifest);
+        for file in local.iter().flat_map(|dir| library_files(dir)).chain(needs.lock_file.clone()) {
+            key = key.with_path(&file).with(digest_file(&file).unwrap_or_default());
+        }
+        let _only_builder = self.building_crates.lock().unwrap_or_else(PoisonError::into_inner);
+        let (entry, externs) = match self.cache.find(&key, |_: &Externs| true) {
+            Some(hit) => hit,
+            None => {
+                let cargo = self.toolchains.find(
+                    "cargo",
+                    source.parent().unwrap_or(source),
+                    &unit.language.install,
+                )?;
+                let mut access = access.clone();
+                local.iter().for_each(|dir| access.read(dir));
+                // A member reads what it inherits from its workspace.
+                local
+                    .iter()
+                    .flat_map(|dir| dir.ancestors())
+                    .for_each(|dir| access.read(&dir.join("Cargo.toml")));
+                let (entry, externs) = self
+                    .build_crates(&manifest, needs.lock_file.as_deref(), [&cargo, rustc], access, runner)
+                    .map_err(|error| error.file(source))?;
+                (self.cache.publish(&key, entry, &externs), externs)
+            }
+        };
+        let id = key.with_all(externs.0.iter().map(|(_, file)| file)).name();
+        Ok((needs.edition, Some(Crates { id, entry, externs })))
+    }
+
+    /// Fetches outside containment, which runs none of the crates' code, and then builds offline inside it.
+    fn build_crates(
+        &self,
+        manifest: &str,
+        lock_file: Option<&Path>,
+        tools: [&Tool; 2],
+        access: Access,
+        runner: &mut Runner,
+    ) -> Result<(Entry, Externs)> {
+        let [cargo, rustc] = tools;
+        let (work, entry) = (self.cache.begin()?, self.cache.begin()?);
+        let dir = work.files();
+        fs::write(dir.join("Cargo.toml"), manifest)
+            .and_then(|()| fs::write(dir.join("lib.rs"), ""))
+            .map_err(no_room)?;
+        if let Some(lock) = lock_file.and_then(|file| fs::read(file).ok()) {
+            fs::write(dir.join("Cargo.lock"), lock).map_err(no_room)?;
+        }
+        let fetch = |extra: &[&str]| {
+            Command::new(&cargo.path)
+                .arg("vendor")
+                .args(extra)
+                .env("RUSTC", &rustc.path)
+                .current_dir(&dir)
+                .stdin(Stdio::null())
+                .output()
+        };
+        let respect = "--respect-source-config";
+        let fetched = fetch(&[respect, "--offline"])
+            .ok()
+            .filter(|output| output.status.success())
+            .map_or_else(|| fetch(&[respect]), Ok)?;
+        let tail = |stderr: &[u8]| Excerpt::tail(stderr, stderr.len() as u64, 20).text;
+        if !fetched.status.success() {
+            return Err(Diagnostic::new(format!(
+                "its crates could not be fetched:\n{}",
+                tail(&fetched.stderr)
+            )));
+        }
+        // Cargo reads settings from every folder above its own, so it runs from the root.
+        fs::create_dir(dir.join(".cargo"))
+            .and_then(|()| fs::write(dir.join(".cargo/config.toml"), &fetched.stdout))
+            .map_err(no_room)?;
+        let mut argv: Vec<OsString> = vec![cargo.path.clone().into()];
+        argv.extend(
+            ["build", "--release", "--offline", "--verbose", "--jobs=4", "--manifest-path"].map(Into::into),
+        );
+        argv.extend([
+            dir.join("Cargo.toml").into(),
+            "--config".into(),
+            dir.join(".cargo/config.toml").into(),
+        ]);
+        let env = vec![[OsString::from("RUSTC="), rustc.path.clone().into()].into_iter().collect()];
+        let finished = run_build_step(argv, env, &tools, access, [Path::new("/"), &dir], runner)?;
+        let log = finished.stderr.tail(1 << 20);
+        if finished.outcome.exit_code() != Some(0) {
+            return Err(Diagnostic::new(format!("its crates could not be built:\n{}", tail(&log))));
+        }
+        for file in files_below(&dir.join("target"), |_| true)? {
+            if file
+                .extension()
+                .is_some_and(|extension| ["rlib", "so", "dylib"].iter().any(|kept| extension == *kept))
+            {
+                fs::copy(&file, entry.files().join(file_name(&file))).map_err(no_room)?;
+            }
+        }
+        Ok((entry, parse_externs(&String::from_utf8_lossy(&log))))
+    }
+}
+
+/// The `--extern` flags that Cargo gave the empty package, which settle renames and duplicate versions.
+fn parse_externs(log: &str) -> Externs {
+    let line = log.lines().find(|line| line.contains(&format!("--crate-name {EMPTY_PACKAGE}"))).unwrap_or("");
+    let words = shlex::split(line.trim_end().trim_end_matches('`')).unwrap_or_default();
+    let values =
+        words.windows(2).filter(|pair| pair[0] == "--extern").filter_map(|pair| pair[1].split_once('='));
+    Externs(
+        values
+            .map(|(name, path)| (name.to_owned(), file_name(Path::new(path)).replace(".rmeta", ".rlib")))
+            .collect(),
+    )
+}
+
+fn read_manifest(dir: &Path) -> Result<Table> {
+    TomlFile::read(&dir.join("Cargo.toml"))?.parse()
+}
+
+/// The package that this source is a binary of.
+fn package_of(source: &Path) -> Result<Option<Needs>> {
+    let Some(dir) = source.ancestors().skip(1).find(|dir| dir.join("Cargo.toml").is_file()) else {
+        return Ok(None);
+    };
+    let relative = source.strip_prefix(dir).unwrap_or(source);
+    let is_usual = relative == Path::new("src/main.rs") || relative.starts_with("src/bin");
+    let manifest = match read_manifest(dir) {
+        Err(_) if !is_usual => return Ok(None),
+        manifest => manifest?,
+    };
+    let binaries = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
+    let is_listed = binaries
+        .filter_map(|binary| binary.get("path")?.as_str())
+        .any(|path| absolute(&dir.join(path)) == source);
+    let Some(package) = manifest.get("package").filter(|_| is_usual || is_listed) else { return Ok(None) };
+    let edition = match package.get("edition") {
+        Some(Value::Table(_)) => {
+            workspace_of(dir).and_then(|(_, workspace)| workspace.get("package")?.get("edition").cloned())
+        }
+        other => other.cloned(),
+    };
+    let mut dependencies = dependencies_of(dir, &manifest);
+    let has_library = manifest.contains_key("lib") || dir.join("src/lib.rs").is_file();
+    if let Some(name) = package.get("name").and_then(Value::as_str).filter(|_| has_library) {
+        dependencies.insert(
+            name.into(),
+            Table::from_iter([("path".to_owned(), dir.to_string_lossy().as_ref().into())]).into(),
+        );
+    }
+    Ok(Some(Needs {
+        edition: Some(edition.as_ref().and_then(Value::as_str).unwrap_or("2015").to_owned()),
+        dependencies,
+        lock_file: dir.ancestors().map(|dir| dir.join("Cargo.lock")).find(|file| file.is_file()),
+    }))
+}
+
+fn workspace_of(dir: &Path) -> Option<(&Path, Value)> {
+    dir.ancestors().find_map(|dir| Some((dir, read_manifest(dir).ok()?.remove("workspace")?)))
+}
+
+/// With absolute paths, and with what is inherited from the workspace filled in.
+fn dependencies_of(dir: &Path, manifest: &Table) -> Table {
+    let mut dependencies =
+        manifest.get("dependencies").and_then(Value::as_table).cloned().unwrap_or_default();
+    for (name, dependency) in dependencies.iter_mut() {
+        let Some(own) = dependency.as_table_mut() else { continue };
+        let mut base = dir;
+        if own.remove("workspace").is_some()
+            && let Some((root, workspace)) = workspace_of(dir)
+        {
+            base = root;
+            let inherited = match workspace.get("dependencies").and_then(|all| all.get(name)).cloned() {
+                Some(Value::Table(table)) => table,
+                version => version.map(|version| ("version".to_owned(), version)).into_iter().collect(),
+            };
+            for (key, value) in inherited {
+                match (own.get_mut(&key), value) {
+                    (Some(Value::Array(features)), Value::Array(more)) => features.extend(more),
+                    (_, value) => drop(own.insert(key, value)),
+                }
+            }
+        }
+        if let Some(Value::String(path)) = own.get_mut("path") {
+            *path = absolute(&base.join(&path)).to_string_lossy().into_owned();
+        }
+    }
+    dependencies
+}
+
+/// The folders of all dependencies given by path, and of theirs.
+fn local_packages(dependencies: &Table) -> Result<BTreeSet<PathBuf>> {
+    let paths = |table: &Table| -> Vec<PathBuf> {
+        table.values().filter_map(|value| Some(value.get("path")?.as_str()?.into())).collect()
+    };
+    let (mut found, mut pending) = (BTreeSet::new(), paths(dependencies));
+    while let Some(dir) = pending.pop() {
+        if found.insert(dir.clone()) {
+            pending.extend(paths(&dependencies_of(&dir, &read_manifest(&dir)?)));
+        }
+    }
+    Ok(found)
+}
+
+/// What a package's library may be built from: not its binaries, which change with every edit.
+fn library_files(dir: &Path) -> Vec<PathBuf> {
+    let is_entered = |folder: &Path| {
+        !["target", "src/bin", "tests", "testcases"].iter().any(|skipped| folder == dir.join(skipped))
+    };
+    let mut files = files_below(dir, is_entered).unwrap_or_default();
+    files.retain(|file| *file != dir.join("src/main.rs"));
+    files.retain(|file| {
+        file.starts_with(dir.join("src"))
+            || file.extension().is_some_and(|extension| extension == "rs" || extension == "toml")
+    });
+    files
+}

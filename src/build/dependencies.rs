@@ -1,0 +1,91 @@
+//! The files that a build read, as the compiler listed them, and whether they have changed since.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use crate::cache::digest_file;
+
+/// Where only a package manager writes, so that size and time tell a change.
+const SYSTEM_HEADERS: &[&str] =
+    &["/usr/include", "/usr/lib", "/Library/Developer", "/Applications/Xcode.app", "/nix/store"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dependency {
+    path: PathBuf,
+    /// `None` for a file that would have been read, had it existed.
+    state: Option<String>,
+}
+
+impl Dependency {
+    pub fn new(path: PathBuf) -> Self {
+        Self { state: state(&path), path }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        state(&self.path) == self.state
+    }
+
+    /// The real path, unless it is one of the system's.
+    pub fn user_file(&self) -> Option<PathBuf> {
+        (!is_system(&self.path)).then(|| self.path.canonicalize().ok())?
+    }
+
+    /// Whether the compiler may have read other contents than those now recorded.
+    pub fn changed_since(&self, start: SystemTime) -> bool {
+        self.path.metadata().is_ok_and(|metadata| {
+            SystemTime::UNIX_EPOCH
+                + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
+                > start
+        })
+    }
+}
+
+fn is_system(path: &Path) -> bool {
+    SYSTEM_HEADERS.iter().any(|system| path.starts_with(system))
+}
+
+fn state(path: &Path) -> Option<String> {
+    if is_system(path) { stamp(path) } else { digest_file(path) }
+}
+
+pub fn stamp(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok()?;
+    Some(format!("{} {}.{}", metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
+}
+
+/// The prerequisites of the first rule in a Makefile, as `-MD` and `--emit=dep-info` write it.
+pub fn parse_make_rule(rule: &[u8]) -> Vec<PathBuf> {
+    let mut rest = memchr::memmem::find(rule, b": ").map_or(&[][..], |colon| &rule[colon + 2..]);
+    let mut words = vec![Vec::new()];
+    loop {
+        let (byte, after) = match rest {
+            [] | [b'\n', ..] => break,
+            [b'\\', b'\n', after @ ..] | [b' ', after @ ..] => (None, after),
+            [b'\\', byte @ (b' ' | b'#'), after @ ..]
+            | [b'$', byte @ b'$', after @ ..]
+            | [byte, after @ ..] => (Some(*byte), after),
+        };
+        match (byte, words.last_mut()) {
+            (Some(byte), Some(word)) => word.push(byte),
+            _ => words.push(Vec::new()),
+        }
+        rest = after;
+    }
+    words.into_iter().filter(|word| !word.is_empty()).map(|word| OsString::from_vec(word).into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_continued_lines_are_undone() {
+        let rule = b"/c/out: /a\\ b/it's.cpp \\\n /x/\\#1$$.h\n\n/other: /ignored\n";
+        assert_eq!(parse_make_rule(rule), ["/a b/it's.cpp", "/x/#1$.h"].map(PathBuf::from));
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads a source file for the other files that it names.
+//!
+//! This errs towards too many, and needs no compiler. It decides which files to adapt, which are not
+//! solutions, and what a change affects. The cache also checks the compiler's own list.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{MAX_SOURCE_BYTES, java};
+use crate::config::Syntax;
+use crate::diagnostic::{absolute, file_stem};
+use crate::files::read_text;
+
+const MAX_FILES: usize = 2000;
+
+/// Every path that `main` or a file it includes could mean, whether or not it exists.
+pub fn included_files(main: &Path, syntax: Syntax, search: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::new();
+    let mut pending = vec![main.to_owned()];
+    while let Some(file) = pending.pop().filter(|_| syntax != Syntax::None && found.len() < MAX_FILES) {
+        let (Ok(text), Some(dir)) = (read_text(&file, MAX_SOURCE_BYTES), file.parent()) else { continue };
+        let named = match syntax {
+            Syntax::C => c_headers(&text, dir, search),
+            Syntax::Rust => rust_modules(&text, dir, &file_stem(&file)),
+            Syntax::Python => python_modules(&text, dir, main.parent().unwrap_or(dir)),
+            Syntax::JavaScript => javascript_modules(&text, dir),
+            Syntax::Java => java::helper_files(&text, dir),
+            Syntax::None => Vec::new(),
+        };
+        for path in named.iter().map(|path| absolute(path)).filter(|path| path != main) {
+            if found.insert(path.clone()) {
+                pending.push(path);
+            }
+        }
+    }
+    found
+}
+
+fn between(text: &str, open: char, close: char) -> Option<&str> {
+    Some(text.split_once(open)?.1.split_once(close)?.0)
+}
+
+/// What follows `#include` on each line that has one.
+pub fn c_directives(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        Some(line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start())
+    })
+}
+
+fn c_headers(text: &str, dir: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for directive in c_directives(text) {
+        let quoted = between(directive, '"', '"').filter(|_| directive.starts_with('"'));
+        let Some(name) = quoted.or_else(|| between(directive, '<', '>')) else { continue };
+        for folder in quoted.map(|_| dir).into_iter().chain(search.iter().map(PathBuf::as_path)) {
+            paths.push(folder.join(name));
+            if folder.join(name).is_file() {
+                break;
+            }
+        }
+    }
+    paths
+}
+
+fn rust_modules(text: &str, dir: &Path, stem: &str) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for line in text.lines().map(|line| line.split("//").next().unwrap_or(line)) {
+        for marker in ["#[path", "include!", "include_str!", "include_bytes!"] {
+            paths.extend(
+                line.split(marker)
+                    .skip(1)
+                    .filter_map(|rest| between(rest, '"', '"'))
+                    .map(|name| dir.join(name)),
+            );
+        }
+        for statement in line.split_inclusive(';').filter_map(|statement| statement.strip_suffix(';')) {
+            if let [.., keyword, name] = statement.split_whitespace().collect::<Vec<_>>()[..]
+                && (keyword == "mod" || keyword.ends_with("]mod"))
+            {
+                for folder in [dir.to_owned(), dir.join(stem)] {
+                    paths.extend([folder.join(format!("{name}.rs")), folder.join(name).join("mod.rs")]);
+                }
+            }
+        }
+    }
+    paths
+}
+
+fn python_modules(text: &str, dir: &Path, root: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    let mut add = |module: &str| {
+        let name = module.trim_start_matches('.');
+        let mut folder = match module.len() - name.len() {
+            0 => root,
+            dots => dir.ancestors().nth(dots - 1).unwrap_or(dir),
+        }
+        .to_owned();
+        for part in name.split('.').filter(|part| !part.is_empty() && !part.contains('/')) {
+            folder.push(part);
+            paths.extend([folder.with_extension("py"), folder.join("__init__.py")]);
+        }
+    };
+    let names = |list: &str| -> Vec<String> {
+        let items = list
+            .split(',')
+            .filter_map(|item| item.split(['(', ')', ' ', '\t', '\n', '\\']).find(|word| !word.is_empty()));
+        items.map(str::to_owned).collect()
+    };
+    for (start, _) in text.match_indices("import ") {
+        let before = text[..start].rsplit(['\n', ';', ':']).next().unwrap_or("").trim();
+        let after = text[start + "import ".len()..].trim_start_matches(' ');
+        let list = if after.starts_with('(') {
+            after.split(')').next()
+        } else {
+            after.split(['\n', ';', '#']).next()
+        };
+        let imported = names(list.unwrap_or(""));
+        if before.is_empty() {
+            imported.iter().for_each(|module| add(module));
+        } else if let Some(package) = before.strip_prefix("from ").map(str::trim) {
+            let separator = if package.ends_with('.') { "" } else { "." };
+            imported.iter().for_each(|name| add(&format!("{package}{separator}{name}")));
+        }
+    }
+    paths
+}
+
+fn javascript_modules(text: &str, dir: &Path) -> Vec<PathBuf> {
+    let after_keywords =
+        ["require", "from", "import"].into_iter().flat_map(|keyword| text.split(keyword).skip(1));
+    let names = after_keywords.filter_map(|rest| {
+        rest.trim_start_matches([' ', '(']).strip_prefix(['"', '\'', '`'])?.split(['"', '\'', '`']).next()
+    });
+    let relative = names.filter(|name| name.starts_with("./") || name.starts_with("../"));
+    relative
+        .flat_map(|name| ["", ".js", ".json", "/index.js"].map(|ending| dir.join(format!("{name}{ending}"))))
+        .collect()
+}

@@ -1,0 +1,105 @@
+//! Source to a runnable [`Program`]: finding the toolchain, adapting the files, compiling and caching.
+
+mod adapt;
+mod command;
+mod compile;
+mod crates;
+mod dependencies;
+mod header;
+mod includes;
+mod java;
+mod program;
+mod scripts;
+mod template;
+mod toolchain;
+mod unit;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+pub use includes::included_files;
+pub use program::{Program, Renames};
+pub use toolchain::Toolchains;
+pub use unit::{MAX_SOURCE_BYTES, language_of};
+
+use crate::cache::Cache;
+use crate::config::Settings;
+use crate::diagnostic::Result;
+use crate::exec::{Access, Runner};
+use crate::model::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// As a contest site would build it.
+    Plain,
+    /// With the language's run-time checks, to find the cause of a failure.
+    Checked,
+}
+
+#[derive(Clone)]
+pub enum Built {
+    Ready(Arc<Program>),
+    Failed(CompileError),
+}
+
+#[derive(Clone, Debug)]
+pub struct CompileError {
+    /// Bounded and safe to print, with the user's own paths.
+    pub message: String,
+    pub notes: Vec<String>,
+    /// The user's files, as the message names them.
+    pub files: Vec<String>,
+}
+
+pub struct Builder<'a> {
+    settings: &'a Settings,
+    cache: &'a Cache,
+    toolchains: Toolchains<'a>,
+    /// Precompiled headers that some worker has set out to make.
+    claimed: Mutex<HashSet<String>>,
+    /// Held while crates are built, which takes too long to do twice.
+    building_crates: Mutex<()>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(settings: &'a Settings, cache: &'a Cache) -> Self {
+        let toolchains = Toolchains::new(cache, settings.home.clone());
+        Self { settings, cache, toolchains, claimed: Mutex::default(), building_crates: Mutex::default() }
+    }
+
+    /// Neither the compiler nor the program can read `secrets`.
+    pub fn build(
+        &self,
+        source: &Source,
+        secrets: &[PathBuf],
+        mode: Mode,
+        runner: &mut Runner,
+    ) -> Result<Built> {
+        let access = self.base_access(source, secrets);
+        if let Some(words) = &source.command {
+            return self.ready_made(words, access).map(|program| Built::Ready(program.into()));
+        }
+        if source.is_tool && ["build", "run"].iter().any(|script| source.path.join(script).is_file()) {
+            return self.build_with_scripts(source, access, runner);
+        }
+        self.compile(source, access, mode, runner)
+    }
+
+    fn base_access(&self, source: &Source, secrets: &[PathBuf]) -> Access {
+        let Settings { root, home, readable, .. } = self.settings;
+        let dir = source.path.parent().unwrap_or(root);
+        let mut private = vec![
+            root.clone(),
+            root.join(".git"),
+            dir.to_owned(),
+            dir.join(".git"),
+            self.cache.root().to_owned(),
+        ];
+        // Anything hidden in the home folder keeps all of its dot files out.
+        private.extend(home.iter().flat_map(|home| [home.clone(), home.join(".ssh"), home.join(".config")]));
+        let mut access = Access::system(secrets, &private);
+        readable.iter().for_each(|path| access.read(path));
+        access
+    }
+}

@@ -1,0 +1,128 @@
+//! A built program: a solution, reference, checker, validator, generator or interactor.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::template::Values;
+use crate::cache::Entry;
+use crate::config::Language;
+use crate::diagnostic::{Diagnostic, shown};
+use crate::exec::{Capture, Command, Finished, Role};
+use crate::model::{Excerpt, KIB, Limits, MIB};
+use crate::sys::Grant;
+
+pub struct Program {
+    /// Differs whenever the program's behaviour could.
+    pub id: String,
+    /// As messages name it.
+    pub path: String,
+    pub language: Arc<Language>,
+    /// How the files were adapted, where a contest site would object.
+    pub notes: Vec<String>,
+    pub renames: Renames,
+    pub(super) template: Vec<String>,
+    pub(super) values: Values,
+    pub(super) env: Vec<OsString>,
+    pub(super) grants: Vec<Grant>,
+    pub(super) dir: Option<PathBuf>,
+    pub(super) _entry: Option<Entry>,
+}
+
+impl Program {
+    /// The command's own limits include the room that the language's runtime needs.
+    pub fn command(
+        &self,
+        role: Role,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+        limits: Limits,
+    ) -> Command {
+        // A runtime must notice the end of its stack before the kernel does, and the JVM takes at most 1 GiB.
+        let stack = (limits.memory / 16 * 15).clamp(MIB, 1024 * MIB);
+        let values = self
+            .values
+            .clone()
+            .with("memory_kib", (limits.memory.max(8 * MIB) / KIB).to_string())
+            .with("memory_mib", limits.memory.div_ceil(MIB).to_string())
+            .with("stack_kib", (stack / KIB).to_string());
+        let mut argv = values.fill(&self.template);
+        argv.extend(args.into_iter().map(Into::into));
+        Command {
+            role,
+            argv,
+            env: self.env.clone(),
+            dir: self.dir.clone(),
+            grants: self.grants.clone(),
+            limits: Limits { memory: limits.memory.saturating_add(self.language.memory_bonus), ..limits },
+            stack: limits.memory.max(2 * MIB),
+        }
+    }
+
+    pub fn reports_out_of_memory(&self, stderr: &[u8]) -> bool {
+        holds_any(stderr, &self.language.out_of_memory)
+    }
+
+    pub fn reports_uncaught_error(&self, stderr: &[u8]) -> bool {
+        holds_any(stderr, &self.language.uncaught)
+    }
+
+    /// The end of what it wrote to stderr, with the user's own paths.
+    pub fn stderr_excerpt(&self, stderr: &Capture, max_lines: usize) -> Option<Excerpt> {
+        let end = stderr.tail(2 * Excerpt::MAX_BYTES);
+        let renamed = self.renames.apply(&end);
+        let size = stderr.size() - end.len() as u64 + renamed.len() as u64;
+        (!end.is_empty()).then(|| Excerpt::tail(&renamed, size, max_lines))
+    }
+
+    /// A fault of one of the problem's own programs. `what` is its part, such as "the checker".
+    pub fn fault(&self, what: &str, finished: &Finished) -> Diagnostic {
+        let stderr = self.stderr_excerpt(&finished.stderr, 8).map(|end| format!("\n{}", end.text.trim_end()));
+        Diagnostic::fault(format!("{what} {} {}{}", self.path, finished.outcome, stderr.unwrap_or_default()))
+    }
+}
+
+pub(super) fn holds_any(text: &[u8], signs: &[impl AsRef<[u8]>]) -> bool {
+    signs.iter().any(|sign| memchr::memmem::find(text, sign.as_ref()).is_some())
+}
+
+/// Turns the paths that compilers and runtimes print back into the user's own.
+#[derive(Clone, Debug, Default)]
+pub struct Renames {
+    pairs: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The user's files, as messages name them.
+    pub files: Vec<String>,
+}
+
+impl Renames {
+    pub(super) fn add(&mut self, printed: impl AsRef<[u8]>, meant: impl Into<Vec<u8>>) {
+        self.pairs.push((printed.as_ref().to_vec(), meant.into()));
+    }
+
+    pub(super) fn add_file(&mut self, printed: &Path, origin: &Path) {
+        self.add(printed.as_os_str().as_encoded_bytes(), shown(origin));
+        self.files.push(shown(origin));
+    }
+
+    pub fn apply(&self, text: &[u8]) -> Vec<u8> {
+        let mut renamed = Vec::with_capacity(text.len());
+        let mut rest = text;
+        while let Some((&first, after_first)) = rest.split_first() {
+            match self
+                .pairs
+                .iter()
+                .filter(|(printed, _)| rest.starts_with(printed))
+                .max_by_key(|(printed, _)| printed.len())
+            {
+                Some((printed, meant)) if !printed.is_empty() => {
+                    renamed.extend(meant);
+                    rest = &rest[printed.len()..];
+                }
+                _ => {
+                    renamed.push(first);
+                    rest = after_first;
+                }
+            }
+        }
+        renamed
+    }
+}

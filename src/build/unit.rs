@@ -1,0 +1,260 @@
+//! Gathers the files of one program, adapted for building.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::adapt::adapt;
+use super::{Renames, included_files, java};
+use crate::cache::no_room;
+use crate::config::{Language, Languages, Syntax};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
+use crate::files::{files_below, read_limited};
+use crate::model::{MIB, Source};
+
+pub const MAX_SOURCE_BYTES: u64 = 16 * MIB;
+
+const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp", "json"];
+
+pub struct SourceFile {
+    /// The user's file.
+    pub origin: PathBuf,
+    pub saved: Vec<u8>,
+    pub adapted: Vec<u8>,
+    /// It is named on the compiler's command line.
+    pub is_compiled: bool,
+}
+
+pub struct Unit {
+    pub language: Arc<Language>,
+    /// By the path that each has in the build.
+    pub files: BTreeMap<PathBuf, SourceFile>,
+    pub main: PathBuf,
+    pub class: String,
+    /// Some file differs from what is on disk, so the build works on copies.
+    pub is_copied: bool,
+    pub notes: Vec<String>,
+}
+
+pub fn language_of<'a>(source: &Source, languages: &'a Languages) -> Result<&'a Arc<Language>> {
+    if let Some(name) = &source.language {
+        return languages.named(name).map_err(|error| error.file(&source.path));
+    }
+    let files =
+        if source.path.is_dir() { files_below(&source.path, |_| true)? } else { vec![source.path.clone()] };
+    let mut found: Vec<_> = files.iter().filter_map(|file| languages.of_file(file)).collect();
+    found.sort_by_key(|language| (language.hidden, &language.name));
+    found.dedup_by_key(|language| language.name.clone());
+    match found[..] {
+        [only] => Ok(only),
+        [first, second, ..] if second.hidden => Ok(first),
+        [] => Err(Diagnostic::new("no language is known for this file")
+            .file(&source.path)
+            .help("name one with --language, or define one under [languages] in judge.toml")),
+        _ => Err(Diagnostic::new("this program has files of several languages").file(&source.path)),
+    }
+}
+
+impl Unit {
+    /// `may_read` is asked about each included file, with whether it is source code.
+    pub fn gather(
+        source: &Source,
+        languages: &Languages,
+        search: &[PathBuf],
+        may_read: impl Fn(&Path, bool) -> bool,
+    ) -> Result<Self> {
+        let language = language_of(source, languages)?.clone();
+        let is_own = |path: &Path| {
+            languages.of_file(path).is_some_and(|other| {
+                other.name == language.name
+                    || (other.syntax == language.syntax && other.syntax != Syntax::None)
+            })
+        };
+        let is_code =
+            |path: &Path| is_own(path) || HEADER_EXTENSIONS.contains(&lower_extension(path).as_str());
+        let is_folder = source.path.is_dir();
+        let dir = if is_folder { &source.path } else { source.path.parent().unwrap_or(&source.path) };
+        let mut unit = Self {
+            language: language.clone(),
+            files: BTreeMap::new(),
+            main: source.path.clone(),
+            class: String::new(),
+            is_copied: false,
+            notes: Vec::new(),
+        };
+        for path in if is_folder { files_below(dir, |_| true)? } else { vec![source.path.clone()] } {
+            let is_compiled = !is_folder || is_own(&path);
+            unit.add(path.clone(), &path, is_compiled, is_compiled || is_code(&path), &source.constants)?;
+        }
+        let overlay = source.overlays.get(&language.name).or_else(|| source.overlays.get("default"));
+        for path in overlay.map(|overlay| files_below(overlay, |_| true)).transpose()?.unwrap_or_default() {
+            let place =
+                dir.join(overlay.and_then(|overlay| path.strip_prefix(overlay).ok()).unwrap_or(&path));
+            unit.add(place, &path, is_own(&path), is_code(&path), &source.constants)?;
+        }
+        if is_folder || overlay.is_some() {
+            unit.main = unit.choose_main(source, dir)?;
+        }
+        let roots: Vec<PathBuf> =
+            unit.files.values().filter(|file| file.is_compiled).map(|file| file.origin.clone()).collect();
+        for path in roots.iter().flat_map(|root| included_files(root, language.syntax, search)) {
+            let Some(real) =
+                path.canonicalize().ok().filter(|real| real.is_file() && !unit.files.contains_key(&path))
+            else {
+                continue;
+            };
+            if may_read(&real, is_code(&real))
+                && real.metadata().is_ok_and(|metadata| metadata.len() <= MAX_SOURCE_BYTES)
+            {
+                unit.add(
+                    path.clone(),
+                    &path,
+                    language.syntax == Syntax::Java,
+                    is_code(&real),
+                    &source.constants,
+                )?;
+            }
+        }
+        if language.syntax == Syntax::Java {
+            unit.name_java_files(source);
+        } else if let Some(name) = &language.file_name {
+            unit.rename(unit.main.clone(), name);
+        }
+        Ok(unit)
+    }
+
+    fn add(
+        &mut self,
+        place: PathBuf,
+        origin: &Path,
+        is_compiled: bool,
+        is_code: bool,
+        constants: &BTreeMap<String, String>,
+    ) -> Result<()> {
+        let saved = read_limited(origin, MAX_SOURCE_BYTES)?;
+        self.is_copied |= place != origin;
+        let adapted = if is_code {
+            let adapted = adapt(&saved, self.language.syntax, constants);
+            self.is_copied |= !adapted.is_original_usable;
+            self.notes.extend(adapted.remarks.iter().map(|remark| format!("{} {remark}", shown(origin))));
+            adapted.text.into_bytes()
+        } else {
+            saved.clone()
+        };
+        self.files.insert(place, SourceFile { origin: origin.to_owned(), saved, adapted, is_compiled });
+        Ok(())
+    }
+
+    fn choose_main(&self, source: &Source, dir: &Path) -> Result<PathBuf> {
+        let compiled: Vec<&PathBuf> =
+            self.files.iter().filter(|(_, file)| file.is_compiled).map(|(path, _)| path).collect();
+        let stated =
+            source.entry.as_ref().map(|entry| dir.join(entry)).filter(|entry| self.files.contains_key(entry));
+        let by_name = ["__main__", "main", &file_stem(&source.path).to_lowercase()]
+            .iter()
+            .find_map(|stem| compiled.iter().find(|path| file_stem(path).to_lowercase() == *stem))
+            .map(|path| PathBuf::clone(path));
+        // A compiler that takes all the files finds the entry point by itself.
+        let any_will_do = compiled.len() == 1 || self.language.compile.iter().any(|word| word == "{sources}");
+        stated
+            .or(by_name)
+            .or_else(|| compiled.first().filter(|_| any_will_do).map(|path| PathBuf::clone(path)))
+            .ok_or_else(|| {
+                Diagnostic::new("cannot tell which file starts this program")
+                    .file(&source.path)
+                    .help("name that file `main`")
+            })
+    }
+
+    /// Java wants each public class in a file of its own name.
+    fn name_java_files(&mut self, source: &Source) {
+        let mut paths: Vec<PathBuf> =
+            self.files.iter().filter(|(_, file)| file.is_compiled).map(|(path, _)| path.clone()).collect();
+        paths.sort_by_key(|path| *path != self.main);
+        let mut main_class = source.entry.clone().filter(|entry| !entry.ends_with(".java"));
+        for path in paths {
+            let outline = java::outline(&String::from_utf8_lossy(&self.files[&path].adapted));
+            if main_class.is_none()
+                && outline.main_class.is_some()
+                && source.overlays.is_empty()
+                && !source.is_tool
+            {
+                if let Some(package) = &outline.package {
+                    self.notes.push(format!(
+                        "it has the line `package {package};`, which most contest sites reject"
+                    ));
+                }
+                if let Some(class) = outline
+                    .main_class
+                    .as_ref()
+                    .and_then(|class| class.rsplit('.').next())
+                    .filter(|class| *class != "Main")
+                {
+                    self.notes
+                        .push(format!("its class is `{class}`; Baekjoon and AtCoder want it named `Main`"));
+                }
+            }
+            main_class = main_class.or(outline.main_class);
+            let fallback = if path == self.main { "Main".to_owned() } else { file_stem(&path) };
+            self.rename(path, &format!("{}.java", outline.public_class.unwrap_or(fallback)));
+        }
+        self.class = main_class.unwrap_or_else(|| "Main".into());
+    }
+
+    fn rename(&mut self, path: PathBuf, name: &str) {
+        self.is_copied = true;
+        let renamed = path.with_file_name(name);
+        if !self.files.contains_key(&renamed)
+            && let Some(file) = self.files.remove(&path)
+        {
+            if self.main == path {
+                self.main.clone_from(&renamed);
+            }
+            self.files.insert(renamed, file);
+        }
+    }
+
+    /// Where a file is during a build in `root`. Copies keep their whole path, so relative includes work.
+    pub fn place(&self, path: &Path, root: &Path) -> PathBuf {
+        if self.is_copied {
+            root.join("src").join(path.strip_prefix("/").unwrap_or(path))
+        } else {
+            path.to_owned()
+        }
+    }
+
+    pub fn write_copies(&self, root: &Path) -> Result<()> {
+        for (path, file) in self.files.iter().filter(|_| self.is_copied) {
+            let place = self.place(path, root);
+            fs::create_dir_all(place.parent().unwrap_or(root))
+                .and_then(|()| fs::write(&place, &file.adapted))
+                .map_err(no_room)?;
+        }
+        Ok(())
+    }
+
+    /// For a build made in the first root and, once published, run from the second.
+    pub fn renames(&self, roots: [&Path; 2]) -> Renames {
+        let mut renames = Renames::default();
+        for (path, file) in &self.files {
+            for root in roots {
+                let place = self.place(path, root);
+                renames.add_file(&place, &file.origin);
+                // Some compilers print paths from the folder that they run in.
+                if let Ok(relative) = place.strip_prefix(root) {
+                    renames.add_file(relative, &file.origin);
+                    renames.add_file(&Path::new("..").join(relative), &file.origin);
+                }
+            }
+            // A JVM's stack trace has the file's name alone.
+            renames.add(format!("({}:", file_name(path)), format!("({}:", shown(&file.origin)));
+        }
+        renames.files.dedup();
+        renames
+    }
+
+    pub fn main_text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.files[&self.main].adapted)
+    }
+}

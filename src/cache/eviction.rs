@@ -1,0 +1,86 @@
+//! Keeps the cache within its size, dropping what was used least recently.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, SystemTime};
+
+use super::Cache;
+use crate::diagnostic::{IoContext, Result};
+
+/// A running estimate of the total, which saves walking the cache after every build.
+const USAGE: &str = "usage";
+
+impl Cache {
+    /// Call it when the work is done, so that nothing in use is dropped.
+    pub fn trim(&self) {
+        let added = self.added.swap(0, Ordering::Relaxed);
+        if added == 0 {
+            return;
+        }
+        let usage = self.root.join(USAGE);
+        let estimate = fs::read_to_string(&usage).ok().and_then(|text| text.parse::<u64>().ok());
+        let total = match estimate.map(|estimate| estimate.saturating_add(added)) {
+            Some(total) if total <= self.capacity => total,
+            _ => self.evict(),
+        };
+        let _ = fs::write(usage, total.to_string());
+    }
+
+    /// Gives the size of what is left.
+    fn evict(&self) -> u64 {
+        // A judge that was killed leaves its private entries behind.
+        for dir in subfolders(&self.root.join("private")) {
+            if last_used(&dir).elapsed().is_ok_and(|age| age > Duration::from_secs(60)) {
+                remove_unless_held(&dir);
+            }
+        }
+        let entries = subfolders(&self.root.join("entries")).flat_map(|key| subfolders(&key));
+        let mut entries: Vec<_> = entries.map(|dir| (last_used(&dir), size_below(&dir), dir)).collect();
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        // Going well below the cap keeps the next build from starting another walk.
+        let target = if total > self.capacity { self.capacity / 10 * 9 } else { total };
+        for (_, size, dir) in entries {
+            if total > target && remove_unless_held(&dir) {
+                total -= size;
+                let _ = dir.parent().map(fs::remove_dir);
+            }
+        }
+        total
+    }
+
+    pub fn size(&self) -> u64 {
+        size_below(&self.root)
+    }
+
+    /// Removes only the judge's own folder, whatever else lies beside it.
+    pub fn clear(&self) -> Result<()> {
+        fs::remove_dir_all(&self.root).cannot("remove", &self.root)
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.trim();
+    }
+}
+
+fn subfolders(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn last_used(dir: &Path) -> SystemTime {
+    dir.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+}
+
+fn size_below(dir: &Path) -> u64 {
+    let files = walkdir::WalkDir::new(dir).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+}
+
+fn remove_unless_held(dir: &Path) -> bool {
+    File::open(dir).is_ok_and(|lock| {
+        !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) && fs::remove_dir_all(dir).is_ok()
+    })
+}

@@ -1,0 +1,96 @@
+//! `--changed REV`: which solutions a git change can affect.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::config::Settings;
+use crate::diagnostic::{Diagnostic, Result, file_name};
+use crate::engine::{Choice, Selected, inputs_of, problem_inputs};
+
+/// Files that change how everything in their folder and below is built.
+const BUILD_SETTINGS: &[&str] = &[
+    "judge.toml",
+    "Cargo.toml",
+    "Cargo.lock",
+    "rust-toolchain",
+    "rust-toolchain.toml",
+    ".python-version",
+    ".tool-versions",
+];
+
+/// The files that differ from where this branch left REV, uncommitted and untracked ones included.
+pub struct Changes(BTreeSet<PathBuf>);
+
+fn git(dir: &Path, args: &[&str]) -> Result<Vec<u8>> {
+    let output = Command::new("git").args(args).current_dir(dir).stdin(Stdio::null()).output();
+    let output = output
+        .map_err(|error| Diagnostic::new(format!("--changed needs git, which could not be run: {error}")))?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let error =
+        Diagnostic::new(format!("--changed: git says: {}", String::from_utf8_lossy(&output.stderr).trim()));
+    Err(error.help(
+        "give a commit or branch of this repository; in CI, fetch the whole history (`fetch-depth: 0`)",
+    ))
+}
+
+impl Changes {
+    pub fn since(revision: &str, here: &Path) -> Result<Self> {
+        let line = |output: Vec<u8>| String::from_utf8_lossy(output.trim_ascii()).into_owned();
+        let top =
+            PathBuf::from(OsStr::from_bytes(git(here, &["rev-parse", "--show-toplevel"])?.trim_ascii_end()));
+        let commit =
+            git(&top, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let commit = line(commit.map_err(|_| {
+            Diagnostic::new(format!("--changed: git knows no commit `{revision}`"))
+                .help("in CI, fetch the whole history (`fetch-depth: 0`)")
+        })?);
+        let base = git(&top, &["merge-base", &commit, "HEAD"]).map_or(commit, line);
+        let names = [
+            git(&top, &["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &base, "--"])?,
+            git(&top, &["ls-files", "--others", "--exclude-standard", "-z"])?,
+        ]
+        .concat();
+        Ok(Self(
+            names
+                .split(|byte| *byte == 0)
+                .filter(|name| !name.is_empty())
+                .map(|name| top.join(OsStr::from_bytes(name)))
+                .collect(),
+        ))
+    }
+
+    /// A link counts with its target, and a submodule with what is in it.
+    fn touch(&self, path: &Path) -> bool {
+        let is_touched = |path: &Path| {
+            self.0.range(path.to_owned()..).next().is_some_and(|changed| changed.starts_with(path))
+                || path.ancestors().any(|above| self.0.contains(above))
+        };
+        is_touched(path) || path.canonicalize().is_ok_and(|real| is_touched(&real))
+    }
+
+    pub fn affect(&self, selected: &Selected, choice: &Result<Choice>, settings: &Settings) -> bool {
+        let is_setting = |changed: &PathBuf| {
+            BUILD_SETTINGS.contains(&file_name(changed).as_str())
+                && changed.parent().is_some_and(|dir| selected.path.starts_with(dir))
+        };
+        if self.touch(&selected.path) || self.touch(&settings.files[0]) || self.0.iter().any(is_setting) {
+            return true;
+        }
+        let (entry, beside) = match choice {
+            Ok(Choice::Certain(entry)) => (entry, None),
+            Ok(Choice::Both(entry, beside)) => (entry, Some(&**beside)),
+            // Its problem may be what the change broke or removed.
+            Ok(Choice::Unmatched(_)) | Err(_) => return settings.problems.iter().any(|dir| self.touch(dir)),
+        };
+        let problems = [&*entry.problem]
+            .into_iter()
+            .chain(beside)
+            .flat_map(|problem| problem_inputs(problem, &selected.path, settings));
+        inputs_of(&entry.solution.source, settings).into_iter().chain(problems).any(|path| self.touch(&path))
+    }
+}

@@ -1,0 +1,144 @@
+//! `judge check`
+
+use std::sync::Arc;
+
+use super::flags::{JudgingFlags, VerbosityFlags, WorkerFlags};
+use super::session::on_interrupt;
+use super::{Console, Session};
+use crate::author::check::{Findings, check};
+use crate::diagnostic::{Result, absolute};
+use crate::engine::{Choice, Entry};
+use crate::layout::Catalog;
+use crate::model::{Exit, Problem, Run, text};
+use crate::report::Paint;
+use crate::report::terminal::{Terminal, Verbosity};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge check
+  judge check gears --update-answers
+  judge check contest/problems       Every package in a contest";
+
+/// Check the problems themselves: inputs, reference, and expected verdicts
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Ids, aliases, folders or zips [default: all of the workspace's]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Rewrite the answer files that the reference disagrees with
+    #[arg(long)]
+    update_answers: bool,
+    #[command(flatten)]
+    judging: JudgingFlags,
+    #[command(flatten)]
+    workers: WorkerFlags,
+    #[command(flatten)]
+    verbosity: VerbosityFlags,
+}
+
+pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
+    let session = Session::open(console)?;
+    let catalog = session.catalog();
+    let problems = problems(args, &session, &catalog);
+    let selector = session.selector(&catalog);
+    let (mut solutions, mut exit): (Vec<Entry>, _) = (Vec::new(), Exit::Success);
+    for selected in selector.find(&session.solution_dirs())? {
+        match selector.choose(&selected) {
+            Ok(Choice::Certain(entry) | Choice::Both(entry, _)) => solutions.push(entry),
+            Err(error) if args.problems.is_empty() => {
+                console.error(&error);
+                exit = error.exit();
+            }
+            _ => {}
+        }
+    }
+    let context = session.context(&args.workers, &on_interrupt()?, console)?;
+    for problem in problems {
+        let checked = problem.and_then(|problem| {
+            let own = solutions.iter().filter(|entry| {
+                entry.problem.dir == problem.dir && !entry.solution.source.path.starts_with(&problem.dir)
+            });
+            let (findings, run) = check(
+                &context,
+                &args.judging.options(),
+                &problem,
+                own.cloned().collect(),
+                args.update_answers,
+                console,
+            )?;
+            Ok(print(&problem, &findings, &run, args.verbosity.level(), console))
+        });
+        exit = exit.max(match checked {
+            Ok(exit) => exit,
+            Err(error) if error.exit() == Exit::Interrupted => return Err(error),
+            Err(error) => {
+                console.error(&error);
+                error.exit()
+            }
+        });
+    }
+    Ok(exit)
+}
+
+fn problems(args: &Args, session: &Session, catalog: &Catalog<'_>) -> Vec<Result<Arc<Problem>>> {
+    let by_name = args.problems.iter().flat_map(|name| match catalog.problems_in(&absolute(name.as_ref())) {
+        contest if contest.len() > 1 => contest.iter().map(|dir| catalog.at(dir)).collect(),
+        _ => vec![catalog.named(name, &session.here)],
+    });
+    // A library is someone else's to check, and the built-in problems matter only when there are no others.
+    let mut all = if args.problems.is_empty() { catalog.all() } else { Vec::new() };
+    all.retain(|listing| !listing.is_from_library());
+    let has_own = all.iter().any(|listing| !listing.is_built_in());
+    by_name
+        .chain(
+            all.into_iter()
+                .filter(|listing| listing.is_built_in() != has_own)
+                .map(|listing| catalog.load(listing)),
+        )
+        .collect()
+}
+
+fn print(
+    problem: &Problem,
+    findings: &Findings,
+    run: &Run,
+    verbosity: Verbosity,
+    console: &mut Console,
+) -> Exit {
+    let paint = console.paint();
+    let exit = run.exit().max(if findings.faults.is_empty() { Exit::Success } else { Exit::Failure });
+    if verbosity == Verbosity::Quiet && exit == Exit::Success {
+        return exit;
+    }
+    console.line(&paint.with(Paint::STRONG, &problem.id));
+    let lists = [
+        ("ok:", Paint::GOOD, &findings.facts),
+        ("updated:", Paint::NOTICE, &findings.updated),
+        ("warning:", Paint::NOTICE, &findings.warnings),
+        ("fault:", Paint::BAD, &findings.faults),
+    ];
+    for (label, style, lines) in lists {
+        lines.iter().for_each(|line| console.line(&format!("  {} {line}", paint.with(style, label))));
+    }
+    let terminal = Terminal::new(
+        paint,
+        verbosity,
+        console.width(),
+        run.solutions.iter().map(|solution| (solution.path.as_str(), solution.problem.as_str())),
+    );
+    for solution in &run.solutions {
+        console.print(&terminal.solution(solution, false, None));
+        let catchers: Vec<&String> = solution.failures().map(|test| &test.name).collect();
+        if solution.passed && !catchers.is_empty() && verbosity == Verbosity::Normal {
+            console.line(
+                &paint.with(Paint::FAINT, format_args!("      caught by {}", text::listed(catchers, 6))),
+            );
+        }
+    }
+    run.errors.iter().for_each(|error| console.error_text(&error.message));
+    let (style, word) =
+        if exit == Exit::Success { (Paint::GOOD, "is sound") } else { (Paint::BAD, "has faults") };
+    console.line(&format!("{}\n", paint.with(style.bold(), format_args!("{} {word}", problem.id))));
+    exit
+}

@@ -1,0 +1,278 @@
+//! From the arguments of `judge run` to the entries to judge.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use globset::{Glob, GlobSet};
+
+use super::{JudgeArgs, ShareFlags};
+use crate::cache::Key;
+use crate::cli::changed::Changes;
+use crate::cli::{Console, Session};
+use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
+use crate::engine::{Choice, Context, Entry, Selected, Selector, with_time_limit};
+use crate::files;
+use crate::layout::Catalog;
+use crate::model::{Data, Exit, Expectation, Problem, Run, Shard, Solution, Source, Test, text};
+
+pub struct Planned {
+    /// In rising `order`.
+    pub entries: Vec<Entry>,
+    /// With the errors and warnings so far.
+    pub run: Run,
+    /// The `order` of each solution that was named on the command line.
+    pub named: Vec<usize>,
+    pub started: Instant,
+}
+
+/// The test that `--input` gives.
+pub fn own_input(args: &JudgeArgs) -> Result<Option<Test>> {
+    let test = |path: &PathBuf| match path.to_str() {
+        Some("-") => Ok(Test::new("stdin", files::read_stdin()?.into(), None)),
+        _ => {
+            let input = Data::File(absolute(path));
+            files::read(&input)?;
+            Ok(Test::new(text::visible(file_name(path)), input, None))
+        }
+    };
+    args.input.as_ref().map(test).transpose()
+}
+
+pub fn plan(
+    args: &JudgeArgs,
+    share: &ShareFlags,
+    input: Option<Test>,
+    session: &Session,
+    catalog: &Catalog<'_>,
+    context: &Context<'_>,
+    console: &mut Console,
+) -> Result<Planned> {
+    let mut planned =
+        Planned { entries: Vec::new(), run: Run::new(), named: Vec::new(), started: Instant::now() };
+    let problem = args.problem.as_ref().map(|name| catalog.named(name, &session.here)).transpose()?;
+    let selector = Selector {
+        problem,
+        language: args.language.clone(),
+        strict: args.strict,
+        ..session.selector(catalog)
+    };
+    let mut chosen = choose(args, &selector, session)?;
+    if let Some(revision) = &share.changed {
+        let changes = Changes::since(revision, &session.here)?;
+        chosen.retain(|(selected, choice)| changes.affect(selected, choice, &session.settings));
+    }
+    let names = chosen.iter().map(|(selected, _)| {
+        selected
+            .path
+            .strip_prefix(&session.settings.root)
+            .map_or_else(|_| file_name(&selected.path), |path| text::composed(&path.to_string_lossy()))
+    });
+    planned.run.shard = share.shard.map(|(index, count)| Shard {
+        index,
+        count,
+        selection: Key::new("shard").with_all(names).name(),
+    });
+    let mut adjuster = Adjuster { args, context, filter: filter(&args.tests)?, input, done: HashMap::new() };
+    let (mut unmatched, mut filtered_out) = (0, Vec::new());
+    let is_in_shard = |order: &usize| share.shard.is_none_or(|(index, count)| order % count == index - 1);
+    for (order, (selected, choice)) in chosen.into_iter().enumerate().filter(|(order, _)| is_in_shard(order))
+    {
+        let choice = match choice {
+            Ok(Choice::Unmatched(_)) if adjuster.input.is_some() => Selector {
+                problem: Some(Arc::new(Problem::unnamed())),
+                language: args.language.clone(),
+                ..session.selector(catalog)
+            }
+            .choose(&selected),
+            Ok(Choice::Unmatched(_)) if args.skip_unmatched => {
+                planned
+                    .run
+                    .warnings
+                    .push(format!("{}: skipped, because it matches no problem", shown(&selected.path)));
+                unmatched += 1;
+                continue;
+            }
+            other => other,
+        };
+        match choice
+            .and_then(|choice| choice.settle(context, console))
+            .and_then(|entry| adjuster.adjusted(entry, console))
+        {
+            Ok(entry) if entry.problem.tests.is_empty() => filtered_out.push(entry),
+            Ok(entry) => {
+                let new: Vec<String> = entry
+                    .problem
+                    .warnings
+                    .iter()
+                    .filter(|warning| !planned.run.warnings.contains(warning))
+                    .cloned()
+                    .collect();
+                planned.run.warnings.extend(new);
+                planned.named.extend(selected.is_named.then_some(order));
+                planned.entries.push(Entry { order, ..entry });
+            }
+            Err(error) if error.exit() == Exit::Interrupted => return Err(error),
+            Err(error) => planned.run.errors.push(error.about(shown(&selected.path))),
+        }
+    }
+    if planned.entries.is_empty()
+        && planned.run.errors.is_empty()
+        && share.shard.is_none()
+        && share.changed.is_none()
+    {
+        return Err(match unmatched {
+            0 => Diagnostic::new(format!("no test matches `{}`", args.tests.join("`, `")))
+                .help("`judge run -v` lists the tests' names"),
+            _ => Diagnostic::new("nothing to judge: no file matches a problem"),
+        });
+    }
+    planned.run.warnings.extend(filtered_out.iter().map(|entry| {
+        format!("{}: skipped, because no test of {} matches the filter", entry.path, entry.problem.id)
+    }));
+    Ok(planned)
+}
+
+fn choose(
+    args: &JudgeArgs,
+    selector: &Selector<'_>,
+    session: &Session,
+) -> Result<Vec<(Selected, Result<Choice>)>> {
+    let paths: Vec<PathBuf> = args.paths.iter().map(|path| absolute(path)).collect();
+    if let Some(command) = &args.command {
+        return Ok(vec![ready_made(command, &paths, selector, &session.here)?]);
+    }
+    let dirs = if paths.is_empty() { session.solution_dirs() } else { paths };
+    let mut found = selector.find(&dirs)?;
+    if args.paths.is_empty()
+        && let Some(problem) = &selector.problem
+    {
+        // With no path, `-p` picks out that problem's solutions.
+        let unguided = Selector { problem: None, ..session.selector(selector.catalog) };
+        found.retain(|selected| matches!(unguided.choose(selected), Ok(Choice::Certain(entry) | Choice::Both(entry, _)) if entry.problem.dir == problem.dir));
+    }
+    if found.is_empty() {
+        let place = if dirs.is_empty() {
+            "solutions/".to_owned()
+        } else {
+            text::listed(dirs.iter().map(|dir| shown(dir)), 4)
+        };
+        let error = Diagnostic::new(format!("nothing to judge: there are no solutions in {place}"));
+        return Err(error
+            .help("name a file, as in `judge run my.rs -p gears`, or make a workspace with `judge init`"));
+    }
+    Ok(found
+        .into_iter()
+        .map(|selected| {
+            let choice = selector.choose(&selected);
+            (selected, choice)
+        })
+        .collect())
+}
+
+/// The problem comes from `-p`, or from a source file in the arguments, or from the tests that lie here.
+fn ready_made(
+    command: &str,
+    paths: &[PathBuf],
+    selector: &Selector<'_>,
+    here: &Path,
+) -> Result<(Selected, Result<Choice>)> {
+    let words = shlex::split(command)
+        .filter(|words| !words.is_empty())
+        .ok_or_else(|| Diagnostic::new("--command is empty, or a quote in it is not closed"))?;
+    if let Some(operator) =
+        words.iter().find(|word| ["|", "&&", "||", ";", "<", ">", "2>"].contains(&word.as_str()))
+    {
+        return Err(Diagnostic::new(format!(
+            "--command is not run by a shell, so `{operator}` means nothing in it"
+        ))
+        .help("put the commands in a script, and give that"));
+    }
+    if paths.len() > 1 {
+        return Err(Diagnostic::new(
+            "--command judges one program, and takes at most one path, to find its problem by",
+        ));
+    }
+    let named_file = words
+        .iter()
+        .rev()
+        .map(|word| absolute(Path::new(word)))
+        .find(|path| path.is_file() && path.starts_with(here));
+    let path = paths.first().cloned().or(named_file).unwrap_or_else(|| here.join("-"));
+    let solution = Solution {
+        source: Source { command: Some(words), ..Source::new(&path) },
+        expectation: Expectation::accepted(),
+    };
+    let selected = Selected::named(path);
+    let choice = selector.choose_for(&selected, solution, None).map(|mut choice| {
+        if let Choice::Certain(entry) | Choice::Both(entry, _) = &mut choice {
+            entry.path = text::visible(command);
+        }
+        choice
+    });
+    Ok((selected, choice))
+}
+
+fn filter(patterns: &[String]) -> Result<GlobSet> {
+    let bad = |error: globset::Error| Diagnostic::new(format!("--test: {error}"));
+    let mut set = GlobSet::builder();
+    for pattern in
+        patterns.iter().map(|pattern| text::composed(pattern.trim_end_matches(".in").trim_end_matches('/')))
+    {
+        // A group's name stands for its tests, and a test's own name needs no group.
+        for variant in [format!("{pattern}/**"), format!("**/{pattern}"), pattern] {
+            set.add(Glob::new(&variant).map_err(bad)?);
+        }
+    }
+    set.build().map_err(bad)
+}
+
+/// Applies `--test` and `--input` to each problem, once, and gives it a time limit.
+struct Adjuster<'a> {
+    args: &'a JudgeArgs,
+    context: &'a Context<'a>,
+    filter: GlobSet,
+    input: Option<Test>,
+    /// Keeps each original alive, so that its address stays its own.
+    done: HashMap<*const Problem, (Arc<Problem>, Result<Arc<Problem>>)>,
+}
+
+impl Adjuster<'_> {
+    fn adjusted(&mut self, entry: Entry, console: &mut Console) -> Result<Entry> {
+        let key = Arc::as_ptr(&entry.problem);
+        if !self.done.contains_key(&key) {
+            self.done.insert(key, (entry.problem.clone(), self.adjust(&entry.problem, console)));
+        }
+        let mut entry = Entry { problem: self.done[&key].1.clone()?, ..entry };
+        if self.input.is_some() {
+            entry.solution.expectation = Expectation::accepted();
+        }
+        Ok(entry)
+    }
+
+    fn adjust(&self, problem: &Arc<Problem>, console: &mut Console) -> Result<Arc<Problem>> {
+        if problem.tests.is_empty() && self.input.is_none() {
+            return Err(Diagnostic::new("this problem has no tests")
+                .file(&problem.dir)
+                .help("add one with `judge add`"));
+        }
+        let mut problem = with_time_limit(self.context, &self.args.options(), problem, console)?;
+        if self.input.is_some() || !self.filter.is_empty() {
+            let problem = Arc::make_mut(&mut problem);
+            // A score needs every test.
+            problem.scoring = None;
+            match &self.input {
+                Some(input) => {
+                    problem.tests = vec![Test {
+                        name: input.name.clone(),
+                        input: input.input.clone(),
+                        ..problem.new_test()
+                    }]
+                }
+                None => problem.tests.retain(|test| self.filter.is_match(&test.name)),
+            }
+        }
+        Ok(problem)
+    }
+}

@@ -1,0 +1,65 @@
+//! Finds out whether a wrong output is nearly right, and in what way.
+
+use std::io::{self, Read};
+
+use super::compare;
+use crate::files::Reader;
+use crate::model::{Comparison, Layout};
+
+/// Larger outputs are not searched for debug text.
+const MAX_SEARCHED: u64 = 1 << 20;
+
+pub fn near_miss(
+    answer: &mut dyn Reader,
+    output: &mut dyn Reader,
+    rules: &Comparison,
+) -> io::Result<Option<String>> {
+    let mut passes = |rules: Comparison| compare(answer, output, &rules).map(|mismatch| mismatch.is_none());
+    let loose = Comparison { layout: Layout::Tokens, raw: false, ..*rules };
+    if passes(loose)? {
+        return Ok(Some(
+            "only the spacing differs: the output would pass if spaces and line breaks were ignored".into(),
+        ));
+    }
+    if passes(Comparison { ignore_case: true, ..loose })? {
+        return Ok(Some("only the letter case differs: the output would pass if case were ignored".into()));
+    }
+    let absolute =
+        |tolerance| Comparison { absolute_tolerance: Some(tolerance), relative_tolerance: None, ..loose };
+    if passes(absolute(0.0))? {
+        return Ok(Some("the numbers are right, but are written with another precision or format".into()));
+    }
+    for digits in [9, 6, 4, 2] {
+        if passes(absolute(10_f64.powi(-digits)))? {
+            return Ok(Some(format!(
+                "only the float precision differs: every number is within 1e-{digits} of the answer"
+            )));
+        }
+    }
+    let (Some(wanted), Some(got)) = (small_text(answer)?, small_text(output)?) else { return Ok(None) };
+    Ok(if got.trim().is_empty() {
+        Some("the program printed nothing".into())
+    } else {
+        holds_among_other_text(&wanted, &got).then(|| {
+            "the output holds the right answer among extra text: remove debug output and prompts, or print them to stderr".into()
+        })
+    })
+}
+
+fn small_text(reader: &mut dyn Reader) -> io::Result<Option<String>> {
+    reader.rewind()?;
+    let mut bytes = Vec::new();
+    let is_whole = (reader.take(MAX_SEARCHED).read_to_end(&mut bytes)? as u64) < MAX_SEARCHED;
+    Ok(is_whole.then(|| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+/// The answer's lines all appear in order, whole or after a label such as `answer: `.
+fn holds_among_other_text(wanted: &str, got: &str) -> bool {
+    let mut lines = got.lines().map(str::trim);
+    let is_label = |label: &str| {
+        label.is_empty() || (label.contains(char::is_alphabetic) && label.ends_with([' ', ':', '=', '>']))
+    };
+    let mut wanted = wanted.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    wanted.peek().is_some()
+        && wanted.all(|wanted| lines.any(|line| line.strip_suffix(wanted).is_some_and(is_label)))
+}

@@ -1,0 +1,265 @@
+//! Languages as data: the built-in table, with each settings file laid over it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+
+use super::TomlFile;
+use super::units::{Factor, SizeBonus, TimeBonus};
+use crate::diagnostic::{Diagnostic, Result, lower_extension};
+use crate::model::Allowance;
+
+#[rustfmt::skip]
+const PLACEHOLDERS: &[&str] = &[
+    "source", "sources", "binary", "out", "deps", "shared", "flags", "standard", "class", "memory_kib", "memory_mib",
+    "stack_kib",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub syntax: Syntax,
+    pub standard: String,
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    pub flags: Vec<String>,
+    /// Flags that only make the program start faster, and are dropped if it will not link with them.
+    pub fast_flags: Vec<String>,
+    pub precompile: Vec<String>,
+    /// Flags for the rebuild that looks for the cause of a failure.
+    pub check_flags: Vec<String>,
+    pub env: Vec<String>,
+    pub compile_env: Vec<String>,
+    pub check_env: Vec<String>,
+    /// The name that the compiler insists on.
+    pub file_name: Option<String>,
+    /// What the runtime writes to stderr when an allocation fails.
+    pub out_of_memory: Vec<String>,
+    /// What it writes for an uncaught error, whose exit code a checker's "wrong answer" shares.
+    pub uncaught: Vec<String>,
+    pub memory_bonus: u64,
+    pub time_factor: Option<f64>,
+    pub time_bonus: Option<Duration>,
+    /// Its files are not looked for in a folder of solutions.
+    pub hidden: bool,
+    pub install: String,
+    pub crates: toml::Table,
+}
+
+impl Language {
+    /// The user's settings beat what the problem's home site gives.
+    pub fn allowance(&self, site: Option<&Allowance>) -> Allowance {
+        let site = site.copied().unwrap_or(Allowance::NONE);
+        Allowance {
+            time_factor: self.time_factor.unwrap_or(site.time_factor),
+            time_bonus: self.time_bonus.unwrap_or(site.time_bonus),
+            ..site
+        }
+    }
+}
+
+/// How a source file names the other files that it uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    #[default]
+    None,
+    C,
+    Rust,
+    Java,
+    Python,
+    JavaScript,
+}
+
+/// A command or flags: a list, or one text that is split as a shell would.
+#[derive(Debug)]
+struct Words(Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(text) => {
+                shlex::split(&text).ok_or_else(|| de::Error::custom("a quote is not closed"))
+            }
+            list => list.try_into().map_err(|_| de::Error::custom("expected a text or a list of texts")),
+        }
+        .map(Self)
+    }
+}
+
+/// One `[languages.NAME]` table.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageTable {
+    extensions: Option<Vec<String>>,
+    syntax: Option<Syntax>,
+    #[serde(alias = "edition")]
+    standard: Option<toml::Value>,
+    compile: Option<Spanned<Words>>,
+    run: Option<Spanned<Words>>,
+    flags: Option<Words>,
+    fast_flags: Option<Words>,
+    precompile: Option<Vec<String>>,
+    check_flags: Option<Words>,
+    env: Option<Vec<String>>,
+    compile_env: Option<Vec<String>>,
+    check_env: Option<Vec<String>>,
+    file_name: Option<String>,
+    out_of_memory: Option<Vec<String>>,
+    uncaught: Option<Vec<String>>,
+    memory_bonus: Option<SizeBonus>,
+    time_factor: Option<Factor>,
+    time_bonus: Option<TimeBonus>,
+    search: Option<bool>,
+    install: Option<String>,
+    crates: Option<toml::Table>,
+}
+
+pub type LanguageTables = BTreeMap<Spanned<String>, LanguageTable>;
+
+#[derive(Clone, Debug)]
+pub struct Languages(BTreeMap<String, Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> Result<Self> {
+        let file = TomlFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
+        let mut languages = Self(BTreeMap::new());
+        languages.apply(&file, file.parse()?)?;
+        Ok(languages)
+    }
+
+    pub fn apply(&mut self, file: &TomlFile, tables: LanguageTables) -> Result<()> {
+        for (name, table) in tables {
+            let key = canonical_name(name.get_ref());
+            let mut language = self.0.get(&key).map(|known| Language::clone(known)).unwrap_or_default();
+            language.name.clone_from(&key);
+            if language.run.is_empty() && table.run.is_none() {
+                let message = format!("`{key}` is not a built-in language, and a new one needs `run`");
+                return Err(file.error(&name, message).suggest(&key, self.0.keys().map(String::as_str)));
+            }
+            if let Some(extensions) = &table.extensions {
+                language.extensions =
+                    extensions.iter().map(|extension| extension.trim_start_matches('.').into()).collect();
+                // An extension belongs to the language that claimed it last.
+                for other in self.0.values_mut() {
+                    Arc::make_mut(other)
+                        .extensions
+                        .retain(|extension| !language.extensions.contains(extension));
+                }
+            }
+            table.lay_over(&mut language, file)?;
+            self.0.insert(key, Arc::new(language));
+        }
+        Ok(())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.values()
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
+        self.0.get(&canonical_name(name)).ok_or_else(|| {
+            Diagnostic::new(format!("unknown language `{name}`"))
+                .suggest(name, self.0.keys().map(String::as_str))
+        })
+    }
+
+    /// By extension; its case matters only where it tells two languages apart, as in `.c` and `.C`.
+    pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
+        let with = |wanted: &str| {
+            self.all().find(|language| language.extensions.iter().any(|known| known == wanted))
+        };
+        with(path.extension()?.to_str()?).or_else(|| with(&lower_extension(path)))
+    }
+}
+
+fn canonical_name(name: &str) -> String {
+    match name.to_lowercase().as_str() {
+        "c++" | "cxx" => "cpp",
+        "python3" | "py" => "python",
+        "pypy3" => "pypy",
+        "js" | "node" | "nodejs" => "javascript",
+        "golang" => "go",
+        "bash" => "sh",
+        other => other,
+    }
+    .to_owned()
+}
+
+impl LanguageTable {
+    fn lay_over(self, language: &mut Language, file: &TomlFile) -> Result<()> {
+        fn set<T>(target: &mut T, value: Option<T>) {
+            if let Some(value) = value {
+                *target = value;
+            }
+        }
+        if let Some(run) = self.run.as_ref().filter(|run| run.get_ref().0.is_empty()) {
+            return Err(file.error(run, "`run` is empty").help("write a command, like \"{binary}\""));
+        }
+        let command = |command: Option<Spanned<Words>>| {
+            command.map(|command| checked_command(command, file)).transpose()
+        };
+        let words = |words: Option<Words>| words.map(|words| words.0);
+        let standard =
+            self.standard.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        set(&mut language.standard, standard);
+        if self.compile.is_some() {
+            // These were written for the built-in command.
+            (language.fast_flags, language.check_flags, language.precompile) = Default::default();
+        }
+        set(&mut language.syntax, self.syntax);
+        set(&mut language.compile, command(self.compile)?);
+        set(&mut language.run, command(self.run)?);
+        set(&mut language.flags, words(self.flags));
+        set(&mut language.fast_flags, words(self.fast_flags));
+        set(&mut language.precompile, self.precompile);
+        set(&mut language.check_flags, words(self.check_flags));
+        set(&mut language.env, self.env);
+        set(&mut language.compile_env, self.compile_env);
+        set(&mut language.check_env, self.check_env);
+        set(&mut language.file_name, self.file_name.map(Some));
+        set(&mut language.out_of_memory, self.out_of_memory);
+        set(&mut language.uncaught, self.uncaught);
+        set(&mut language.memory_bonus, self.memory_bonus.map(|bonus| bonus.0));
+        set(&mut language.time_factor, self.time_factor.map(|factor| Some(factor.0)));
+        set(&mut language.time_bonus, self.time_bonus.map(|bonus| Some(bonus.0)));
+        set(&mut language.hidden, self.search.map(|search| !search));
+        set(&mut language.install, self.install);
+        language.crates.extend(self.crates.into_iter().flatten().map(|(name, mut dependency)| {
+            if let Some(toml::Value::String(path)) = dependency.get_mut("path") {
+                *path = file.dir().join(&path).to_string_lossy().into_owned();
+            }
+            (name, dependency)
+        }));
+        Ok(())
+    }
+}
+
+fn checked_command(command: Spanned<Words>, file: &TomlFile) -> Result<Vec<String>> {
+    let names = command
+        .get_ref()
+        .0
+        .iter()
+        .flat_map(|word| word.split('{').skip(1))
+        .filter_map(|rest| rest.split_once('}'));
+    for (name, _) in names {
+        let looks_like_one =
+            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        if looks_like_one && !PLACEHOLDERS.contains(&name) {
+            let error = file.error(&command, format!("unknown placeholder `{{{name}}}`"));
+            return Err(error.suggest(name, PLACEHOLDERS.iter().copied()));
+        }
+    }
+    let mut words = command.into_inner().0;
+    if let Some(program) =
+        words.first_mut().filter(|program| program.contains('/') && !program.starts_with('{'))
+    {
+        *program = file.dir().join(&program).to_string_lossy().into_owned();
+    }
+    Ok(words)
+}

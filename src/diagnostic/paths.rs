@@ -1,0 +1,43 @@
+//! Paths as messages name them. Inside the judge every path is absolute.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+
+use crate::model::text;
+
+/// The path from the current folder when it lies below it, and safe to print.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(here).unwrap_or(path) {
+        path if path.as_os_str().is_empty() => ".".to_owned(),
+        path => text::visible(path.as_os_str().as_bytes()),
+    }
+}
+
+/// The absolute form, without `.` or `..`. Links are kept, except where `..` steps out of one.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        if component == Component::ParentDir {
+            if result.is_symlink() {
+                result = result.canonicalize().unwrap_or(result);
+            }
+            result.pop();
+        } else {
+            result.push(component);
+        }
+    }
+    result
+}
+
+pub fn file_name(path: &Path) -> String {
+    text::composed(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+pub fn file_stem(path: &Path) -> String {
+    text::composed(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+pub fn lower_extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}

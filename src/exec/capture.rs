@@ -1,0 +1,73 @@
+//! A nameless file that holds a program's input or output. With files there are no pipes to drain.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
+
+use crate::sys;
+
+#[derive(Debug)]
+pub struct Capture(File);
+
+impl Capture {
+    pub fn new() -> io::Result<Self> {
+        sys::anonymous_file().map(Self)
+    }
+
+    pub fn holding(bytes: &[u8]) -> io::Result<Self> {
+        Self::written(|file| file.write_all(bytes))
+    }
+
+    /// Filled by `write`, and ready to be read from its start.
+    pub fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
+        let mut capture = Self::new()?;
+        write(&mut capture.0)?;
+        capture.0.rewind()?;
+        Ok(capture)
+    }
+
+    /// A file that a program wrote. A link is refused: it could lead to what the program may not read.
+    pub fn left_by_program(path: &Path) -> Option<Self> {
+        let file =
+            File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path).ok()?;
+        file.metadata().is_ok_and(|metadata| metadata.is_file()).then_some(Self(file))
+    }
+
+    pub fn save_as(&self, path: &Path) -> io::Result<()> {
+        io::copy(&mut self.rewound()?, &mut File::create(path)?).map(drop)
+    }
+
+    pub fn file(&self) -> &File {
+        &self.0
+    }
+
+    /// The file, positioned at its start.
+    pub fn rewound(&self) -> io::Result<&File> {
+        (&self.0).rewind()?;
+        Ok(&self.0)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.0.metadata().map_or(0, |metadata| metadata.len())
+    }
+
+    pub fn bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.rewound()?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn head(&self, limit: usize) -> Vec<u8> {
+        self.part(0, limit)
+    }
+
+    pub fn tail(&self, limit: usize) -> Vec<u8> {
+        self.part(self.size().saturating_sub(limit as u64), limit)
+    }
+
+    fn part(&self, offset: u64, limit: usize) -> Vec<u8> {
+        let mut bytes = vec![0; self.size().saturating_sub(offset).min(limit as u64) as usize];
+        if self.0.read_exact_at(&mut bytes, offset).is_ok() { bytes } else { Vec::new() }
+    }
+}

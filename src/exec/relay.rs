@@ -1,0 +1,179 @@
+//! Carries bytes between a solution and its interactor, and keeps the end of the transcript.
+//!
+//! Sitting in the middle makes the verdict independent of scheduling. Neither side gets SIGPIPE. And the
+//! end of a failed solution's output is held back until the interactor asks for more, so an interactor
+//! that rejects without having seen it is known to have rejected what the solution wrote.
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::io::Errno;
+
+use super::supervise::Party;
+use crate::model::Stop;
+
+/// How much one side may write before the other reads, as with the large pipes of contest systems.
+const BACKLOG: usize = 1 << 20;
+const TRANSCRIPT_TAIL: usize = 4096;
+
+pub struct Relay {
+    to_interactor: Lane,
+    to_solution: Lane,
+    transcript: Transcript,
+    accept_code: i32,
+    had_traffic: bool,
+    interactor_saw_end: bool,
+}
+
+/// A program's stdin and stdout.
+type Ends = (OwnedFd, OwnedFd);
+
+impl Relay {
+    /// Also gives the solution's ends, then the interactor's.
+    pub fn new(accept_code: i32) -> io::Result<(Self, [Ends; 2])> {
+        let (to_interactor, solution_out, interactor_in) = Lane::new(b'>')?;
+        let (to_solution, interactor_out, solution_in) = Lane::new(b'<')?;
+        let transcript = Transcript::default();
+        let relay = Self {
+            to_interactor,
+            to_solution,
+            transcript,
+            accept_code,
+            had_traffic: false,
+            interactor_saw_end: false,
+        };
+        Ok((relay, [(solution_in, solution_out), (interactor_in, interactor_out)]))
+    }
+
+    pub fn interests(&self) -> impl Iterator<Item = PollFd<'_>> {
+        [&self.to_interactor, &self.to_solution].into_iter().flat_map(|lane| {
+            let source = lane.source.as_ref().filter(|_| lane.pending.len() < BACKLOG);
+            let sink = lane.sink.as_ref().filter(|_| !lane.pending.is_empty());
+            source
+                .map(|fd| PollFd::new(fd, PollFlags::IN))
+                .into_iter()
+                .chain(sink.map(|fd| PollFd::new(fd, PollFlags::OUT)))
+        })
+    }
+
+    pub fn take_traffic(&mut self) -> bool {
+        std::mem::take(&mut self.had_traffic)
+    }
+
+    /// Moves what can be moved, and passes on ends of input. `is_quiet` says that both sides are waiting.
+    pub fn advance(&mut self, solution: &mut Party<'_>, interactor: &mut Party<'_>, is_quiet: bool) {
+        let moved =
+            self.to_interactor.carry(&mut self.transcript) | self.to_solution.carry(&mut self.transcript);
+        self.had_traffic |= moved;
+        if self.to_interactor.total > solution.output_limit() {
+            solution.blame(Stop::Output);
+        }
+        if self.to_solution.is_drained() {
+            self.to_solution.sink = None;
+        }
+        if interactor.has_ended() {
+            if !interactor.ended_with(self.accept_code) && !self.interactor_saw_end {
+                solution.stop(Stop::Rejected);
+            }
+        } else if self.to_interactor.is_drained() && (solution.ended_with(0) || (is_quiet && !moved)) {
+            self.to_interactor.sink = None;
+            self.interactor_saw_end = true;
+        }
+    }
+
+    /// The end of the transcript, its whole size, and whether the interactor saw the end of its input.
+    pub fn finish(&mut self) -> (Vec<u8>, u64, bool) {
+        (std::mem::take(&mut self.transcript.tail), self.transcript.size, self.interactor_saw_end)
+    }
+}
+
+/// One direction.
+struct Lane {
+    mark: u8,
+    source: Option<OwnedFd>,
+    sink: Option<OwnedFd>,
+    pending: Vec<u8>,
+    total: u64,
+}
+
+impl Lane {
+    /// Also gives the writer's end and the reader's end.
+    fn new(mark: u8) -> io::Result<(Self, OwnedFd, OwnedFd)> {
+        let (source, writer) = io::pipe()?;
+        let (reader, sink) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&source, true)?;
+        rustix::io::ioctl_fionbio(&sink, true)?;
+        let lane = Self {
+            mark,
+            source: Some(source.into()),
+            sink: Some(sink.into()),
+            pending: Vec::new(),
+            total: 0,
+        };
+        Ok((lane, writer.into(), reader.into()))
+    }
+
+    fn is_drained(&self) -> bool {
+        self.source.is_none() && self.pending.is_empty()
+    }
+
+    fn carry(&mut self, transcript: &mut Transcript) -> bool {
+        let mut moved = false;
+        if let Some(source) = self.source.as_ref().filter(|_| self.pending.len() < BACKLOG) {
+            let start = self.pending.len();
+            self.pending.reserve(1 << 16);
+            match rustix::io::read(source, rustix::buffer::spare_capacity(&mut self.pending)) {
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                Ok(0) | Err(_) => self.source = None,
+                Ok(count) => {
+                    transcript.record(self.mark, &self.pending[start..]);
+                    self.total += count as u64;
+                    moved = true;
+                }
+            }
+        }
+        match self
+            .sink
+            .as_ref()
+            .filter(|_| !self.pending.is_empty())
+            .map(|sink| rustix::io::write(sink, &self.pending))
+        {
+            Some(Err(Errno::AGAIN | Errno::INTR)) => {}
+            Some(Ok(count)) => {
+                self.pending.drain(..count);
+                moved = true;
+            }
+            // The reader has gone; what was meant for it is dropped.
+            Some(Err(_)) | None => self.pending.clear(),
+        }
+        moved
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    tail: Vec<u8>,
+    size: u64,
+    /// Whose line is unfinished.
+    speaker: Option<u8>,
+}
+
+impl Transcript {
+    fn record(&mut self, mark: u8, bytes: &[u8]) {
+        let skipped = bytes.len().saturating_sub(TRANSCRIPT_TAIL);
+        let before = self.tail.len();
+        for line in bytes[skipped..].split_inclusive(|byte| *byte == b'\n') {
+            if self.speaker != Some(mark) {
+                self.tail.extend(self.speaker.map(|_| b'\n'));
+                self.tail.extend([mark, b' ']);
+            }
+            self.tail.extend(line);
+            self.speaker = (!line.ends_with(b"\n")).then_some(mark);
+        }
+        self.size += (skipped + self.tail.len() - before) as u64;
+        if self.tail.len() > 4 * TRANSCRIPT_TAIL {
+            self.tail.drain(..self.tail.len() - TRANSCRIPT_TAIL);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Listing folders, without the files that editors and systems leave about.
+
+use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+const MAX_DEPTH: usize = 64;
+
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    name.starts_with(b".")
+        || name.ends_with(b"~")
+        || matches!(name, b"__MACOSX" | b"__pycache__" | b"Thumbs.db")
+}
+
+/// `2` before `10`, folder by folder.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    let parts = left.split('/').zip(right.split('/'));
+    let mut orders =
+        parts.map(|(left, right)| alphanumeric_sort::compare_str(left, right).then(left.cmp(right)));
+    orders.find(|order| order.is_ne()).unwrap_or_else(|| left.len().cmp(&right.len()))
+}
+
+/// The entries of a folder in order of name; none when it cannot be read.
+pub fn children(dir: &Path) -> Vec<PathBuf> {
+    let entries = dir.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> =
+        entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
+    paths.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
+    paths
+}
+
+/// Every file below the folder, following links. What cannot be read is an error, since passing over it
+/// would hide a test or a solution. A link back to a folder above adds nothing, and is passed over.
+pub fn files_below(dir: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let walk = walkdir::WalkDir::new(dir).follow_links(true).into_iter().filter_entry(|entry| {
+        entry.depth() == 0
+            || !is_litter(entry.file_name()) && (!entry.file_type().is_dir() || enter(entry.path()))
+    });
+    let mut files = Vec::new();
+    for entry in walk {
+        match entry {
+            Ok(entry) if entry.depth() > MAX_DEPTH => {
+                return Err(
+                    Diagnostic::new(format!("folders are nested more than {MAX_DEPTH} deep")).file(dir)
+                );
+            }
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => return Err(Diagnostic::new("this is not a regular file").file(entry.path())),
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) if error.path().and_then(Path::file_name).is_some_and(is_litter) => {}
+            Err(error) => {
+                let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
+                return Err(
+                    Diagnostic::new(format!("cannot read it: {reason}")).file(error.path().unwrap_or(dir))
+                );
+            }
+        }
+    }
+    files.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
+    Ok(files)
+}

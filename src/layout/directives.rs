@@ -1,0 +1,106 @@
+//! `judge:` comments near the top of a solution.
+
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::Verdict;
+
+const LINES_READ: usize = 50;
+const NAMES: [&str; 3] = ["expect", "problem", "language"];
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Directives {
+    pub expect: Option<Vec<Verdict>>,
+    pub problem: Option<String>,
+    pub language: Option<String>,
+}
+
+impl Directives {
+    /// With `strict`, `expect` is not even read.
+    pub fn parse(text: &str, path: &Path, strict: bool) -> Result<Self> {
+        let mut directives = Self::default();
+        if text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("pypy")) {
+            directives.language = Some("pypy".into());
+        }
+        let mut offset = 0;
+        for line in text.split_inclusive('\n').take(LINES_READ) {
+            let line_start = offset;
+            offset += line.len();
+            let Some((before, rest)) = line.split_once("judge:") else { continue };
+            let is_comment = before.trim_end().ends_with(['/', '#', '*', '-', ';', '!', '%'])
+                && !before.contains(['"', '\'']);
+            let rest = rest.trim().trim_end_matches("*/").trim_end();
+            let (name, value) =
+                rest.split_once(char::is_whitespace).map_or((rest, ""), |(name, value)| (name, value.trim()));
+            let error =
+                |message: String| Diagnostic::new(message).file(path).at(text, line_start + before.len());
+            match name.trim_end_matches(':').to_lowercase().as_str() {
+                _ if !is_comment => {}
+                "expect" if strict => {}
+                "expect" => directives.expect = Some(verdicts(value, error)?),
+                "problem" | "language" if value.is_empty() => {
+                    return Err(error(format!("`judge: {name}` needs a name after it")));
+                }
+                "problem" => directives.problem = Some(value.to_owned()),
+                "language" => directives.language = Some(value.to_owned()),
+                // Other words are prose, such as `judge: Baekjoon`.
+                other
+                    if NAMES.iter().any(|known| {
+                        strsim::damerau_levenshtein(known, &crate::model::text::clip(other, 20)) <= 2
+                    }) =>
+                {
+                    return Err(error(format!("unknown comment `judge: {name}`")).suggest(name, NAMES));
+                }
+                _ => {}
+            }
+        }
+        Ok(directives)
+    }
+}
+
+/// `WA|TLE`; words after it are the author's own.
+fn verdicts(value: &str, error: impl Fn(String) -> Diagnostic) -> Result<Vec<Verdict>> {
+    let mut verdicts = Vec::new();
+    for part in value.split('|').map(str::trim) {
+        let word = part.split(|character: char| !character.is_alphanumeric()).next().unwrap_or("");
+        let name = if word.eq_ignore_ascii_case("RTE") { "RE" } else { word };
+        let verdict = Verdict::EARNED.into_iter().find(|verdict| verdict.name().eq_ignore_ascii_case(name));
+        verdicts.push(verdict.ok_or_else(|| {
+            error(format!("`{word}` is not a verdict to expect"))
+                .suggest(word, Verdict::EARNED.map(Verdict::name))
+        })?);
+        if word.len() < part.len() {
+            break;
+        }
+    }
+    Ok(verdicts)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn parse(text: &str) -> Result<Directives> {
+        Directives::parse(text, Path::new("a.rs"), false)
+    }
+
+    #[test]
+    fn comments_are_read_and_code_is_not() {
+        let read = parse("/* judge: problem 시계 맞추기 */\n# judge: expect wa | TLE (too slow)\nprint('# judge: expect RE')").unwrap();
+        assert_eq!(read.problem.as_deref(), Some("시계 맞추기"));
+        assert_eq!(read.expect, Some(vec![Verdict::Wa, Verdict::Tle]));
+        assert_eq!(parse("// online judge: Baekjoon\n// judge: AtCoder").unwrap(), Directives::default());
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(500))]
+
+        #[test]
+        fn a_fault_of_the_judge_can_never_be_expected(value in "(WA|JE|SKIPPED|\\||가|\\*/| |\\PC){0,6}") {
+            let expected = parse(&format!("// judge: expect {value}")).ok().and_then(|read| read.expect);
+            prop_assert!(expected.is_none_or(|verdicts| !verdicts.is_empty() && verdicts.iter().all(|verdict| Verdict::EARNED.contains(verdict))));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A problem of the testcase.ac repository, which stands in for Baekjoon's hidden tests. It is only read.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::config::{Settings, read_yaml, units};
+use crate::diagnostic::{Result, file_name, file_stem};
+use crate::files::{MAX_SETTINGS_BYTES, children};
+use crate::model::{
+    Allowance, Comparison, Convention, Data, Expectation, Grading, Input, Jury, Layout, Problem, Solution,
+    Source, StatedLimits, Test, TestStore, Verdict,
+};
+
+/// Shared among the problem's generators, each of which counts its seeds from 1.
+const GENERATED_TESTS: usize = 20;
+
+/// What Baekjoon gave each language: a time factor, bonus seconds and a memory factor.
+const ALLOWANCES: [(&str, f64, u64, u64); 6] = [
+    ("java", 2.0, 1, 2),
+    ("kotlin", 2.0, 1, 2),
+    ("python", 3.0, 2, 2),
+    ("pypy", 3.0, 2, 2),
+    ("javascript", 3.0, 2, 2),
+    ("go", 1.0, 2, 2),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata {
+    title: Option<String>,
+    time_limit_ms: f64,
+    memory_limit_mb: f64,
+    is_special_judge: bool,
+    output_only: bool,
+    codes: BTreeMap<String, String>,
+}
+
+/// The folder's name; but `koi/2019/2/high/3` and the like, where only the whole path tells problems apart.
+pub fn id(dir: &Path) -> String {
+    let top = dir
+        .ancestors()
+        .find(|above| above.ends_with("testcase"))
+        .filter(|_| !dir.parent().is_some_and(|parent| parent.ends_with("boj")));
+    match top.and_then(|top| dir.strip_prefix(top).ok()) {
+        Some(path) => path.to_string_lossy().into_owned(),
+        None => file_name(dir),
+    }
+}
+
+pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
+    let path = dir.join("metadata.yaml");
+    let metadata: Metadata =
+        if path.exists() { read_yaml(&path, MAX_SETTINGS_BYTES)? } else { Metadata::default() };
+    let entries = children(dir);
+    let include = Vec::from_iter(
+        dir.ancestors().map(|above| above.join("third_party/testlib")).find(|folder| folder.is_dir()),
+    );
+    let programs = |start: &str| -> Vec<Source> {
+        let known = entries
+            .iter()
+            .filter(|path| file_name(path).starts_with(start) && settings.languages.of_file(path).is_some());
+        known.map(|path| source(path, metadata.codes.get(&file_name(path)), &include)).collect()
+    };
+    let jury = |name| {
+        programs(name).into_iter().map(|source| Jury { source, convention: Convention::Testlib }).collect()
+    };
+    let solutions = |start, verdicts: &[Verdict]| -> Vec<Solution> {
+        programs(start)
+            .into_iter()
+            .map(|source| Solution { source, expectation: Expectation::of(verdicts) })
+            .collect()
+    };
+    let id = id(dir);
+    let own_tests = settings.own_problems().join(id.replace('/', "-")).join("tests");
+    let mut problem = Problem {
+        title: metadata.title.clone(),
+        dir: dir.to_owned(),
+        statements: entries.iter().filter(|path| path.ends_with("description.md")).map(|path| ("en".into(), path.clone())).collect(),
+        limits: StatedLimits {
+            time: units::seconds(metadata.time_limit_ms / 1000.0),
+            memory: units::mebibytes(metadata.memory_limit_mb),
+            output: None,
+        },
+        allowances: BTreeMap::from(ALLOWANCES.map(|(language, time_factor, bonus, memory_factor)| {
+            (language.to_owned(), Allowance { time_factor, time_bonus: Duration::from_secs(bonus), memory_factor })
+        })),
+        tests: fixed_tests(&entries),
+        grading: Grading {
+            comparison: Comparison { layout: Layout::Flowing, ..Comparison::default() },
+            checkers: jury("checker."),
+            ..Grading::default()
+        },
+        reference: programs("correct").into_iter().next(),
+        generators: programs("generator"),
+        validators: jury("validator."),
+        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])].concat(),
+        secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
+        store: TestStore::folder(own_tests.clone()),
+        warnings: vec!["a library's tests are not the official tests, and small generated inputs prove little about speed".into()],
+        id,
+        ..Problem::default()
+    };
+    if metadata.is_special_judge && problem.grading.checkers.is_empty() {
+        problem.warnings.push(format!(
+            "problem {} has several right answers but no checker, so a WA may be wrong",
+            problem.id
+        ));
+    }
+    if metadata.output_only {
+        problem.tests.push(Test::new("no-input", Data::from(Vec::new()), None));
+    }
+    super::native::add_tests(&mut problem, &own_tests)?;
+    let seeds = GENERATED_TESTS.div_ceil(problem.generators.len().max(1));
+    for generator in &problem.generators {
+        problem.tests.extend((1..=seeds).map(|seed| Test {
+            name: format!("{}-{seed}", file_stem(&generator.path)),
+            input: Input::Generated { generator: generator.clone(), args: vec![seed.to_string()] },
+            ..Test::default()
+        }));
+    }
+    problem.tests.extend(programs("singlegen").into_iter().map(|generator| {
+        Test {
+            name: file_stem(&generator.path),
+            answer: Some(dir.join(format!("{}.out", file_name(&generator.path))))
+                .filter(|path| path.is_file())
+                .map(Data::File),
+            input: Input::Generated { generator, args: Vec::new() },
+            ..Test::default()
+        }
+    }));
+    Ok(problem)
+}
+
+fn source(path: &Path, tag: Option<&String>, include: &[PathBuf]) -> Source {
+    let tag = tag.map_or(
+        if path.extension().is_some_and(|extension| extension == "cpp") { "cpp23" } else { "" },
+        String::as_str,
+    );
+    let standard = match (tag.strip_prefix("cpp"), tag) {
+        (Some(year), _) => Some(format!("gnu++{year}")),
+        (None, "c99") => Some("gnu99".into()),
+        _ => None,
+    };
+    Source {
+        standard,
+        language: (tag == "pypy3").then(|| "pypy".into()),
+        include: include.to_vec(),
+        ..Source::tool(path)
+    }
+}
+
+fn fixed_tests(entries: &[PathBuf]) -> Vec<Test> {
+    let mut tests = Vec::new();
+    for path in entries {
+        let name = file_name(path);
+        if (name.starts_with("testcase") || name.contains(".in")) && !name.contains(".out") {
+            let answer = Some(path.with_file_name(name.replacen(".in", ".out", 1)))
+                .filter(|answer| answer != path && entries.contains(answer));
+            let name = name.trim_end_matches(".txt").trim_end_matches(".in");
+            tests.push(Test::new(
+                crate::model::text::visible(name),
+                Data::File(path.clone()),
+                answer.map(Data::File),
+            ));
+        }
+    }
+    super::sort_tests(&mut tests);
+    tests
+}

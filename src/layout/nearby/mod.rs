@@ -1,0 +1,245 @@
+//! Tests that other tools leave beside a solution.
+
+mod cargo_compete;
+mod cph;
+mod pairing;
+
+use std::path::{Path, PathBuf};
+
+use pairing::Pair;
+
+use crate::config::Languages;
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
+use crate::files::{children, files_below};
+use crate::model::{Problem, Test, text};
+
+const TEST_FOLDERS: &[&str] =
+    &["test", "tests", "testcase", "testcases", "cases", "data", "sample", "samples"];
+
+/// Starts of test names that say nothing of whose test it is.
+const GENERAL_WORDS: &[&str] =
+    &["sample", "test", "testcase", "case", "example", "random", "custom", "secret"];
+
+pub enum Beside {
+    Nothing,
+    Tests(Box<Problem>),
+    /// There are tests, but they could be another solution's; the error names the candidates.
+    Unclear(Diagnostic),
+}
+
+/// What lies in and just below one folder of solutions.
+pub struct Surroundings {
+    dir: PathBuf,
+    /// Of the source files here, in lower case.
+    stems: Vec<String>,
+    folders: Vec<PathBuf>,
+    places: Result<Vec<Place>>,
+}
+
+struct Place {
+    dir: PathBuf,
+    pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    This,
+    Other,
+    /// Its name is a small number or a general word.
+    Anyone,
+    /// Its name could describe the test, or name a solution that is not here.
+    Unclear,
+}
+
+impl Surroundings {
+    pub fn look(dir: &Path, languages: &Languages) -> Self {
+        let (folders, mut files): (Vec<_>, Vec<_>) =
+            children(dir).into_iter().partition(|path| path.is_dir());
+        let stems = files
+            .iter()
+            .filter(|path| languages.of_file(path).is_some())
+            .map(|path| file_stem(path).to_lowercase())
+            .collect();
+        files.extend(
+            folders
+                .iter()
+                .filter(|folder| pairing::is_role_word(&file_name(folder)))
+                .flat_map(|folder| children(folder)),
+        );
+        let mut test_folders = folders.clone();
+        if dir.ends_with("src") {
+            test_folders.extend(dir.parent().map(children).unwrap_or_default());
+        }
+        test_folders.retain(|folder| {
+            TEST_FOLDERS.contains(&file_name(folder).to_lowercase().as_str()) && folder.is_dir()
+        });
+        let here = Ok(Place { dir: dir.to_owned(), pairs: pairing::pair(dir, files) });
+        let places =
+            [here].into_iter().chain(test_folders.iter().map(|folder| Place::below(folder))).collect();
+        Self { dir: dir.to_owned(), stems, folders, places }
+    }
+
+    pub fn tests_for(&self, solution: &Path) -> Result<Beside> {
+        if let Some(problem) =
+            cph::read(solution)?.map_or_else(|| cargo_compete::read(solution), |found| Ok(Some(found)))?
+        {
+            return Ok(Beside::Tests(problem.into()));
+        }
+        let stem = file_stem(solution).to_lowercase();
+        if let Some(folder) = self.folders.iter().find(|folder| file_name(folder).to_lowercase() == stem)
+            && let Some(problem) = plain_folder(folder)?
+        {
+            return Ok(Beside::Tests(problem.into()));
+        }
+        let places = self.places.as_ref().map_err(Clone::clone)?;
+        let mut choices: Vec<(&Place, Vec<&Pair>, bool)> =
+            places.iter().filter_map(|place| self.usable(place, &stem)).collect();
+        // Named for the solution beats not; answers beat none; and a folder of tests beats a scratch `input.txt`.
+        let merit = |(_, pairs, is_named): &(&Place, Vec<&Pair>, bool)| {
+            (
+                *is_named,
+                pairs.iter().any(|pair| pair.answer.is_some()),
+                pairs.iter().any(|pair| !pair.key.is_empty()),
+            )
+        };
+        let best = choices.iter().map(merit).max();
+        choices.retain(|choice| Some(merit(choice)) == best);
+        let ambiguous = |message: &str, candidates: Vec<String>| {
+            let error = Diagnostic::new(format!("{message}: {}", text::listed(candidates, 8))).file(solution);
+            Ok(Beside::Unclear(
+                error.help("name the tests' folder with `-p DIR`, or name the tests after the solution"),
+            ))
+        };
+        match &choices[..] {
+            [(place, pairs, is_named)] => {
+                let mut problem = problem(&place.dir, pairs, *is_named);
+                problem.secrets = places
+                    .iter()
+                    .flat_map(|place| &place.pairs)
+                    .filter_map(|pair| pair.answer.clone())
+                    .collect();
+                let number = |stem: &str| {
+                    stem.split(|character: char| !character.is_ascii_digit())
+                        .find(|digits| digits.len() >= 4)
+                        .map(str::to_owned)
+                };
+                let has_others = self
+                    .stems
+                    .iter()
+                    .filter_map(|other| number(other))
+                    .any(|other| Some(other) != number(&stem));
+                problem.id = if *is_named { file_stem(solution) } else { file_name(&self.dir) };
+                if has_others && !is_named {
+                    return ambiguous(
+                        "the tests beside it could be for any of",
+                        self.stems.iter().map(text::visible).collect(),
+                    );
+                }
+                Ok(Beside::Tests(problem.into()))
+            }
+            [] => match places
+                .iter()
+                .flat_map(|place| &place.pairs)
+                .map(|pair| shown(&pair.input))
+                .collect::<Vec<_>>()
+            {
+                others if others.is_empty() => Ok(Beside::Nothing),
+                others => ambiguous("the tests beside it are for other solutions", others),
+            },
+            several => ambiguous(
+                "its tests could be in any of",
+                several.iter().map(|(place, ..)| shown(&place.dir)).collect(),
+            ),
+        }
+    }
+
+    /// The place's tests that the solution may use, and whether any is named for it.
+    fn usable<'a>(&self, place: &'a Place, stem: &str) -> Option<(&'a Place, Vec<&'a Pair>, bool)> {
+        let owners: Vec<Owner> = place.pairs.iter().map(|pair| self.owner(pair, stem)).collect();
+        let is_named = owners.contains(&Owner::This);
+        let is_usable = |owner: &Owner| {
+            matches!(owner, Owner::This | Owner::Anyone)
+                || (*owner == Owner::Unclear && !is_named && !owners.contains(&Owner::Other))
+        };
+        let mut pairs: Vec<&Pair> = place
+            .pairs
+            .iter()
+            .zip(&owners)
+            .filter(|(_, owner)| is_usable(owner))
+            .map(|(pair, _)| pair)
+            .collect();
+        if pairs.len() > 1 {
+            pairs.retain(|pair| !pair.key.is_empty() || (pair.answer.is_some() && !is_named));
+        }
+        (!pairs.is_empty()).then_some((place, pairs, is_named))
+    }
+
+    fn owner(&self, pair: &Pair, stem: &str) -> Owner {
+        let key = pair.key.to_lowercase();
+        let starts_with_word = |word: &str| {
+            key.strip_prefix(word).is_some_and(|rest| {
+                !rest.starts_with(char::is_alphabetic)
+                    && !(rest.starts_with(|next: char| next.is_ascii_digit())
+                        && word.ends_with(|last: char| last.is_ascii_digit()))
+            })
+        };
+        let first_word = key.split(|character: char| !character.is_alphanumeric()).next().unwrap_or("");
+        let label = first_word.trim_end_matches(|character: char| character.is_ascii_digit());
+        let longest = self
+            .stems
+            .iter()
+            .filter(|other| starts_with_word(other) && !GENERAL_WORDS.contains(&other.as_str()))
+            .max_by_key(|other| other.len());
+        match longest {
+            Some(owner) if owner == stem => Owner::This,
+            Some(_) => Owner::Other,
+            None if GENERAL_WORDS.contains(&label) || (label.is_empty() && first_word.len() < 4) => {
+                Owner::Anyone
+            }
+            // `b_input0.txt`, `b/1.in` and `b1.in` name a solution even when it is not here.
+            None if file_name(&pair.input).to_lowercase().starts_with(&format!("{first_word}_input")) => {
+                Owner::Other
+            }
+            None if label.len() == 1
+                && (stem.len() == 1 || key.starts_with(&format!("{label}/")) || key != label) =>
+            {
+                Owner::Other
+            }
+            None => Owner::Unclear,
+        }
+    }
+}
+
+impl Place {
+    fn below(dir: &Path) -> Result<Self> {
+        Ok(Self { dir: dir.to_owned(), pairs: pairing::pair(dir, files_below(dir, |_| true)?) })
+    }
+}
+
+/// Every pair of input and answer below the folder, as a problem.
+pub fn plain_folder(dir: &Path) -> Result<Option<Problem>> {
+    let place = Place::below(dir)?;
+    let pairs: Vec<&Pair> = place.pairs.iter().collect();
+    Ok((!pairs.is_empty()).then(|| problem(dir, &pairs, false)))
+}
+
+pub fn tests_below(dir: &Path) -> Result<Vec<Test>> {
+    Ok(plain_folder(dir)?.map(|problem| problem.tests).unwrap_or_default())
+}
+
+fn problem(dir: &Path, pairs: &[&Pair], is_named: bool) -> Problem {
+    let mut tests: Vec<Test> = pairs.iter().map(|pair| pair.test()).collect();
+    super::sort_tests(&mut tests);
+    // A test named for its solution keeps that name when another is added.
+    let model = pairs
+        .iter()
+        .max_by_key(|pair| (pair.answer.is_some(), pair.key.starts_with(char::is_alphabetic) == is_named));
+    Problem {
+        id: file_name(dir),
+        dir: dir.to_owned(),
+        store: model.map(|pair| pair.store(dir, is_named)).unwrap_or_default(),
+        secrets: pairs.iter().filter_map(|pair| pair.answer.clone()).collect(),
+        tests,
+        ..Problem::default()
+    }
+}

@@ -1,0 +1,35 @@
+//! A local judge for competitive programming.
+//!
+//! The command line and the file formats are the interface; this library exports only its entry point.
+//! docs/architecture.md gives the layers that the modules form.
+
+mod author;
+mod build;
+mod cache;
+mod cli;
+mod compare;
+mod config;
+mod diagnostic;
+mod engine;
+mod exec;
+mod files;
+mod layout;
+mod model;
+mod protocol;
+mod report;
+mod spec;
+mod stress;
+mod sys;
+
+pub use cli::main;
+
+/// Property tests try the same cases in every run. `PROPTEST_CASES` asks for more, to fuzz.
+#[cfg(test)]
+fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(14891),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,90 @@
+//! The facts of one run, with no judgement in them.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+}
+
+/// The limit that a run went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    /// It slept, or waited for input that never came.
+    Idle,
+    /// It was ready to run, but the machine gave it too little CPU to finish.
+    Starved,
+    Memory,
+    Output,
+    ErrorOutput,
+    Scratch,
+    /// Too many processes or threads.
+    Tasks,
+    /// The interactor had already ended without accepting.
+    Rejected,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// Bytes of main stack when it was stopped for memory; otherwise 0.
+    pub stack: u64,
+}
+
+impl Outcome {
+    /// The exit code of a program that ended by itself within its limits.
+    pub fn exit_code(&self) -> Option<i32> {
+        match (self.stop, self.ending) {
+            (None, Ending::Exit(code)) => Some(code),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    /// How the run ended, as the rest of a sentence about the program.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match (self.stop, self.ending) {
+            (None, Ending::Exit(code)) => return write!(formatter, "ended with exit code {code}"),
+            (None, Ending::Signal(signal)) => {
+                return write!(formatter, "was killed by signal {signal}{}", signal_meaning(signal));
+            }
+            (Some(Stop::Cpu), _) => "ran out of time",
+            (Some(Stop::Idle), _) => "waited until it ran out of time",
+            (Some(Stop::Starved), _) => "could not be timed, because the machine is overloaded",
+            (Some(Stop::Memory), _) => "ran out of memory",
+            (Some(Stop::Output), _) => "wrote too much output",
+            (Some(Stop::ErrorOutput), _) => "wrote too much to stderr",
+            (Some(Stop::Scratch), _) => "wrote too much to files",
+            (Some(Stop::Tasks), _) => "started too many processes or threads",
+            (Some(Stop::Rejected), _) => "was stopped after the interactor ended",
+        };
+        formatter.write_str(text)
+    }
+}
+
+fn signal_meaning(signal: i32) -> &'static str {
+    match signal {
+        libc::SIGSEGV => " (SIGSEGV, a bad memory access)",
+        libc::SIGBUS => " (SIGBUS, a bad memory access)",
+        libc::SIGABRT => " (SIGABRT, an abort or a failed assertion)",
+        libc::SIGFPE => " (SIGFPE, often a division by zero)",
+        libc::SIGILL => " (SIGILL, an illegal instruction)",
+        libc::SIGTRAP => " (SIGTRAP)",
+        libc::SIGKILL => " (SIGKILL)",
+        libc::SIGTERM => " (SIGTERM)",
+        libc::SIGPIPE => " (SIGPIPE)",
+        libc::SIGALRM => " (SIGALRM)",
+        _ => "",
+    }
+}

@@ -1,0 +1,267 @@
+//! The one shape that every problem format is read into.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Allowance, Expectation, Scoring, StatedLimits};
+
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub id: String,
+    pub title: Option<String>,
+    pub aliases: Vec<String>,
+    pub dir: PathBuf,
+    /// Statement files by language; `en` when the file's name gives none.
+    pub statements: BTreeMap<String, PathBuf>,
+    pub limits: StatedLimits,
+    /// How the time limit relates to the running times of `submissions`.
+    pub time_rule: Option<TimeRule>,
+    /// By language, where the problem's home site gives some languages more.
+    pub allowances: BTreeMap<String, Allowance>,
+    /// In judging order.
+    pub tests: Vec<Test>,
+    pub grading: Grading,
+    pub scoring: Option<Scoring>,
+    pub files: NamedFiles,
+    /// Inputs reach the solution byte for byte, with no cleaning of BOM or CRLF.
+    pub raw_inputs: bool,
+    pub reference: Option<Source>,
+    pub generators: Vec<Source>,
+    pub validators: Vec<Jury>,
+    pub spec: Option<PathBuf>,
+    /// Example solutions that come with the problem.
+    pub submissions: Vec<Solution>,
+    /// Folders, by language or `default`, whose files are laid over each solution.
+    pub overlays: BTreeMap<String, PathBuf>,
+    pub store: TestStore,
+    /// Files and folders of test data, which no compiler or solution may read.
+    pub secrets: Vec<PathBuf>,
+    /// Said whenever the problem is used.
+    pub warnings: Vec<String>,
+    /// Parts that matter only to `judge check`, and that it cannot run.
+    pub not_checked: Vec<String>,
+}
+
+impl Problem {
+    /// For a solution that is tried on inputs of its own.
+    pub fn unnamed() -> Self {
+        Self { id: "-".into(), ..Self::default() }
+    }
+
+    /// A new test has the arguments and the comparison of the last one, and no data yet.
+    pub fn new_test(&self) -> Test {
+        let last = self.tests.last().cloned().unwrap_or_default();
+        Test { name: "generated".into(), input: Input::default(), answer: None, files: None, ..last }
+    }
+
+    /// An interactor, or a validator that makes further passes, judges without an answer.
+    pub fn needs_answers(&self) -> bool {
+        self.grading.interactor.is_none() && self.grading.passes.is_none()
+    }
+
+    /// The problem's own programs that take part in judging a test.
+    pub fn jury(&self) -> impl Iterator<Item = &Jury> {
+        self.grading.checkers.iter().chain(&self.grading.interactor)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Test {
+    pub name: String,
+    pub input: Input,
+    pub answer: Option<Data>,
+    /// Replaces the problem's comparison.
+    pub comparison: Option<Comparison>,
+    /// The solution's arguments.
+    pub args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// By the validator's name; the empty name stands for all others.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    /// A folder whose files are copied into the solution's working directory.
+    pub files: Option<PathBuf>,
+}
+
+impl Test {
+    pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
+        Self { name: name.into(), input: Input::Stored(input), answer, ..Self::default() }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.name.starts_with("sample")
+    }
+
+    pub fn stored_input(&self) -> Option<&Data> {
+        match &self.input {
+            Input::Stored(data) => Some(data),
+            Input::Generated { .. } => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Stored(Data),
+    Generated { generator: Source, args: Vec<String> },
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self::Stored(Data::from(Vec::new()))
+    }
+}
+
+/// Test data, which stays on disk until it is needed unless it never had a file.
+#[derive(Clone, Debug)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+impl Data {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Bytes(_) => None,
+        }
+    }
+}
+
+impl From<Vec<u8>> for Data {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Grading {
+    pub comparison: Comparison,
+    /// When there are any, all must accept, and `comparison` is not used.
+    pub checkers: Vec<Jury>,
+    pub interactor: Option<Jury>,
+    /// The most passes of a multi-pass problem.
+    pub passes: Option<u32>,
+    pub jury_limits: StatedLimits,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub layout: Layout,
+    pub ignore_case: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+    /// A BOM is ordinary text, and UTF-16 is not decoded.
+    pub raw: bool,
+}
+
+/// How much of the white space between tokens must match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    #[default]
+    Lines,
+    /// Like `Lines`, but a line break may stand for a space.
+    Flowing,
+    Tokens,
+    Exact,
+}
+
+/// A checker, interactor or validator.
+#[derive(Clone, Debug)]
+pub struct Jury {
+    pub source: Source,
+    pub convention: Convention,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
+/// A program to build: one file, or a folder of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub path: PathBuf,
+    /// Overrides the language that the extension implies.
+    pub language: Option<String>,
+    /// Overrides the language's standard or edition.
+    pub standard: Option<String>,
+    /// The file or class to start, when there are several.
+    pub entry: Option<String>,
+    /// Searched for headers after the program's own folder.
+    pub include: Vec<PathBuf>,
+    /// Values for `{{name}}` in its text.
+    pub constants: BTreeMap<String, String>,
+    /// See [`Problem::overlays`].
+    pub overlays: BTreeMap<String, PathBuf>,
+    /// A ready-made command, which needs no build.
+    pub command: Option<Vec<String>>,
+    /// It is one of the problem's own tools, so it may be built by `build` and `run` scripts.
+    pub is_tool: bool,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    pub fn tool(path: impl Into<PathBuf>) -> Self {
+        Self { is_tool: true, ..Self::new(path) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub source: Source,
+    pub expectation: Expectation,
+}
+
+/// Files that stand in for stdin and stdout.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TimeRule {
+    /// The limit is at least this many times the slowest accepted run.
+    pub accepted_factor: f64,
+    /// A solution that must time out takes at least this many times the limit.
+    pub too_slow_factor: f64,
+    /// The limit is a multiple of this.
+    pub resolution: Duration,
+}
+
+/// Where new tests are written.
+#[derive(Clone, Debug)]
+pub enum TestStore {
+    /// Paths below `dir`, in which `{}` stands for the test's name.
+    Files { dir: PathBuf, input: String, answer: String, numbered: bool },
+    /// Nowhere; the text says what to do about it.
+    ReadOnly(String),
+}
+
+impl TestStore {
+    pub fn folder(dir: PathBuf) -> Self {
+        Self::Files { dir, input: "{}.in".into(), answer: "{}.ans".into(), numbered: false }
+    }
+}
+
+impl Default for TestStore {
+    fn default() -> Self {
+        Self::ReadOnly("make a problem folder with `judge new NAME`, and add the test there".into())
+    }
+}
+
+impl NamedFiles {
+    /// The file must lie in the solution's own folder.
+    pub fn checked_name(name: &str) -> Result<String, String> {
+        if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
+            return Err(format!("`{name}` is not a plain file name, like `input.txt`"));
+        }
+        Ok(name.to_owned())
+    }
+}

@@ -1,0 +1,198 @@
+//! The result model. Every report is drawn from it, and `--json` saves it as it is.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Verdict};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub version: u32,
+    /// False when the run was interrupted.
+    #[serde(default = "yes")]
+    pub complete: bool,
+    #[serde(default)]
+    pub shard: Option<Shard>,
+    pub solutions: Vec<SolutionResult>,
+    /// What could not be judged, and why.
+    #[serde(default)]
+    pub errors: Vec<RunError>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of the whole selection, the same in all shards of one run.
+    pub selection: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunError {
+    pub path: String,
+    pub message: String,
+    /// The judge or one of the problem's programs is at fault, and not the user's input.
+    #[serde(default)]
+    pub judge_error: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SolutionResult {
+    pub path: String,
+    pub problem: String,
+    pub language: String,
+    pub verdict: Verdict,
+    pub expected: Vec<Verdict>,
+    pub passed: bool,
+    #[serde(default)]
+    pub score: Option<f64>,
+    #[serde(default)]
+    pub max_score: Option<f64>,
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// The compiler's message, or the fault that kept every test from running.
+    #[serde(default)]
+    pub message: Option<String>,
+    #[serde(default)]
+    pub location: Option<Location>,
+    /// The folder that names whose solution this is.
+    #[serde(default)]
+    pub author: Option<String>,
+    /// The place in the whole selection, which puts merged shards back in order.
+    #[serde(default)]
+    pub order: usize,
+    #[serde(default)]
+    pub time_limit_ms: f64,
+    #[serde(default)]
+    pub memory_limit_kib: u64,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub path: String,
+    pub line: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    #[serde(default)]
+    pub cpu_ms: f64,
+    #[serde(default)]
+    pub wall_ms: f64,
+    #[serde(default)]
+    pub memory_kib: u64,
+    #[serde(default)]
+    pub message: String,
+    /// It passed with little time to spare.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub close: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl TestResult {
+    /// A result with no run behind it.
+    pub fn without_run(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message: message.into(),
+            close: false,
+            score: None,
+            evidence: None,
+        }
+    }
+}
+
+impl SolutionResult {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.tests.iter().filter(|test| test.verdict == verdict).count()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.tests.iter().filter(|test| test.verdict.is_failure())
+    }
+
+    pub fn peak_cpu_ms(&self) -> f64 {
+        self.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)
+    }
+
+    pub fn peak_memory_kib(&self) -> u64 {
+        self.tests.iter().map(|test| test.memory_kib).max().unwrap_or(0)
+    }
+
+    pub fn exit(&self) -> Exit {
+        let has = |verdict| self.verdict == verdict || self.count(verdict) > 0;
+        if has(Verdict::Je) {
+            Exit::JudgeError
+        } else if has(Verdict::Unchecked) {
+            Exit::BadInput
+        } else if self.passed {
+            Exit::Success
+        } else {
+            Exit::Failure
+        }
+    }
+}
+
+impl Run {
+    pub const VERSION: u32 = 1;
+
+    pub fn new() -> Self {
+        Self {
+            version: Self::VERSION,
+            complete: true,
+            shard: None,
+            solutions: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, judged: Result<SolutionResult, RunError>) {
+        match judged {
+            Ok(solution) => self.solutions.push(solution),
+            Err(error) => self.errors.push(error),
+        }
+    }
+
+    pub fn exit(&self) -> Exit {
+        let errors =
+            self.errors.iter().map(|error| if error.judge_error { Exit::JudgeError } else { Exit::BadInput });
+        let own = if self.complete { errors.max().unwrap_or(Exit::Success) } else { Exit::Interrupted };
+        self.solutions.iter().map(SolutionResult::exit).fold(own, Exit::max)
+    }
+}
+
+/// Exit codes, in rising order: the highest that applies wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Success = 0,
+    Failure = 1,
+    BadInput = 2,
+    JudgeError = 3,
+    Interrupted = 130,
+}
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    /// What is being worked on, or the first failure seen in it.
+    pub activity: String,
+}

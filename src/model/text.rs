@@ -1,0 +1,89 @@
+//! Makes any bytes safe to show, so that they stay text wherever they are printed.
+
+use std::fmt::Write;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// One line: control characters, invisible marks and invalid bytes become escapes.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), &[])
+}
+
+/// Like [`visible`], but keeps line breaks and tabs.
+pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), &['\n', '\t'])
+}
+
+fn escape(bytes: &[u8], kept: &[char]) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                _ if kept.contains(&character) => shown.write_char(character),
+                '\n' | '\r' | '\t' => write!(shown, "{}", character.escape_default()),
+                _ if character.is_ascii_control() => write!(shown, "\\x{:02X}", character as u32),
+                _ if is_hidden(character) => write!(shown, "{}", character.escape_unicode()),
+                _ => shown.write_char(character),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02X}");
+        }
+    }
+    shown
+}
+
+/// Characters that move the cursor, reorder text, pass for a space or nothing, or are not allowed in XML.
+fn is_hidden(character: char) -> bool {
+    matches!(character, '\u{80}'..='\u{a0}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Drops the halves of characters that cutting left at either end.
+pub fn whole_characters(mut bytes: &[u8]) -> &[u8] {
+    let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
+    bytes = &bytes[bytes.iter().take(3).take_while(is_continuation).count()..];
+    let trailing = bytes.iter().rev().take(3).take_while(is_continuation).count();
+    match bytes.len().checked_sub(trailing + 1) {
+        Some(last) if bytes[last].leading_ones() as usize > trailing + 1 => &bytes[..last],
+        _ => bytes,
+    }
+}
+
+/// At most `limit` characters, with `…` where the rest was.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The composed form; macOS saves Korean file names decomposed.
+pub fn composed(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+}
+
+/// `1 test`, `2 tests`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few items, and how many more there are.
+pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, limit: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(limit).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A word that a shell reads back as it is.
+pub fn shell_word(word: &str) -> String {
+    let plain = |character: char| character.is_alphanumeric() || "_-./:=+,@".contains(character);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,56 @@
+//! GitHub Actions: annotations, and keeping other text from acting as a workflow command.
+
+use super::detail::solution_text;
+use super::{Paint, verdict_phrase};
+use crate::model::{Run, text};
+
+/// GitHub's documented limits for one step.
+pub const MAX_SUMMARY_BYTES: usize = 1 << 20;
+const MAX_ERRORS: usize = 10;
+const MAX_MESSAGE: usize = 3000;
+
+/// `prefix` leads from the repository's root to the folder that the run's paths start from.
+pub fn annotations(run: &Run, prefix: &str) -> String {
+    let failures = run.solutions.iter().filter(|solution| !solution.passed).map(|solution| {
+        let (path, line) = solution
+            .location
+            .as_ref()
+            .map_or((&solution.path, None), |place| (&place.path, Some(place.line)));
+        (
+            path,
+            line,
+            format!("{} on {}", verdict_phrase(solution), solution.problem),
+            solution_text(solution, 1, Paint::PLAIN),
+        )
+    });
+    let errors =
+        run.errors.iter().map(|error| (&error.path, None, "Not judged".to_owned(), error.message.clone()));
+    let commands = failures.chain(errors).take(MAX_ERRORS).map(|(path, line, title, message)| {
+        let file = if path.starts_with('/') { path.clone() } else { format!("{prefix}{path}") };
+        let line = line.map(|line| format!(",line={line}")).unwrap_or_default();
+        format!(
+            "::error file={}{line},title={}::{}\n",
+            property(&file),
+            property(&title),
+            data(&text::clip(message.trim_end(), MAX_MESSAGE))
+        )
+    });
+    commands.collect()
+}
+
+fn data(text: &str) -> String {
+    defused(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// The runner obeys a line that starts with `::`, and `##[` anywhere. Both become visible escapes.
+pub fn defused(text: &str) -> String {
+    let lines = text.split_inclusive('\n').map(|line| match line.trim_start().starts_with("::") {
+        true => line.replacen(':', r"\x3A", 1),
+        false => line.to_owned(),
+    });
+    lines.collect::<String>().replace("##[", r"##\x5B")
+}

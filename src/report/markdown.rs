@@ -1,0 +1,123 @@
+//! Markdown: the totals, a table, and failures folded away.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::detail::solution_text;
+use super::{
+    Paint, escape_html, headline, score_phrase, show_kibibytes, show_millis, test_counts, totals,
+    verdict_phrase,
+};
+use crate::model::{Run, SolutionResult};
+
+/// With more problems than this, they become the rows of the table of people.
+const MAX_PROBLEM_COLUMNS: usize = 12;
+
+/// At most `limit` bytes; failures are the last thing to be left out.
+pub fn render(run: &Run, limit: usize) -> String {
+    let mut room = limit.saturating_sub(600);
+    let mut within = |blocks: Vec<String>, share: usize, what: &str| {
+        let (total, floor) = (blocks.len(), room - room / share);
+        let fits = |block: &String| {
+            room.checked_sub(block.len()).filter(|left| *left >= floor).map(|left| room = left).is_some()
+        };
+        let kept: Vec<String> = blocks.into_iter().take_while(fits).collect();
+        kept.concat()
+            + &if kept.len() < total {
+                format!("\n{} more {what} left out.\n", total - kept.len())
+            } else {
+                String::new()
+            }
+    };
+    let failed = run.solutions.iter().filter(|solution| !solution.passed);
+    let errors = run.errors.iter().map(|error| folded(&error.path, "not judged", &error.message));
+    let failures = failed.clone().map(|solution| {
+        folded(&solution.path, &headline(solution), &solution_text(solution, 1, Paint::PLAIN))
+    });
+    let failures = within(errors.chain(failures).collect(), 2, "failures are");
+    let warnings = within(
+        run.warnings.iter().map(|warning| format!("\n> {}\n", code(warning))).collect(),
+        8,
+        "warnings are",
+    );
+    let people = within(people_table(&run.solutions), 2, "rows are");
+    let header =
+        "\n| | Solution | Problem | Verdict | Tests | Time | Memory |\n|---|---|---|---|--:|--:|--:|\n";
+    let rows = failed.chain(run.solutions.iter().filter(|solution| solution.passed)).map(row);
+    let table = within(
+        (!run.solutions.is_empty()).then(|| header.to_owned()).into_iter().chain(rows).collect(),
+        1,
+        "rows are",
+    );
+    format!("## Judge: {}\n{warnings}{people}{table}{failures}", totals(run))
+}
+
+fn mark(passed: bool) -> &'static str {
+    if passed { "✅" } else { "❌" }
+}
+
+fn row(solution: &SolutionResult) -> String {
+    let score = score_phrase(solution).map(|score| format!(", {score}")).unwrap_or_default();
+    table_row([
+        mark(solution.passed).to_owned(),
+        code(&solution.path),
+        code(&solution.problem),
+        verdict_phrase(solution) + &score,
+        test_counts(solution),
+        show_millis(solution.peak_cpu_ms()),
+        show_kibibytes(solution.peak_memory_kib()),
+    ])
+}
+
+fn table_row(cells: impl IntoIterator<Item = String>) -> String {
+    // A backslash before the bar would undo its escape.
+    cells
+        .into_iter()
+        .map(|cell| format!("| {} ", cell.replace("\\|", "\\ |").replace('|', "\\|")))
+        .collect::<String>()
+        + "|\n"
+}
+
+fn people_table(solutions: &[SolutionResult]) -> Vec<String> {
+    let authored = || solutions.iter().filter_map(|solution| Some((solution.author.as_deref()?, solution)));
+    let is_wide = authored().map(|(_, solution)| &solution.problem).collect::<BTreeSet<_>>().len()
+        > MAX_PROBLEM_COLUMNS;
+    let mut cells: BTreeMap<&str, BTreeMap<&str, Vec<String>>> = BTreeMap::new();
+    for (author, solution) in authored() {
+        let (row, column) =
+            if is_wide { (solution.problem.as_str(), author) } else { (author, solution.problem.as_str()) };
+        cells.entry(row).or_default().entry(column).or_default().push(format!(
+            "{} {}",
+            mark(solution.passed),
+            solution.verdict
+        ));
+    }
+    let columns: BTreeSet<&str> = cells.values().flat_map(|row| row.keys().copied()).collect();
+    let corner = if is_wide { "Problem" } else { "Person" };
+    let header = table_row([corner.to_owned()].into_iter().chain(columns.iter().map(|column| code(column))));
+    let header = (!cells.is_empty()).then(|| format!("\n{header}{}|\n", "|---".repeat(columns.len() + 1)));
+    let rows = cells.iter().map(|(name, row)| {
+        table_row([code(name)].into_iter().chain(
+            columns.iter().map(|column| row.get(column).map(|marks| marks.join(", ")).unwrap_or_default()),
+        ))
+    });
+    header.into_iter().chain(rows).collect()
+}
+
+fn folded(path: &str, summary: &str, body: &str) -> String {
+    let fence = backticks_longer_than(body, 3);
+    let summary = format!("❌ <code>{}</code> {}", escape_html(path), escape_html(summary));
+    format!(
+        "\n<details><summary>{summary}</summary>\n\n{fence}text\n{}\n{fence}\n\n</details>\n",
+        body.trim_end()
+    )
+}
+
+/// A code span, in which nothing is markup, a link or a mention.
+fn code(text: &str) -> String {
+    let (fence, space) = (backticks_longer_than(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", text.replace('\n', " "))
+}
+
+fn backticks_longer_than(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|character| character != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}

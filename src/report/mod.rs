@@ -1,0 +1,85 @@
+//! The result model as a terminal report, JSON, JUnit, Markdown, GitHub annotations or HTML.
+
+mod detail;
+pub mod github;
+pub mod html;
+pub mod json;
+pub mod junit;
+pub mod markdown;
+mod paint;
+pub mod terminal;
+
+use std::time::Duration;
+
+pub use detail::diff_text;
+pub use paint::{Paint, fit, padded};
+
+use crate::model::{KIB, Run, SolutionResult, Verdict, show_bytes, show_duration, text};
+
+fn show_millis(millis: f64) -> String {
+    show_duration(Duration::try_from_secs_f64(millis / 1000.0).unwrap_or_default())
+}
+
+fn show_kibibytes(kibibytes: u64) -> String {
+    show_bytes(kibibytes.saturating_mul(KIB))
+}
+
+/// `WA`, or `WA as expected`, or `AC, expected WA`.
+fn verdict_phrase(solution: &SolutionResult) -> String {
+    match (solution.passed, solution.verdict) {
+        (true, Verdict::Ac) => "AC".into(),
+        (true, verdict) => format!("{verdict} as expected"),
+        (false, verdict) if solution.expected == [Verdict::Ac] || solution.expected.contains(&verdict) => {
+            verdict.to_string()
+        }
+        (false, verdict) => format!("{verdict}, expected {}", Verdict::join(&solution.expected)),
+    }
+}
+
+/// `27/31`
+fn test_counts(solution: &SolutionResult) -> String {
+    format!("{}/{}", solution.count(Verdict::Ac), solution.tests.len())
+}
+
+/// `40/100 points`
+fn score_phrase(solution: &SolutionResult) -> Option<String> {
+    let best = solution.max_score.map(|best| format!("/{best}")).unwrap_or_default();
+    solution.score.map(|score| format!("{}{best} points", (score * 1e4).round() / 1e4))
+}
+
+/// `5 passed, 1 failed`, and what was left unjudged.
+fn totals(run: &Run) -> String {
+    let passed = run.solutions.iter().filter(|solution| solution.passed).count();
+    let mut totals = format!("{passed} passed, {} failed", run.solutions.len() - passed);
+    if !run.errors.is_empty() {
+        totals += &format!(", {} not judged", run.errors.len());
+    }
+    if let Some(shard) = &run.shard {
+        totals += &format!(" in shard {}/{}", shard.index, shard.count);
+    }
+    if !run.complete {
+        totals += "; incomplete, because the run was interrupted";
+    }
+    totals
+}
+
+/// One line on why the solution did not pass.
+fn headline(solution: &SolutionResult) -> String {
+    let test = solution
+        .failures()
+        .next()
+        .or_else(|| solution.tests.iter().find(|test| test.verdict == Verdict::Unchecked));
+    let reason = match (test, &solution.message) {
+        (Some(test), _) => format!("{}: {}", test.name, test.message),
+        (None, Some(message)) => {
+            message.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or(message).to_owned()
+        }
+        (None, None) => solution.notes.join("; "),
+    };
+    format!("{} - {}", verdict_phrase(solution), text::clip(reason.lines().next().unwrap_or(""), 200))
+}
+
+/// For HTML text and attributes.
+fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

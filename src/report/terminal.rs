@@ -1,0 +1,170 @@
+//! One aligned line for each solution, the details of failures, and a summary.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::detail::solution_text;
+pub use super::detail::{notes_text, test_text};
+use super::{Paint, padded, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase};
+use crate::model::{Run, SolutionResult, Verdict, show_duration, text};
+
+const MAX_COLUMN: usize = 60;
+const MAX_STRIP: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    /// Only what did not pass.
+    Quiet,
+    Normal,
+    /// Every test, and every failure.
+    Verbose,
+}
+
+pub struct Terminal {
+    paint: Paint,
+    verbosity: Verbosity,
+    /// `None` when the output is piped.
+    width: Option<usize>,
+    path_width: usize,
+    problem_width: usize,
+}
+
+impl Terminal {
+    /// `rows` are the paths and problems to come, so that the columns line up from the first line.
+    pub fn new<'a>(
+        paint: Paint,
+        verbosity: Verbosity,
+        width: Option<usize>,
+        rows: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        let widest = |(paths, problems): (usize, usize), (path, problem): (&str, &str)| {
+            (paths.max(path.width()), problems.max(problem.width()))
+        };
+        let (path_width, problem_width) = rows.fold((0, 0), widest);
+        Self {
+            paint,
+            verbosity,
+            width,
+            path_width: path_width.min(MAX_COLUMN),
+            problem_width: problem_width.min(MAX_COLUMN),
+        }
+    }
+
+    /// An expected failure shows its details only when `is_named`, on the command line.
+    pub fn solution(&self, solution: &SolutionResult, is_named: bool, next_step: Option<&str>) -> String {
+        let (paint, is_verbose) = (self.paint, self.verbosity == Verbosity::Verbose);
+        if solution.passed && self.verbosity == Verbosity::Quiet {
+            return String::new();
+        }
+        let mut out = self.line(solution);
+        if is_verbose {
+            let width = solution.tests.iter().map(|test| test.name.width()).max().unwrap_or(0);
+            for test in &solution.tests {
+                let verdict = paint.with(style_of(test.verdict), format_args!("{:<9}", test.verdict));
+                let close = if test.close { "  close" } else { "" };
+                let _ = writeln!(
+                    out,
+                    "      {}  {verdict} {:>8} {:>9}{close}",
+                    padded(&test.name, width),
+                    show_millis(test.cpu_ms),
+                    show_kibibytes(test.memory_kib)
+                );
+            }
+        }
+        let details = solution_text(solution, if is_verbose { usize::MAX } else { 1 }, paint);
+        if solution.passed && solution.verdict != Verdict::Ac && !is_named && !is_verbose {
+            return out;
+        }
+        if solution.verdict == Verdict::Ac {
+            return out + &details;
+        }
+        let _ = write!(out, "\n{details}");
+        if let Some(command) = next_step {
+            let _ = writeln!(out, "  {} {command}", paint.with(Paint::FAINT, "next:"));
+        }
+        out + "\n"
+    }
+
+    fn line(&self, solution: &SolutionResult) -> String {
+        let paint = self.paint;
+        let (word, style) = if solution.passed { ("PASS", Paint::GOOD) } else { ("FAIL", Paint::BAD) };
+        let names = format!(
+            "{}  {}",
+            padded(&solution.path, self.path_width),
+            padded(&solution.problem, self.problem_width)
+        );
+        let has_run = solution.tests.iter().any(|test| test.memory_kib > 0);
+        let [time, memory] = if has_run {
+            [show_millis(solution.peak_cpu_ms()), show_kibibytes(solution.peak_memory_kib())]
+        } else {
+            ["-", "-"].map(Into::into)
+        };
+        let figures = format!("{:>7} {time:>7} {memory:>8}", test_counts(solution));
+        let phrase = verdict_phrase(solution);
+        let aside = phrase[solution.verdict.name().len()..].trim_start_matches([',', ' ']).to_owned();
+        let remarks: String = score_phrase(solution)
+            .into_iter()
+            .chain([aside])
+            .filter(|remark| !remark.is_empty())
+            .map(|remark| format!("  {remark}"))
+            .collect();
+        let room = self
+            .width
+            .map_or(0, |width| width.saturating_sub(14 + names.width() + figures.len() + remarks.width()));
+        let strip = if room >= 8 && solution.failures().next().is_some() {
+            format!("  {}", self.strip(solution, room.min(MAX_STRIP)))
+        } else {
+            String::new()
+        };
+        let verdict = paint.with(
+            if solution.passed { Paint::STRONG } else { style.bold() },
+            format_args!("{:<3}", solution.verdict),
+        );
+        format!("{}  {names}  {verdict} {figures}{remarks}{strip}\n", paint.with(style.bold(), word))
+    }
+
+    /// A mark for each test, or for each few when there are many.
+    fn strip(&self, solution: &SolutionResult, width: usize) -> String {
+        let marks = solution.tests.chunks(solution.tests.len().div_ceil(width)).map(|tests| {
+            if tests.iter().any(|test| test.verdict.is_failure()) {
+                self.paint.with(Paint::BAD, '✗')
+            } else {
+                self.paint.with(
+                    Paint::FAINT,
+                    if tests.iter().any(|test| test.verdict == Verdict::Ac) { '·' } else { '-' },
+                )
+            }
+        });
+        marks.collect()
+    }
+
+    pub fn summary(&self, run: &Run, elapsed: Option<Duration>) -> String {
+        let tests = run
+            .solutions
+            .iter()
+            .map(|solution| solution.tests.len() - solution.count(Verdict::Skipped))
+            .sum();
+        let style = if run.exit() == crate::model::Exit::Success { Paint::GOOD } else { Paint::BAD };
+        // Piped output leaves the time out, so that two runs can be compared.
+        let time = elapsed
+            .filter(|_| self.width.is_some())
+            .map(|elapsed| format!(" in {}", show_duration(elapsed)))
+            .unwrap_or_default();
+        format!(
+            "{}  {}\n",
+            self.paint.with(style.bold(), totals(run)),
+            self.paint.with(Paint::FAINT, format_args!("({}{time})", text::counted(tests, "test")))
+        )
+    }
+}
+
+fn style_of(verdict: Verdict) -> anstyle::Style {
+    match verdict {
+        Verdict::Ac => Paint::GOOD,
+        Verdict::Skipped => Paint::FAINT,
+        Verdict::Unchecked => Paint::NOTICE,
+        _ => Paint::BAD,
+    }
+}

@@ -1,0 +1,26 @@
+//! `input.spec`: one description of an input that validates, generates and shrinks. No I/O.
+
+mod draw;
+mod edit;
+mod expr;
+mod generate;
+mod graph;
+mod guess;
+mod lexer;
+mod parse;
+mod shrink;
+mod syntax;
+mod validate;
+
+pub use draw::Random;
+pub use generate::{Edge, Scale};
+pub use guess::guess;
+pub use shrink::{Effort, Oracle, removable_ranges};
+pub use syntax::Spec;
+pub use validate::Coverage;
+
+/// The most values, counting each character of a string as one, that an input may have.
+pub const MAX_VALUES: usize = 20_000_000;
+
+#[cfg(test)]
+mod tests;

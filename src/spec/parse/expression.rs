@@ -1,0 +1,159 @@
+//! Expressions and conditions.
+
+use super::{Parsed, Parser};
+use crate::spec::expr::{Expr, Operator};
+use crate::spec::lexer::Kind;
+
+const MAX_DEPTH: usize = 32;
+
+impl Parser<'_> {
+    pub(super) fn condition(&mut self) -> Parsed<Expr> {
+        let at = self.token().at;
+        match self.either()? {
+            condition @ Expr::Binary(
+                Operator::Less
+                | Operator::AtMost
+                | Operator::Equal
+                | Operator::Unequal
+                | Operator::And
+                | Operator::Or,
+                _,
+            ) => Ok(condition),
+            _ => Err((at, "expected a comparison, like `l <= r`".into())),
+        }
+    }
+
+    pub(super) fn expression(&mut self) -> Parsed<Expr> {
+        let at = self.token().at;
+        let sum = self.sum()?;
+        match (sum.is_constant(), sum.constant()) {
+            (true, None) => Err((at, "this divides by zero, or goes past 1e36".into())),
+            (_, constant) => Ok(constant.map_or(sum, Expr::Number)),
+        }
+    }
+
+    fn chain(
+        &mut self,
+        operators: &[(&str, Operator)],
+        operand: fn(&mut Self) -> Parsed<Expr>,
+    ) -> Parsed<Expr> {
+        let mut left = operand(self)?;
+        while let Some((_, operator)) = operators.iter().find(|(symbol, _)| self.take(symbol)) {
+            left = Expr::binary(*operator, left, operand(self)?);
+        }
+        Ok(left)
+    }
+
+    fn either(&mut self) -> Parsed<Expr> {
+        self.chain(&[("or", Operator::Or), ("||", Operator::Or)], |parser| {
+            parser.chain(&[("and", Operator::And), ("&&", Operator::And)], Self::comparison)
+        })
+    }
+
+    /// `a < b <= c` means `a < b and b <= c`.
+    fn comparison(&mut self) -> Parsed<Expr> {
+        if self.take("not") {
+            return Ok(Expr::binary(Operator::Equal, self.deeper(Self::comparison)?, Expr::Number(0)));
+        }
+        let (mut left, mut all) = (self.sum()?, None);
+        while let Some(symbol) =
+            ["<=", ">=", "<", ">", "==", "=", "!="].into_iter().find(|symbol| self.take(symbol))
+        {
+            let right = self.sum()?;
+            let link = match symbol {
+                "<" => Expr::binary(Operator::Less, left, right.clone()),
+                ">" => Expr::binary(Operator::Less, right.clone(), left),
+                "<=" => Expr::binary(Operator::AtMost, left, right.clone()),
+                ">=" => Expr::binary(Operator::AtMost, right.clone(), left),
+                "!=" => Expr::binary(Operator::Unequal, left, right.clone()),
+                _ => Expr::binary(Operator::Equal, left, right.clone()),
+            };
+            // The middle of a chain is copied, so nesting chains would double the size each time.
+            if link.size() > 4000 {
+                return self.fail("this condition is too complex; split it into several `require` lines");
+            }
+            all = all
+                .into_iter()
+                .chain([link])
+                .reduce(|so_far, link| Expr::binary(Operator::And, so_far, link));
+            left = right;
+        }
+        Ok(all.unwrap_or(left))
+    }
+
+    fn sum(&mut self) -> Parsed<Expr> {
+        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], |parser| {
+            parser.chain(
+                &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
+                Self::signed,
+            )
+        })
+    }
+
+    fn signed(&mut self) -> Parsed<Expr> {
+        if self.take("-") {
+            return Ok(Expr::binary(Operator::Subtract, Expr::Number(0), self.deeper(Self::signed)?));
+        }
+        let base = self.atom()?;
+        Ok(if self.take("^") {
+            Expr::binary(Operator::Power, base, self.deeper(Self::signed)?)
+        } else {
+            base
+        })
+    }
+
+    fn deeper(&mut self, parse: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+        if self.depth == MAX_DEPTH {
+            return self.fail(format!("expressions may be nested at most {MAX_DEPTH} deep"));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn atom(&mut self) -> Parsed<Expr> {
+        if self.take("(") {
+            let inner = self.deeper(Self::either)?;
+            return self.expect(")").map(|()| inner);
+        }
+        if let Some((_, operator)) =
+            [("min", Operator::Min), ("max", Operator::Max)].into_iter().find(|(name, _)| self.take(name))
+        {
+            self.expect("(")?;
+            let extreme = self.chain(&[(",", operator)], |parser| parser.deeper(Self::sum))?;
+            return self.expect(")").map(|()| extreme);
+        }
+        let atom = match self.token().kind {
+            Kind::Number(number) => Expr::Number(number),
+            Kind::Word("index") if self.enclosing.is_empty() && !self.is_in_array => {
+                return self.fail("`index` has a meaning only in an array or a repeat");
+            }
+            Kind::Word("index") => Expr::Index,
+            Kind::Word(name) => match self.visible.iter().rev().find(|id| self.fields[**id].name == name) {
+                Some(id) if self.fields[*id].is_integer() => Expr::Name(*id),
+                Some(_) => {
+                    return self.fail(format!(
+                        "`{name}` is not a single whole number, so an expression cannot use it"
+                    ));
+                }
+                None => {
+                    let known = self
+                        .visible
+                        .iter()
+                        .map(|id| &self.fields[*id])
+                        .filter(|field| field.is_integer())
+                        .map(|field| &field.name);
+                    let known = crate::model::text::listed(known, 10);
+                    return self.fail(format!(
+                        "unknown name `{name}`; the names read before this point are: {}",
+                        if known.is_empty() { "none" } else { &known }
+                    ));
+                }
+            },
+            _ => return self.fail("expected a number or a name"),
+        };
+        self.position += 1;
+        Ok(atom)
+    }
+}

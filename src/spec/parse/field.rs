@@ -1,0 +1,187 @@
+//! One field: its name, length, domain and modifiers.
+
+use super::{Parsed, Parser, not_empty};
+use crate::spec::expr::FieldId;
+use crate::spec::lexer::Kind;
+use crate::spec::syntax::{Bounds, Domain, Field, Order};
+
+const MAX_DECIMALS: i128 = 18;
+const MAX_CHARACTERS: usize = 20_000;
+const KEYWORDS: [&str; 10] = ["in", "of", "index", "min", "max", "repeat", "require", "and", "or", "not"];
+
+impl Parser<'_> {
+    pub(super) fn field(&mut self) -> Parsed<FieldId> {
+        let at = self.token().at;
+        let name = self.word("a field, like `n in 1..100`, or text in quotes")?;
+        if KEYWORDS.contains(&name) || self.visible.iter().any(|id| self.fields[*id].name == name) {
+            return Err((at, format!("the name `{name}` is taken; choose another")));
+        }
+        let length = if self.take("[") {
+            Some(self.size().and_then(|size| self.expect("]").map(|()| size))?)
+        } else {
+            None
+        };
+        self.is_in_array = length.is_some();
+        let domain = self.domain()?;
+        self.is_in_array = false;
+        let is_text = matches!(domain, Domain::Characters { .. });
+        if !is_text && length.as_ref().is_some_and(|length| !length.is_exact()) {
+            return Err((
+                at,
+                "only a string may have a range of lengths; read the array's length into a name first".into(),
+            ));
+        }
+        let (order, total) = self.modifiers()?;
+        let row_start = self.enclosing.last().copied();
+        let is_column = row_start.is_some_and(|first| {
+            length.as_ref().is_none_or(|length| is_text && !length.any(|bound| bound.varies_from(first)))
+        });
+        if order != Order::default() && length.is_none() && !is_column {
+            return Err((
+                at,
+                "`distinct`, `sorted` and `increasing` need an array, or a field inside a repeat".into(),
+            ));
+        }
+        let varies =
+            |bounds: &Bounds| {
+                bounds.any(|bound| {
+                    if is_column { bound.varies_from(row_start.unwrap_or(0)) } else { bound.uses_index() }
+                })
+            };
+        let is_steady = !matches!(&domain, Domain::Numbers { bounds, .. } if varies(bounds));
+        if total.is_some() && matches!(domain, Domain::Words { numbers: None, .. }) {
+            return Err((at, "`total` needs numbers, or a string whose lengths it adds up".into()));
+        }
+        self.visible.push(self.fields.len());
+        self.fields.push(Field {
+            name: name.into(),
+            at,
+            length,
+            domain,
+            order,
+            is_column,
+            is_steady,
+            total,
+            is_size: false,
+            counts_cases: false,
+            cap: None,
+        });
+        Ok(self.fields.len() - 1)
+    }
+
+    fn modifiers(&mut self) -> Parsed<(Order, Option<crate::spec::expr::Expr>)> {
+        let (mut order, mut total) = (Order::default(), None);
+        while let Some(modifier) =
+            ["distinct", "sorted", "increasing", "total"].into_iter().find(|modifier| self.take(modifier))
+        {
+            order.is_distinct |= matches!(modifier, "distinct" | "increasing");
+            order.is_sorted |= matches!(modifier, "sorted" | "increasing");
+            if modifier == "total" {
+                total = Some(self.expression()?);
+            }
+        }
+        Ok((order, total))
+    }
+
+    fn domain(&mut self) -> Parsed<Domain> {
+        if self.take("of") {
+            let at = self.token().at;
+            let written =
+                self.text().map_or_else(|| self.fail("expected characters in quotes, like \"a-z\""), Ok)?;
+            return characters(&written).map_err(|message| (at, message));
+        }
+        if !self.take("in") {
+            return self.fail("expected `in` with a range or a set, or `of` with characters");
+        }
+        if self.take("{") {
+            return self.set();
+        }
+        let at = self.token().at;
+        let low = self.expression()?;
+        self.expect("..")?;
+        let bounds = not_empty(Bounds { low, high: self.expression()? }, at)?;
+        let mut decimals = 0;
+        if self.take("decimals") {
+            let Kind::Number(count @ 0..=MAX_DECIMALS) = self.token().kind else {
+                return self.fail(format!("expected a number of decimals, up to {MAX_DECIMALS}"));
+            };
+            self.position += 1;
+            decimals = count as u32;
+        }
+        Ok(Domain::Numbers { bounds, decimals })
+    }
+
+    fn set(&mut self) -> Parsed<Domain> {
+        let mut members: Vec<(Option<i128>, String)> = Vec::new();
+        while members.is_empty() || self.take(",") {
+            let sign = if self.take("-") { -1 } else { 1 };
+            members.push(match &self.token().kind {
+                Kind::Number(number) => (Some(sign * number), (sign * number).to_string()),
+                Kind::Word(word) if sign > 0 => (None, (*word).to_owned()),
+                Kind::Text(text) if sign > 0 && !text.is_empty() && !text.contains(char::is_whitespace) => {
+                    (None, text.clone())
+                }
+                _ => return self.fail("expected a number, or one word in quotes"),
+            });
+            self.position += 1;
+        }
+        self.expect("}")?;
+        let first = members[0].1.clone();
+        let mut seen = std::collections::HashSet::new();
+        members.retain(|(_, word)| seen.insert(word.clone()));
+        members.sort();
+        let (numbers, words): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+        let simplest = words.iter().position(|word| *word == first).unwrap_or(0) as i128;
+        Ok(Domain::Words { words, numbers: numbers.into_iter().collect(), simplest })
+    }
+}
+
+/// `a-z0-9_`. A `-` at either end stands for itself.
+fn characters(written: &str) -> Result<Domain, String> {
+    let written: Vec<char> = written.chars().collect();
+    let (mut characters, mut rest) = (Vec::new(), &written[..]);
+    while characters.len() <= MAX_CHARACTERS {
+        rest = match rest {
+            [low, '-', high, ..] if low > high => {
+                return Err(format!("the range {low}-{high} is backwards; put a plain `-` last"));
+            }
+            [low, '-', high, after @ ..] => {
+                characters.extend((*low..=*high).take(MAX_CHARACTERS + 1));
+                after
+            }
+            [single, after @ ..] => {
+                characters.push(*single);
+                after
+            }
+            [] => break,
+        };
+    }
+    let first = *characters
+        .first()
+        .filter(|_| characters.len() <= MAX_CHARACTERS)
+        .ok_or(format!("list from 1 to {MAX_CHARACTERS} characters"))?;
+    if characters.iter().any(|character| matches!(character, '\n' | '\r')) {
+        return Err("a string cannot hold a line break".into());
+    }
+    characters.sort_unstable();
+    characters.dedup();
+    Ok(Domain::Characters {
+        simplest: characters.partition_point(|character| *character < first) as i128,
+        characters,
+    })
+}
+
+impl Field {
+    /// One whole number, which expressions may use.
+    pub(in crate::spec) fn is_integer(&self) -> bool {
+        self.length.is_none()
+            && matches!(
+                self.domain,
+                Domain::Numbers { decimals: 0, .. } | Domain::Words { numbers: Some(_), .. }
+            )
+    }
+
+    pub(in crate::spec) fn varies_in_size(&self) -> bool {
+        self.is_size || self.length.as_ref().is_some_and(|length| !length.is_exact())
+    }
+}

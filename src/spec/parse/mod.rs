@@ -1,0 +1,325 @@
+//! Text to a [`Spec`]: statements here, with fields and expressions in files of their own.
+
+mod expression;
+mod field;
+
+use super::MAX_VALUES;
+use super::expr::{Expr, FieldId};
+use super::lexer::{self, Fault, Kind, Line, Token};
+use super::syntax::{Bounds, Field, Item, Repeat, Shape, Spec, Statement, Until};
+use crate::diagnostic::Diagnostic;
+
+const MAX_NESTING: usize = 16;
+const MAX_FIELDS: usize = 1000;
+
+type Parsed<T> = Result<T, Fault>;
+
+struct Parser<'a> {
+    lines: Vec<Line<'a>>,
+    line: usize,
+    position: usize,
+    fields: Vec<Field>,
+    /// The fields that an expression can name here.
+    visible: Vec<FieldId>,
+    /// The first field of each repeat that we are in.
+    enclosing: Vec<FieldId>,
+    is_in_array: bool,
+    depth: usize,
+    repeats: usize,
+}
+
+impl Spec {
+    /// `name` is the file's, for messages.
+    pub fn parse(source: &str, name: &str) -> crate::diagnostic::Result<Self> {
+        let parse = || {
+            let lines = lexer::lines(source)?;
+            let indent = lines
+                .first()
+                .ok_or((0, "the spec is empty; describe the input, like `n in 1..100`".to_owned()))?
+                .indent;
+            let mut parser = Parser {
+                lines,
+                line: 0,
+                position: 0,
+                fields: Vec::new(),
+                visible: Vec::new(),
+                enclosing: Vec::new(),
+                is_in_array: false,
+                depth: 0,
+                repeats: 0,
+            };
+            let body = parser.block(indent)?;
+            if parser.line < parser.lines.len() {
+                return parser.fail("this line is indented less than the first");
+            }
+            least_values(&body, &parser.fields)?;
+            Ok(Self {
+                name: name.to_owned(),
+                source: source.to_owned(),
+                body,
+                fields: parser.fields,
+                repeats: parser.repeats,
+            })
+        };
+        parse().map_err(|(at, message): Fault| Diagnostic::new(message).named(name).at(source, at))
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn token(&self) -> &Token<'a> {
+        &self.lines[self.line].tokens[self.position]
+    }
+
+    fn fail<T>(&self, message: impl Into<String>) -> Parsed<T> {
+        Err((self.token().at, message.into()))
+    }
+
+    /// Takes the symbol or keyword if it is next.
+    fn take(&mut self, wanted: &str) -> bool {
+        let is_next = matches!(self.token().kind, Kind::Symbol(found) | Kind::Word(found) if found == wanted);
+        self.position += usize::from(is_next);
+        is_next
+    }
+
+    fn expect(&mut self, wanted: &str) -> Parsed<()> {
+        if self.take(wanted) { Ok(()) } else { self.fail(format!("expected `{wanted}`")) }
+    }
+
+    fn word(&mut self, what: &str) -> Parsed<&'a str> {
+        let Kind::Word(word) = self.token().kind else { return self.fail(format!("expected {what}")) };
+        self.position += 1;
+        Ok(word)
+    }
+
+    fn text(&mut self) -> Option<String> {
+        let Kind::Text(text) = self.token().kind.clone() else { return None };
+        self.position += 1;
+        Some(text)
+    }
+
+    fn end_line(&mut self, expected: &str) -> Parsed<()> {
+        if self.token().kind != Kind::End {
+            return self.fail(format!("expected {expected}the end of the line"));
+        }
+        (self.line, self.position) = (self.line + 1, 0);
+        Ok(())
+    }
+
+    fn indent(&self) -> Option<usize> {
+        self.lines.get(self.line).map(|line| line.indent)
+    }
+
+    fn block(&mut self, indent: usize) -> Parsed<Vec<Statement>> {
+        let mut statements = Vec::new();
+        while self.indent() >= Some(indent) {
+            if self.indent() > Some(indent) {
+                return self.fail("this line is indented, but no `repeat ...:` opens a block for it");
+            }
+            statements.push(self.statement(indent)?);
+        }
+        Ok(statements)
+    }
+
+    fn statement(&mut self, indent: usize) -> Parsed<Statement> {
+        let at = self.token().at;
+        if self.take("repeat") {
+            return self.repeat(at, indent).map(Statement::Repeat);
+        }
+        if self.take("require") {
+            let condition = self.condition()?;
+            self.end_line("")?;
+            return Ok(Statement::Require { condition, at });
+        }
+        let mut variants: Vec<Vec<Item>> = Vec::new();
+        while self.indent() == Some(indent) && self.take("|") {
+            let (visible, tag) = (self.visible.len(), self.token().clone());
+            let is_taken = |text: &String| variants.iter().any(|items| items[0].literal() == Some(text));
+            match &tag.kind {
+                Kind::Text(text) if is_taken(text) => {
+                    return self.fail("another form of this line starts with the same text");
+                }
+                Kind::Text(_) => variants.push(self.items()?),
+                _ => return self.fail(
+                    "each form of a line starts with the text that tells it apart, like `| \"1\", x in 1..9`",
+                ),
+            }
+            self.visible.truncate(visible);
+        }
+        Ok(Statement::Line(if variants.is_empty() { vec![self.items()?] } else { variants }, at))
+    }
+
+    fn items(&mut self) -> Parsed<Vec<Item>> {
+        let mut items = Vec::new();
+        while items.is_empty() || self.take(",") {
+            items.push(match self.text() {
+                Some(text) => Item::Literal(text),
+                None if self.fields.len() == MAX_FIELDS => {
+                    return self.fail(format!("a spec may have at most {MAX_FIELDS} fields"));
+                }
+                None => Item::Field(self.field()?),
+            });
+        }
+        self.end_line("`,`, `distinct`, `sorted`, `increasing`, `total` or ")?;
+        Ok(items)
+    }
+
+    fn repeat(&mut self, at: usize, indent: usize) -> Parsed<Repeat> {
+        if self.enclosing.len() == MAX_NESTING {
+            return Err((at, format!("repeats may be nested at most {MAX_NESTING} deep")));
+        }
+        let count = self.size()?;
+        let until = match (self.take("until"), count.is_exact()) {
+            (true, _) if self.take("end") => Some(Until::End),
+            (true, _) => Some(Until::Line(
+                self.text().map_or_else(|| self.fail("expected `end`, or the closing line in quotes"), Ok)?,
+            )),
+            (false, true) => None,
+            (false, false) => return self.fail("a range of counts needs `until end` or `until \"LINE\"`"),
+        };
+        let shape = if self.take("as") { Some(self.shape()?) } else { None };
+        self.expect(":")?;
+        let (id, first, visible) = (self.repeats, self.fields.len(), self.visible.len());
+        self.repeats += 1;
+        self.enclosing.push(first);
+        let body = match self.token().kind {
+            Kind::End => {
+                match self.lines.get(self.line + 1).map(|line| line.indent).filter(|inner| *inner > indent) {
+                    Some(inner) => self.end_line("").and_then(|()| self.block(inner))?,
+                    None => return self.fail("expected what to repeat: on this line, or indented below it"),
+                }
+            }
+            _ => vec![self.statement(indent)?],
+        };
+        if body.iter().all(|statement| matches!(statement, Statement::Require { .. })) {
+            return Err((at, "this repeat has no line of input".into()));
+        }
+        let shape = shape.map(|(shape, ends)| self.with_ends(shape, ends, visible)).transpose()?;
+        self.enclosing.pop();
+        self.visible.truncate(visible);
+        let repeat = Repeat { id, at, count, until, shape, body, fields: first..self.fields.len() };
+        self.note_count(&repeat);
+        Ok(repeat)
+    }
+
+    fn shape(&mut self) -> Parsed<(Shape, [(usize, &'a str); 2])> {
+        let is_tree = self.take("tree");
+        if !is_tree && !self.take("graph") {
+            return self.fail("expected `tree` or `graph`");
+        }
+        let mut shape = Shape { is_tree, is_connected: is_tree, ..Shape::default() };
+        let mut end = |before: &str| {
+            self.expect(before).and_then(|()| Ok((self.token().at, self.word("the name of a field")?)))
+        };
+        let ends = [end("(")?, end(",")?];
+        while !is_tree && self.take(",") {
+            *match () {
+                () if self.take("simple") => &mut shape.is_simple,
+                () if self.take("connected") => &mut shape.is_connected,
+                () if self.take("dag") => &mut shape.is_acyclic,
+                () => return self.fail("expected `simple`, `connected` or `dag`"),
+            } = true;
+        }
+        self.expect(")")?;
+        Ok((shape, ends))
+    }
+
+    /// `outer` is how many of the visible fields are from outside the repeat.
+    fn with_ends(&mut self, shape: Shape, names: [(usize, &str); 2], outer: usize) -> Parsed<Shape> {
+        let find = |(at, name): (usize, &str)| {
+            let is_plain = |field: &Field| {
+                field.is_integer()
+                    && field.bounds().is_some()
+                    && field.order == Default::default()
+                    && field.total.is_none()
+            };
+            let found = self.visible[outer..]
+                .iter()
+                .find(|id| self.fields[**id].name == name && is_plain(&self.fields[**id]));
+            found.copied().ok_or_else(|| {
+                (at, format!("this repeat needs a field like `{name} in 1..n`, with no modifiers"))
+            })
+        };
+        let ends = [find(names[0])?, find(names[1])?];
+        if ends[0] == ends[1] {
+            return Err((names[1].0, "the two ends of an edge need two names".into()));
+        }
+        let bounds: Vec<FieldId> = ends
+            .iter()
+            .filter_map(|end| self.fields[*end].bounds())
+            .flat_map(|bounds| bounds.high.names())
+            .collect();
+        bounds.into_iter().filter(|id| !ends.contains(id)).for_each(|id| self.fields[id].is_size = true);
+        Ok(Shape { ends, ..shape })
+    }
+
+    /// A count of cases is drawn differently from other sizes, and must leave room for each `total`.
+    fn note_count(&mut self, repeat: &Repeat) {
+        let inner = &self.fields[repeat.fields.clone()];
+        let counts_cases = inner.iter().any(Field::varies_in_size);
+        let room = |field: &Field| {
+            let least = if field.is_text() { field.length.as_ref()? } else { field.bounds()? }
+                .low
+                .constant()
+                .filter(|least| *least > 0)?;
+            Some(field.total.as_ref()?.constant()? / least)
+        };
+        let cap = inner.iter().filter_map(room).min();
+        repeat.count.high.names().into_iter().for_each(|id| self.fields[id].counts_cases |= counts_cases);
+        if let Expr::Name(id) = repeat.count.high {
+            self.fields[id].cap = self.fields[id].cap.into_iter().chain(cap).min();
+        }
+    }
+
+    /// A length or a count, exact or as a range.
+    fn size(&mut self) -> Parsed<Bounds> {
+        let at = self.token().at;
+        let low = self.expression()?;
+        let high = if self.take("..") { self.expression()? } else { low.clone() };
+        if low.constant().is_some_and(|low| low < 0) {
+            return Err((at, "a size cannot be negative".into()));
+        }
+        [low.names(), high.names()].concat().into_iter().for_each(|id| self.fields[id].is_size = true);
+        not_empty(Bounds { low, high }, at)
+    }
+}
+
+fn not_empty(bounds: Bounds, at: usize) -> Parsed<Bounds> {
+    match (bounds.low.constant(), bounds.high.constant()) {
+        (Some(low), Some(high)) if low > high => {
+            Err((at, format!("the range {low}..{high} is empty; put the lower bound first")))
+        }
+        _ => Ok(bounds),
+    }
+}
+
+/// Refuses a spec whose every input is past the limit, before any is made.
+fn least_values(statements: &[Statement], fields: &[Field]) -> Parsed<i128> {
+    let least = |size: &Bounds| match size.low {
+        Expr::Name(id) => fields[id].bounds().and_then(|bounds| bounds.low.constant()),
+        ref other => other.constant(),
+    };
+    let within =
+        |count: i128, at| if count > MAX_VALUES as i128 { Err((at, too_large())) } else { Ok(count.max(0)) };
+    let each = statements.iter().map(|statement| match statement {
+        Statement::Line(variants, _) => variants[0]
+            .iter()
+            .map(|item| match item {
+                Item::Field(id) => within(
+                    fields[*id].length.as_ref().map_or(1, |length| least(length).unwrap_or(0)),
+                    fields[*id].at,
+                ),
+                Item::Literal(_) => Ok(1),
+            })
+            .sum(),
+        Statement::Repeat(repeat) => within(
+            least(&repeat.count).unwrap_or(0).saturating_mul(least_values(&repeat.body, fields)?.max(1)),
+            repeat.at,
+        ),
+        Statement::Require { .. } => Ok(0),
+    });
+    each.sum()
+}
+
+pub fn too_large() -> String {
+    format!("this makes the input larger than the limit of {MAX_VALUES} values")
+}

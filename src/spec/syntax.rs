@@ -1,0 +1,235 @@
+//! A parsed spec.
+//!
+//! Every value is handled as an integer, its code: a number is itself, with its decimal point dropped, and a
+//! member of a set or a character is its rank. So ranges, order and distinctness need one implementation.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::expr::{Expr, FieldId, MAX_MAGNITUDE, Values};
+use crate::diagnostic::Diagnostic;
+
+#[derive(Debug)]
+pub struct Spec {
+    /// The file's name, for messages.
+    pub(super) name: String,
+    pub(super) source: String,
+    pub(super) body: Vec<Statement>,
+    pub(super) fields: Vec<Field>,
+    pub(super) repeats: usize,
+}
+
+#[derive(Debug)]
+pub enum Statement {
+    /// One line in one of these forms, and its place in the spec.
+    Line(Vec<Vec<Item>>, usize),
+    Repeat(Repeat),
+    Require {
+        condition: Expr,
+        at: usize,
+    },
+}
+
+#[derive(Debug)]
+pub enum Item {
+    Literal(String),
+    Field(FieldId),
+}
+
+impl Item {
+    pub fn literal(&self) -> Option<&str> {
+        if let Self::Literal(text) = self { Some(text) } else { None }
+    }
+
+    pub fn field(&self) -> Option<FieldId> {
+        if let Self::Field(id) = self { Some(*id) } else { None }
+    }
+}
+
+#[derive(Debug)]
+pub struct Repeat {
+    pub id: usize,
+    pub at: usize,
+    pub count: Bounds,
+    pub until: Option<Until>,
+    pub shape: Option<Shape>,
+    pub body: Vec<Statement>,
+    /// All the fields inside it, at any depth.
+    pub fields: Range<FieldId>,
+}
+
+#[derive(Debug)]
+pub enum Until {
+    End,
+    Line(String),
+}
+
+/// A tree is a connected graph with one edge fewer than it has vertices.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shape {
+    pub ends: [FieldId; 2],
+    pub is_tree: bool,
+    pub is_simple: bool,
+    pub is_connected: bool,
+    pub is_acyclic: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Bounds {
+    pub low: Expr,
+    pub high: Expr,
+}
+
+impl Bounds {
+    pub fn value(&self, values: &Values) -> Option<(i128, i128)> {
+        Some((self.low.value(values)?, self.high.value(values)?))
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.low == self.high
+    }
+
+    pub fn any(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        test(&self.low) || test(&self.high)
+    }
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub at: usize,
+    /// `None` for a single value.
+    pub length: Option<Bounds>,
+    pub domain: Domain,
+    pub order: Order,
+    /// `order` is among the rows of the repeat that it is in, and not among its own elements.
+    pub is_column: bool,
+    /// Its bounds are the same for all the values that `order` is among.
+    pub is_steady: bool,
+    pub total: Option<Expr>,
+    /// It sets a length, a count or a number of vertices.
+    pub is_size: bool,
+    /// It counts rows that have sizes of their own.
+    pub counts_cases: bool,
+    /// The most that a `total` further on leaves room for.
+    pub cap: Option<i128>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Order {
+    pub is_distinct: bool,
+    pub is_sorted: bool,
+}
+
+#[derive(Debug)]
+pub enum Domain {
+    Numbers {
+        bounds: Bounds,
+        decimals: u32,
+    },
+    /// In sorted order. `simplest` is the rank of the one that was written first.
+    Words {
+        words: Vec<String>,
+        numbers: Option<Vec<i128>>,
+        simplest: i128,
+    },
+    Characters {
+        characters: Vec<char>,
+        simplest: i128,
+    },
+}
+
+impl Field {
+    pub fn is_text(&self) -> bool {
+        matches!(self.domain, Domain::Characters { .. })
+    }
+
+    pub fn bounds(&self) -> Option<&Bounds> {
+        match &self.domain {
+            Domain::Numbers { bounds, .. } => Some(bounds),
+            _ => None,
+        }
+    }
+
+    /// The lowest and the highest code.
+    pub fn span(&self, values: &Values) -> Option<(i128, i128)> {
+        match &self.domain {
+            Domain::Numbers { bounds, decimals } => {
+                let scaled = |bound: i128| {
+                    bound.checked_mul(10_i128.pow(*decimals)).filter(|code| code.abs() <= MAX_MAGNITUDE)
+                };
+                let (low, high) = bounds.value(values)?;
+                Some((scaled(low)?, scaled(high)?))
+            }
+            Domain::Words { words, .. } => Some((0, words.len() as i128 - 1)),
+            Domain::Characters { characters, .. } => Some((0, characters.len() as i128 - 1)),
+        }
+    }
+
+    /// The code to shrink towards, before it is clamped to the span.
+    pub fn simplest(&self) -> i128 {
+        match self.domain {
+            Domain::Numbers { .. } => 0,
+            Domain::Words { simplest, .. } | Domain::Characters { simplest, .. } => simplest,
+        }
+    }
+
+    /// What the code is worth in an expression or a total.
+    pub fn number(&self, code: i128) -> i128 {
+        match &self.domain {
+            Domain::Words { numbers: Some(numbers), .. } => numbers[code as usize],
+            _ => code,
+        }
+    }
+
+    /// The bound on the sum of its numbers, or of its lengths if it is a string.
+    pub fn total_bound(&self, values: &Values) -> Option<i128> {
+        let scale =
+            if let Domain::Numbers { decimals, .. } = self.domain { 10_i128.pow(decimals) } else { 1 };
+        self.total.as_ref().map_or(Some(i128::MAX), |total| Some(total.value(values)?.saturating_mul(scale)))
+    }
+
+    pub fn write(&self, codes: &[i128], out: &mut String) {
+        for (position, code) in codes.iter().enumerate() {
+            if position == 0 || !self.is_text() {
+                separate(out);
+            }
+            let _ = match &self.domain {
+                Domain::Numbers { decimals: 0, .. } => match i64::try_from(*code) {
+                    Ok(small) => write!(out, "{small}"),
+                    Err(_) => write!(out, "{code}"),
+                },
+                Domain::Numbers { decimals, .. } => {
+                    let (unit, sign) = (10_i128.pow(*decimals), if *code < 0 { "-" } else { "" });
+                    write!(out, "{sign}{}.{:02$}", code.abs() / unit, code.abs() % unit, *decimals as usize)
+                }
+                Domain::Words { words, .. } => out.write_str(&words[*code as usize]),
+                Domain::Characters { characters, .. } => out.write_char(characters[*code as usize]),
+            };
+        }
+    }
+}
+
+/// Puts a space before a token, unless it starts its line.
+pub fn separate(out: &mut String) {
+    if !out.is_empty() && !out.ends_with('\n') {
+        out.push(' ');
+    }
+}
+
+impl Spec {
+    pub(super) fn values(&self) -> Values {
+        Values { fields: vec![0; self.fields.len()], index: 0 }
+    }
+
+    /// An error that points into the spec.
+    pub(super) fn error(&self, at: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).named(&self.name).at(&self.source, at)
+    }
+
+    /// `input.spec:3`, and that line.
+    pub(super) fn rule(&self, at: usize) -> (String, &str) {
+        let line = self.source[..at].matches('\n').count();
+        (format!("{}:{}", self.name, line + 1), self.source.lines().nth(line).unwrap_or("").trim())
+    }
+}

@@ -1,0 +1,181 @@
+use proptest::prelude::*;
+
+use super::*;
+
+const SPECS: &[&str] = &[
+    "repeat 4: gear[8] of \"01\"\nk in 1..100\nrepeat k: id in 1..4, dir in {1, -1}",
+    "t in 1..100\nrepeat t:\n  n in 1..500 total 500, k in 1..n\n  p[n] in 1..n distinct\n  a[n] in -1e9..1e9\n  s[n] of \"a-z\"",
+    "n in 1..300, q in 1..300\na[n] in 0..1e9\nrepeat n-1 as tree(u, v): u in 0..n-1, v in 0..n-1\nrepeat q:\n  | \"0\", p in 0..n-1, x in 0..1e9\n  | \"1\", u in 0..n-1, v in 0..n-1",
+    "n in 2..100, m in n-1..min(300, n*(n-1)/2)\nrepeat m as graph(u, v, simple, connected): u in 1..n, v in 1..n, w in 1..1e9",
+    "repeat 1..20 until \"0 0\":\n  h in 1..9, w in 1..9\n  repeat h: row[w] of \".#\"",
+    "repeat 0..50 until \"0\": x in 0..3",
+    "repeat 1..9 until end: x in -5..5 decimals 2, name[0..5] of \"가-힣\", kind in {\"up\", down}",
+    "n in 2..40, m in 0..60\nrepeat m as graph(u, v, dag): u in 1..n, v in 1..n",
+    "n in 1..40\nrepeat n-1 as tree(u, v): u in 1..n-1, v in u+1..n",
+    "n in 2..40, m in 1..40\nrepeat m as graph(u, v):\n  u in 1..n, v in 1..n\n  require u > v",
+    "n in 1..99\nrepeat n: x in 1..200 increasing, y in -9..9 sorted, w[1..4] of \"a-z\" distinct sorted",
+    "n in 1..50\np[n-1] in 1..index\nrepeat n: k in 0..3, a[k] in 1..3*index distinct, z in index..1000 distinct",
+    "n in 1..1000, m in 1..1000\nrequire n * m <= 2000 and n % 2 == 0\nrepeat 9:\n  l in 1..n, r in 1..n\n  require 1 <= l < r",
+    "t in 1..1000\nrepeat t: s[2..90] of \"ab \" total 100\nc[5] in {0, 2, 7} total 9",
+    "k in 0..5\na[2^k] in 0..1e30 sorted\n\"\"\n\"end\", c of \"xy\"",
+];
+
+fn parse(source: &str) -> Spec {
+    Spec::parse(source, "input.spec").unwrap()
+}
+
+struct Predicate<F>(F);
+
+impl<F: FnMut(&str) -> bool> Oracle for Predicate<F> {
+    fn fails(&mut self, input: &[u8]) -> bool {
+        self.0(str::from_utf8(input).unwrap())
+    }
+
+    fn is_spent(&self) -> bool {
+        false
+    }
+}
+
+fn scales() -> impl Strategy<Value = Scale> {
+    prop_oneof![3 => (0..60_u64).prop_map(Scale::Size), 1 => proptest::sample::select(&Edge::ALL).prop_map(Scale::Edge)]
+}
+
+/// A spec with a few pieces replaced, as a slip of the hand would.
+fn mangled_specs() -> impl Strategy<Value = String> {
+    let piece = "(|index|n|-|0|1e36|\\.\\.|\\^|/|\\(|,|\n|\n  | distinct| sorted| total 3|\"|\\[n\\]|가|repeat 2: |\\PC)";
+    let slips = proptest::collection::vec((any::<proptest::sample::Index>(), 0..4_usize, piece), 1..3);
+    (proptest::sample::select(SPECS), slips).prop_map(|(source, slips)| {
+        let mut characters: Vec<char> = source.chars().collect();
+        for (place, length, piece) in slips {
+            let start = place.index(characters.len());
+            characters.splice(start..characters.len().min(start + length), piece.chars());
+        }
+        characters.into_iter().collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases(600))]
+
+    #[test]
+    fn whatever_is_generated_validates(source in proptest::sample::select(SPECS), seed: u64, scale in scales()) {
+        let spec = parse(source);
+        let input = spec.generate(&mut Random::new(seed, 0), scale).map_err(|error| TestCaseError::fail(error.to_string()))?;
+        prop_assert_eq!(spec.validate(&input).err().map(|error| error.to_string()), None);
+    }
+
+    #[test]
+    fn a_mangled_spec_is_refused_with_a_place_or_still_agrees_with_itself(source in mangled_specs(), seed: u64) {
+        match Spec::parse(&source, "input.spec") {
+            Err(error) => prop_assert!(error.to_string().starts_with("input.spec:")),
+            Ok(spec) => if let Ok(input) = spec.generate(&mut Random::new(seed, 0), Scale::Size(4)) {
+                prop_assert_eq!(spec.validate(&input).err().map(|error| error.to_string()), None);
+            },
+        }
+    }
+
+    #[test]
+    fn a_shrunk_input_is_valid_still_fails_and_is_no_larger(source in proptest::sample::select(SPECS), seed: u64, digit in "[1-9]") {
+        let spec = parse(source);
+        let input = String::from_utf8(spec.generate(&mut Random::new(seed, 0), Scale::Size(3)).unwrap()).unwrap();
+        let wanted = input.matches(&digit).count().min(2);
+        let fails = |text: &str| text.matches(&digit).count() >= wanted;
+        let shrunk = String::from_utf8(spec.shrink(input.as_bytes(), Effort::Everything, &mut Predicate(fails))).unwrap();
+        prop_assert!(spec.validate(shrunk.as_bytes()).is_ok() && fails(&shrunk));
+        prop_assert!(shrunk.split_whitespace().count() <= input.split_whitespace().count());
+    }
+
+    #[test]
+    fn every_guess_fits_its_input_and_shrinks_without_harm(input in "(([0-4]|-1|ab|\"|@) ?){0,4}(\n(([0-4]|ab) ){0,3}[0-4]){0,5}\n") {
+        for spec in guess(input.as_bytes()) {
+            let shrunk = spec.shrink(input.as_bytes(), Effort::Everything, &mut Predicate(|_: &str| true));
+            prop_assert!(spec.validate(&shrunk).is_ok());
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_bytes_in_every_release() {
+    let input = parse("n in 1..9\na[n] in 1..1e9\ns[n] of \"a-z\"")
+        .generate(&mut Random::new(7, 0), Scale::Size(5))
+        .unwrap();
+    assert_eq!(String::from_utf8(input).unwrap(), "PINNED");
+}
+
+#[test]
+fn the_edge_cases_reach_the_bounds() {
+    let spec = parse("t in 1..3\nrepeat t:\n  n in 1..4 total 5\n  a[n] in -2..2");
+    let edge =
+        |edge| String::from_utf8(spec.generate(&mut Random::new(1, 0), Scale::Edge(edge)).unwrap()).unwrap();
+    assert_eq!(edge(Edge::Min), "1\n1\n-2\n");
+    assert_eq!(edge(Edge::Max), "3\n3\n2 2 2\n1\n2\n1\n2\n");
+    assert!(edge(Edge::OneHuge).starts_with("1\n4\n"));
+    assert!(edge(Edge::ManyTiny).starts_with("3\n"));
+}
+
+#[test]
+fn an_invalid_input_gets_its_place_and_reason() {
+    for (source, input, message) in [
+        ("n in 1..9", "10\n", "line 1, column 1: `n` is 10, outside 1..9"),
+        ("n in 1..9", "01\n", "line 1, column 1: expected `n`, a plain whole number, found `01`"),
+        ("n in 1..9", "1 \n", "line 1, column 2: expected the end of the line, found a space"),
+        ("n in 1..9", "1", "line 1, column 2: expected a final line break"),
+        ("n in 1..9", "1\n2\n", "line 2, column 1: expected the end of the input"),
+        ("a[3] in 1..9", "1 2\n", "line 1, column 4: expected value 3 of `a`, found the end of the line"),
+        ("a[3] in 1..9 distinct", "1 2 1\n", "line 1, column 5: `a` repeats"),
+        ("repeat 2: x in 1..9 increasing", "4\n4\n", "line 2, column 1: `x` equals"),
+        ("repeat 2: x in 1..9 total 9", "4\n6\n", "line 2, column 1: the total of `x`"),
+        ("s[2] of \"가나\"", "가x\n", "line 1, column 2: `s` may not hold the character `x`"),
+        (
+            "x in 0..1 decimals 1",
+            "0.25\n",
+            "line 1, column 1: expected `x`, a number with at most 1 decimals",
+        ),
+        ("a in 1..9, b in 1..9\nrequire a < b", "3 2\n", "line 1, column 1: these values break"),
+        ("| \"+\"\n| \"-\"", "*\n", "line 1, column 1: expected one of `+`, `-`"),
+        (
+            "repeat 2 as tree(u, v): u in 1..3, v in 1..3",
+            "1 2\n2 1\n",
+            "line 2, column 1: this edge closes a cycle",
+        ),
+        (
+            "repeat 2 as graph(u, v, simple): u in 1..3, v in 1..3",
+            "1 2\n2 1\n",
+            "line 2, column 1: this edge repeats",
+        ),
+        (
+            "repeat 1 as graph(u, v, connected): u in 1..3, v in 1..3",
+            "1 2\n",
+            "line 1, column 1: these edges do not connect",
+        ),
+        (
+            "repeat 2 as graph(u, v, dag): u in 1..3, v in 1..3",
+            "1 2\n2 1\n",
+            "line 1, column 1: these edges have a cycle",
+        ),
+        ("n in 0..1e18\na[n] in 1..9", "999999999999999\n1\n", "line 2, column 2: expected value 2 of `a`"),
+    ] {
+        let error = parse(source).validate(input.as_bytes()).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{source}: {error}");
+    }
+}
+
+#[test]
+fn a_faulty_spec_gets_its_place_and_reason() {
+    let (deep, nested) = (format!("n in 1..{}1", "(".repeat(500)), "repeat 1: ".repeat(99) + "x in 1..2");
+    for (source, message) in [
+        ("n in 1..m", "1:9: unknown name `m`"),
+        ("n in 9..1", "1:6: the range 9..1 is empty"),
+        ("n in 1..1/0", "1:9: this divides by zero"),
+        ("n in 1..10^99", "1:9: this divides by zero, or goes past 1e36"),
+        ("n in 1..2\n  m in 1..2", "2:3: this line is indented"),
+        ("repeat 2: x in 1..2\ny in 1..x", "2:9: unknown name `x`"),
+        ("a[1..3] in 1..2", "1:1: only a string may have a range"),
+        ("repeat 1e9: repeat 9: x in 1..2", "1:1: this makes the input larger than the limit"),
+        (&deep, "1:42: expressions may be nested at most 32 deep"),
+        (&nested, "1:161: repeats may be nested at most 16 deep"),
+    ] {
+        let error = Spec::parse(source, "input.spec").unwrap_err().to_string();
+        assert!(error.starts_with(&format!("input.spec:{message}")), "{error}");
+    }
+}
