@@ -416,6 +416,11 @@ pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
     }
     match (finished.outcome.stop, finished.outcome.ending) {
         (Some(Stop::Starved), _) | (None, Ending::Signal(_)) => Err(Diagnostic::fault(message)),
+        // These are a shell's codes for a command that it could not find or start.
+        (None, Ending::Exit(126 | 127)) => Err(Diagnostic::new(format!(
+            "the compiler could not be started:\n{message}"
+        ))
+        .help("if it needs files outside its own installation, list them under `readable` in judge.toml")),
         _ => Ok(message),
     }
 }

@@ -20,7 +20,7 @@ use super::unit::Unit;
 use crate::cache::{Entry, Key, digest_file, no_room};
 use crate::config::TomlFile;
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
-use crate::exec::{Access, Runner};
+use crate::exec::{Access, Runner, variable};
 use crate::files::files_below;
 use crate::model::Excerpt;
 
@@ -151,7 +151,13 @@ impl Builder<'_> {
             .ok()
             .filter(|output| output.status.success())
             .map_or_else(|| fetch(&[respect]), Ok)?;
-        let tail = |stderr: &[u8]| Excerpt::tail(stderr, stderr.len() as u64, 20).text;
+        let tail = |stderr: &[u8]| {
+            let lines = stderr
+                .split_inclusive(|byte| *byte == b'\n')
+                .filter(|line| !line.trim_ascii_start().starts_with(b"Running"));
+            let text = lines.collect::<Vec<_>>().concat();
+            Excerpt::tail(&text, text.len() as u64, 20).text
+        };
         if !fetched.status.success() {
             return Err(Diagnostic::new(format!(
                 "its crates could not be fetched:\n{}",
@@ -171,7 +177,7 @@ impl Builder<'_> {
             "--config".into(),
             dir.join(".cargo/config.toml").into(),
         ]);
-        let env = vec![[OsString::from("RUSTC="), rustc.path.clone().into()].into_iter().collect()];
+        let env = vec![variable("RUSTC", &rustc.path)];
         let finished = run_build_step(argv, env, &tools, access, [Path::new("/"), &dir], runner)?;
         let log = finished.stderr.tail(1 << 20);
         if finished.outcome.exit_code() != Some(0) {

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::dependencies::stamp;
 use crate::cache::{Cache, Key, digest_file};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
-use crate::exec::Access;
+use crate::exec::{Access, variable};
 
 /// Files, in a project or in the home folder, that tell a version manager which version to use.
 #[rustfmt::skip]
@@ -43,9 +43,8 @@ impl Tool {
         tools.iter().flat_map(|tool| &tool.roots).for_each(|root| access.read(root));
         let dirs = tools.iter().flat_map(|tool| &tool.search_path).map(PathBuf::as_path);
         let search_path = env::join_paths(dirs.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)));
-        let mut variable = OsString::from("PATH=");
-        variable.push(search_path.unwrap_or_else(|_| "/usr/bin:/bin".into()));
-        tools.iter().flat_map(|tool| tool.env.clone()).chain([variable]).collect()
+        let search_path = variable("PATH", search_path.unwrap_or_else(|_| "/usr/bin:/bin".into()));
+        tools.iter().flat_map(|tool| tool.env.clone()).chain([search_path]).collect()
     }
 }
 
@@ -101,7 +100,9 @@ impl<'a> Toolchains<'a> {
         roots.retain(|root| !is_personal(root) && !dir.starts_with(root) && root != Path::new("/usr"));
         let mut identity = Key::new("tool").with_path(&real).with(stamp(&real).unwrap_or_default());
         let mut search_path = Vec::from_iter(path.parent().map(Path::to_owned));
-        let mut variables = Vec::new();
+        // Conda's launch scripts count on their environment being active.
+        let conda = path.ancestors().nth(2).filter(|root| root.join("conda-meta").is_dir());
+        let mut variables = Vec::from_iter(conda.map(|root| variable("CONDA_PREFIX", root)));
         if is_script(&real) && !name.contains('/') {
             // A wrapper may start any tool of that name, through a version manager too.
             identity = identity.with(digest_file(&real).unwrap_or_default());
@@ -115,7 +116,7 @@ impl<'a> Toolchains<'a> {
                 }
             }
             if let Some(rustup) = self.rustup_home().filter(|_| ["rustc", "cargo"].contains(&name)) {
-                variables.push([OsString::from("RUSTUP_HOME="), rustup.clone().into()].into_iter().collect());
+                variables.push(variable("RUSTUP_HOME", &rustup));
                 roots.push(rustup);
             }
         }

@@ -121,6 +121,9 @@ impl Unit {
         } else if let Some(name) = &language.file_name {
             unit.rename(unit.main.clone(), name);
         }
+        if source.is_tool || source.is_example {
+            unit.notes.clear();
+        }
         Ok(unit)
     }
 
@@ -175,11 +178,7 @@ impl Unit {
         let mut main_class = source.entry.clone().filter(|entry| !entry.ends_with(".java"));
         for path in paths {
             let outline = java::outline(&String::from_utf8_lossy(&self.files[&path].adapted));
-            if main_class.is_none()
-                && outline.main_class.is_some()
-                && source.overlays.is_empty()
-                && !source.is_tool
-            {
+            if main_class.is_none() && outline.main_class.is_some() {
                 if let Some(package) = &outline.package {
                     self.notes.push(format!(
                         "it has the line `package {package};`, which most contest sites reject"

@@ -18,6 +18,7 @@ fn normal_form(text: &str, layout: Layout) -> String {
     match layout {
         Layout::Exact => text.to_owned(),
         Layout::Tokens => bare.split_whitespace().collect::<Vec<_>>().join(" "),
+        Layout::Flowing => normal_form(text, Layout::Lines).replace('\n', " "),
         Layout::Lines => {
             let bare = bare.replace("\r\n", "\n");
             let lines: Vec<_> = bare.split('\n').map(|line| line.trim_end_matches([' ', '\t'])).collect();
@@ -51,6 +52,18 @@ proptest! {
             prop_assert!(diff.rows.len() <= 24);
             prop_assert!(diff.rows.iter().flat_map(|row| &row.segments).all(|segment| segment.text.len() < 900 && !segment.text.contains(char::is_control)));
         }
+    }
+}
+
+#[test]
+fn in_flowing_text_a_line_break_stands_for_exactly_one_space() {
+    for (answer, output) in [("1 2", "1\n2\n"), ("1\n2", "1 2 "), ("*\n *", "*\n*"), ("1 2", "1  2")] {
+        let is_same = normal_form(answer, Layout::Flowing) == normal_form(output, Layout::Flowing);
+        assert_eq!(
+            check(answer.as_bytes(), output.as_bytes(), &rules(Layout::Flowing)).is_none(),
+            is_same,
+            "{output}"
+        );
     }
 }
 

@@ -11,8 +11,8 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::message::{self, Launch, Reply, Request, Setup};
 use super::relay::Relay;
-use super::supervise::{Party, Supervisor};
-use crate::sys::{self, Grant, Spawn, SyscallFilter};
+use super::supervise::{Party, Supervisor, TICK};
+use crate::sys::{self, Footprint, Grant, Spawn, SyscallFilter};
 
 /// As the only argument, makes the binary a helper whose stdin is its channel.
 pub const HELPER_ARGUMENT: &str = "--internal-helper";
@@ -42,16 +42,26 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
         signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)))?;
     }
     let filter = SyscallFilter::new(setup.building);
-    let prepared = if setup.portable { Ok(()) } else { sys::prepare_helper(setup.protections, &filter) };
+    let prepared = if setup.portable {
+        Ok(Footprint::default())
+    } else {
+        sys::prepare_helper(setup.protections, &filter)
+    };
     let supervisor = Supervisor { channel, child_ended, building: setup.building };
     let mut starter = Starter { setup, filter, rulesets: HashMap::new() };
+    let mut has_grown = true;
     loop {
+        prepared.iter().filter(|_| has_grown).for_each(Footprint::shrink);
         let (request, fds): (Request, _) = message::receive(channel)?;
+        let rulesets = starter.rulesets.len();
         let reply: Reply = match &prepared {
-            Ok(()) => handle(&request, &fds, &mut starter, &supervisor).map_err(|error| error.to_string()),
+            Ok(_) => handle(&request, &fds, &mut starter, &supervisor).map_err(|error| error.to_string()),
             Err(error) => Err(format!("cannot set up the sandbox: {error}; `--no-sandbox` runs without it")),
         };
         message::send(channel, &reply, &[])?;
+        // Making a ruleset and watching a long run both use code that a short run does not.
+        has_grown =
+            starter.rulesets.len() != rulesets || reply.is_ok_and(|report| report.outcomes[0].wall >= TICK);
     }
 }
 

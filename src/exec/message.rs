@@ -35,6 +35,7 @@ pub struct Launch {
     pub argv: Vec<OsString>,
     pub env: Vec<OsString>,
     pub dir: OsString,
+    pub scratch: OsString,
     pub grants: Vec<Grant>,
     pub limits: Limits,
     pub stack: u64,

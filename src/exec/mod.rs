@@ -16,4 +16,4 @@ mod supervise;
 pub use access::Access;
 pub use capture::Capture;
 pub use helper::{HELPER_ARGUMENT, serve};
-pub use runner::{Cancel, Command, Finished, Role, Runner, Sandbox};
+pub use runner::{Cancel, Command, Finished, Role, Runner, Sandbox, variable};

@@ -1,6 +1,6 @@
 //! The judge's side of a worker: its helpers and its scratch folders.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, Permissions};
 use std::io;
 use std::net::Shutdown;
@@ -76,6 +76,11 @@ pub struct Command {
     pub grants: Vec<Grant>,
     pub limits: Limits,
     pub stack: u64,
+}
+
+/// An entry of [`Command::env`].
+pub fn variable(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    [name.as_ref(), "=".as_ref(), value.as_ref()].into_iter().collect()
 }
 
 pub struct Finished {
@@ -187,11 +192,17 @@ impl Runner {
         let scratch = self.dir(role)?.into_os_string();
         // Under another locale, Java cannot open a class with a Korean name.
         env.push(if cfg!(target_os = "macos") { "LC_ALL=en_US.UTF-8" } else { "LC_ALL=C.UTF-8" }.into());
-        for name in ["HOME=", "TMPDIR="] {
-            env.push([name.as_ref(), scratch.as_os_str()].into_iter().collect());
-        }
+        env.extend(["HOME", "TMPDIR"].map(|name| variable(name, &scratch)));
         grants.push(Grant { path: scratch.clone(), right: Right::Write });
-        Ok(Launch { argv, env, dir: dir.map_or(scratch, PathBuf::into_os_string), grants, limits, stack })
+        Ok(Launch {
+            argv,
+            env,
+            dir: dir.map_or_else(|| scratch.clone(), PathBuf::into_os_string),
+            scratch,
+            grants,
+            limits,
+            stack,
+        })
     }
 
     fn helper(&mut self, building: bool) -> Result<&Helper> {

@@ -13,7 +13,7 @@ use super::relay::Relay;
 use crate::model::{Ending, Outcome, Stop};
 use crate::sys::{self, Sample};
 
-const TICK: Duration = Duration::from_millis(10);
+pub const TICK: Duration = Duration::from_millis(10);
 const BUILD_TICK: Duration = Duration::from_millis(50);
 const MAX_PROCESSES: usize = 64;
 const MAX_THREADS: usize = 512;
@@ -141,7 +141,7 @@ impl<'a> Party<'a> {
 
     fn overfull_scratch(&self) -> Option<Stop> {
         let mut room = self.launch.file_allowance().saturating_mul(4);
-        for (count, entry) in walkdir::WalkDir::new(&self.launch.dir).into_iter().flatten().enumerate() {
+        for (count, entry) in walkdir::WalkDir::new(&self.launch.scratch).into_iter().flatten().enumerate() {
             let used = entry.metadata().map_or(0, |metadata| metadata.blocks() * 512);
             if used > room || count > MAX_SCRATCH_FILES {
                 return Some(Stop::Scratch);

@@ -124,9 +124,18 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
 /// The XML parser recurses, so depth is measured before it starts.
 fn nesting(text: &str) -> usize {
     let depths = text.split('<').skip(1).scan(0_usize, |depth, tag| {
+        // Quoted values may hold `>` and `/>`; an element closes itself only at its first bare `>`.
+        let mut quote = None;
+        let end = tag.find(|character| {
+            quote = match quote {
+                Some(open) => Some(open).filter(|open| *open != character),
+                None => Some(character).filter(|character| matches!(character, '"' | '\'')),
+            };
+            quote.is_none() && character == '>'
+        });
         if tag.starts_with('/') {
             *depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['?', '!']) && !tag.trim_end().ends_with("/>") {
+        } else if !tag.starts_with(['?', '!']) && !end.is_some_and(|end| tag[..end].ends_with('/')) {
             *depth += 1;
         }
         Some(*depth)

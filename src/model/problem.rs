@@ -200,6 +200,8 @@ pub struct Source {
     pub command: Option<Vec<String>>,
     /// It is one of the problem's own tools, so it may be built by `build` and `run` scripts.
     pub is_tool: bool,
+    /// It is a package's example solution, which nobody is about to submit.
+    pub is_example: bool,
 }
 
 impl Source {

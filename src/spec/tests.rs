@@ -9,7 +9,7 @@ const SPECS: &[&str] = &[
     "n in 2..100, m in n-1..min(300, n*(n-1)/2)\nrepeat m as graph(u, v, simple, connected): u in 1..n, v in 1..n, w in 1..1e9",
     "repeat 1..20 until \"0 0\":\n  h in 1..9, w in 1..9\n  repeat h: row[w] of \".#\"",
     "repeat 0..50 until \"0\": x in 0..3",
-    "repeat 1..9 until end: x in -5..5 decimals 2, name[0..5] of \"가-힣\", kind in {\"up\", down}",
+    "repeat 1..9 until end: x in -5..5 decimals 2, kind in {\"up\", down}, name[0..5] of \"가-힣\"",
     "n in 2..40, m in 0..60\nrepeat m as graph(u, v, dag): u in 1..n, v in 1..n",
     "n in 1..40\nrepeat n-1 as tree(u, v): u in 1..n-1, v in u+1..n",
     "n in 2..40, m in 1..40\nrepeat m as graph(u, v):\n  u in 1..n, v in 1..n\n  require u > v",
@@ -99,7 +99,7 @@ fn a_seed_gives_the_same_bytes_in_every_release() {
     let input = parse("n in 1..9\na[n] in 1..1e9\ns[n] of \"a-z\"")
         .generate(&mut Random::new(7, 0), Scale::Size(5))
         .unwrap();
-    assert_eq!(String::from_utf8(input).unwrap(), "PINNED");
+    assert_eq!(String::from_utf8(input).unwrap(), "4\n949049235 595475833 279002737 41396426\nszam\n");
 }
 
 #[test]
@@ -170,6 +170,7 @@ fn a_faulty_spec_gets_its_place_and_reason() {
         ("n in 1..10^99", "1:9: this divides by zero, or goes past 1e36"),
         ("n in 1..2\n  m in 1..2", "2:3: this line is indented"),
         ("repeat 2: x in 1..2\ny in 1..x", "2:9: unknown name `x`"),
+        ("s[0..3] of \"a\", n in 1..2", "1:1: a string of varying length"),
         ("a[1..3] in 1..2", "1:1: only a string may have a range"),
         ("repeat 1e9: repeat 9: x in 1..2", "1:1: this makes the input larger than the limit"),
         (&deep, "1:42: expressions may be nested at most 32 deep"),

@@ -58,10 +58,13 @@ struct Rig<'a> {
     limits: Limits,
 }
 
+/// The reference's; an interactive problem needs none.
+type Answer = Option<Arc<[u8]>>;
+
 /// An input on which the solution failed.
 struct Failing {
     input: Arc<[u8]>,
-    answer: Option<Arc<[u8]>>,
+    answer: Answer,
     trial: Trial,
 }
 
@@ -82,9 +85,9 @@ impl Rig<'_> {
         runner: &mut Runner,
         input: Arc<[u8]>,
         limits: Limits,
-    ) -> Result<(Option<Arc<[u8]>>, Option<Failing>)> {
+    ) -> Result<(Answer, Option<Failing>)> {
         let (test, data) = (&self.kit.new_test, Data::Bytes(input.clone()));
-        let answer: Option<Arc<[u8]>> = self.kit.answer(runner, test, &data)?.map(Into::into);
+        let answer: Answer = self.kit.answer(runner, test, &data)?.map(Into::into);
         let limits = Limits {
             output: limits.output.max(answer.as_ref().map_or(0, |answer| 2 * answer.len() as u64)),
             ..limits

@@ -28,8 +28,16 @@ pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub fn prepare_helper(_protections: Protections, _filter: &SyscallFilter) -> io::Result<()> {
-    Ok(())
+pub fn prepare_helper(_protections: Protections, _filter: &SyscallFilter) -> io::Result<Footprint> {
+    Ok(Footprint::default())
+}
+
+/// A new program does not start with its parent's peak memory here.
+#[derive(Default)]
+pub struct Footprint(());
+
+impl Footprint {
+    pub fn shrink(&self) {}
 }
 
 pub fn build_ruleset(_grants: &[Grant]) -> io::Result<OwnedFd> {

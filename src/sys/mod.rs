@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use channel::{receive, send};
 pub use host::{
-    FAST_LINKING, SyscallFilter, anonymous_file, available_memory, build_ruleset, kill_strays,
+    FAST_LINKING, Footprint, SyscallFilter, anonymous_file, available_memory, build_ruleset, kill_strays,
     prepare_helper, protections, sample_processes, shared_memory, stack_size,
 };
 #[cfg(target_os = "linux")]

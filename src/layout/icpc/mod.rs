@@ -105,7 +105,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         overlays: overlays.collect(),
         store: TestStore::folder(dir.join("data/secret")),
         secrets: vec![dir.join("data")],
-        
+
         warnings: package.warnings,
         not_checked: package.not_checked,
         ..Problem::default()

@@ -65,7 +65,9 @@ fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize> {
             "accept_if_any_accepted" => group.accept_if_any = true,
             "ignore_sample" => {}
             _ => {
-                return Err(settings.error("grader_flags", format!("the default grader has no flag `{flag}`")));
+                return Err(
+                    settings.error("grader_flags", format!("the default grader has no flag `{flag}`"))
+                );
             }
         }
     }

@@ -58,7 +58,7 @@ pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<Vec<Solution>> 
             package.warn(&folder, &format!("this is not a standard folder; it was read as {name}"));
         }
         for path in entries(&folder) {
-            let mut source = Source::new(&path);
+            let mut source = Source { is_example: true, ..Source::new(&path) };
             let mut rules = Vec::from_iter(folder_rule(name));
             for (key, _, section) in patterns
                 .iter()

@@ -178,9 +178,8 @@ impl Surroundings {
         let key = pair.key.to_lowercase();
         let starts_with_word = |word: &str| {
             key.strip_prefix(word).is_some_and(|rest| {
-                !rest.starts_with(char::is_alphabetic)
-                    && !(rest.starts_with(|next: char| next.is_ascii_digit())
-                        && word.ends_with(|last: char| last.is_ascii_digit()))
+                let continues_number = rest.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);
+                !rest.starts_with(char::is_alphabetic) && !continues_number
             })
         };
         let first_word = key.split(|character: char| !character.is_alphanumeric()).next().unwrap_or("");

@@ -181,6 +181,14 @@ impl Field {
             )
     }
 
+    pub(super) fn has_no_clear_end(&self) -> bool {
+        let may_have_spaces =
+            matches!(&self.domain, Domain::Characters { characters, .. } if characters.contains(&' '));
+        self.length
+            .as_ref()
+            .is_some_and(|length| !length.is_exact() && (may_have_spaces || length.low.constant() == Some(0)))
+    }
+
     pub(in crate::spec) fn varies_in_size(&self) -> bool {
         self.is_size || self.length.as_ref().is_some_and(|length| !length.is_exact())
     }

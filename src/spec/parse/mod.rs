@@ -151,6 +151,17 @@ impl<'a> Parser<'a> {
     fn items(&mut self) -> Parsed<Vec<Item>> {
         let mut items = Vec::new();
         while items.is_empty() || self.take(",") {
+            if let Some(before) = items
+                .last()
+                .and_then(Item::field)
+                .map(|id| &self.fields[id])
+                .filter(|field| field.has_no_clear_end())
+            {
+                return Err((
+                    before.at,
+                    "a string of varying length that may be empty or hold spaces must end its line".into(),
+                ));
+            }
             items.push(match self.text() {
                 Some(text) => Item::Literal(text),
                 None if self.fields.len() == MAX_FIELDS => {

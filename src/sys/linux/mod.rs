@@ -1,5 +1,6 @@
 //! What only Linux has: cheap spawning, Landlock, seccomp and `/proc`.
 
+mod footprint;
 mod landlock;
 mod procfs;
 mod seccomp;
@@ -13,6 +14,7 @@ use std::os::fd::AsRawFd;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs};
 
+pub use self::footprint::Footprint;
 pub use self::landlock::build_ruleset;
 pub use self::procfs::{available_memory, kill_strays, sample_processes, shared_memory, stack_size};
 pub use self::seccomp::SyscallFilter;
@@ -34,7 +36,7 @@ pub fn anonymous_file() -> io::Result<File> {
 }
 
 /// Readies this process to start programs. Called once, with everything else already set up.
-pub fn prepare_helper(protections: Protections, filter: &SyscallFilter) -> io::Result<()> {
+pub fn prepare_helper(protections: Protections, filter: &SyscallFilter) -> io::Result<Footprint> {
     // Orphans become our children, so that none can outlive its run.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     if protections != Protections::default() {
@@ -49,8 +51,7 @@ pub fn prepare_helper(protections: Protections, filter: &SyscallFilter) -> io::R
     if protections.syscalls {
         filter.install()?;
     }
-    procfs::shed_resident_pages();
-    Ok(())
+    Ok(Footprint::new())
 }
 
 /// Starts the child on our own memory, as `vfork` does, which saves copying page tables.

@@ -71,26 +71,6 @@ pub fn available_memory() -> Option<u64> {
     limits.chain(kibibytes("/proc/meminfo", "MemAvailable:")).min()
 }
 
-/// A child starts with its parent's peak memory as its own. So the helper drops the code pages that only
-/// its start-up needed, and resets its peak.
-pub fn shed_resident_pages() {
-    for line in fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
-        let mut fields = line.split_whitespace();
-        let (Some((start, end)), Some("r-xp")) =
-            (fields.next().and_then(|range| range.split_once('-')), fields.next())
-        else {
-            continue;
-        };
-        if let (Ok(start), Ok(end), true) =
-            (usize::from_str_radix(start, 16), usize::from_str_radix(end, 16), line.contains('/'))
-        {
-            // SAFETY: the range is code mapped from a file and never written, so it is read back on demand.
-            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
-        }
-    }
-    let _ = fs::write("/proc/self/clear_refs", "5");
-}
-
 fn own_children() -> Vec<i32> {
     let me = std::process::id() as i32;
     children(me, me)

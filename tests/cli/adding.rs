@@ -1,0 +1,141 @@
+//! `judge add`, `judge new` and `judge gen`.
+
+use crate::workspace::*;
+
+fn sum() -> Workspace {
+    Workspace::ab()
+        .with("problems/ab/reference.sh", "read a b; echo $((a + b))")
+        .with("problems/ab/input.spec", "a in 1..99, b in 1..99")
+}
+
+fn tests_in(workspace: &Workspace) -> usize {
+    walkdir::WalkDir::new(workspace.dir.join("problems/ab/tests"))
+        .into_iter()
+        .filter(|entry| entry.as_ref().unwrap().file_type().is_file())
+        .count()
+}
+
+#[test]
+fn a_paste_is_cleaned_answered_and_added_once() {
+    let workspace = sum();
+    workspace
+        .judge_with_stdin("add ab", "\u{feff}4\u{a0}5 \r\n\r\n")
+        .exits(0)
+        .says("added problems/ab/tests/added-1.in");
+    assert_eq!(
+        [workspace.read("problems/ab/tests/added-1.in"), workspace.read("problems/ab/tests/added-1.ans")],
+        ["4 5\n", "9\n"]
+    );
+    workspace.judge_with_stdin("add ab -", "4 5").exits(0).says("duplicate of the test added-1");
+    workspace.judge_with_stdin("add ab --raw", "6 7 \n").exits(2);
+    assert_eq!(tests_in(&workspace), 4);
+}
+
+#[test]
+fn an_input_that_is_valid_only_as_it_stands_is_kept() {
+    let workspace = sum().with("problems/ab/input.spec", "s[3] of \"1 \"");
+
+    workspace.judge_with_stdin("add ab --name blank", "1  \n").exits(0);
+    assert_eq!(workspace.read("problems/ab/tests/blank.in"), "1  \n");
+}
+
+#[test]
+fn an_invalid_input_gets_its_place_and_rule() {
+    let workspace = sum().with("good.txt", "5 5").with("bad.txt", "1 100\n");
+    workspace
+        .judge("add ab good.txt bad.txt")
+        .exits(2)
+        .says("bad.txt:1:3")
+        .says("input.spec:1")
+        .says("b in 1..99");
+    workspace
+        .write("problems/ab/validator.sh", "read a b; [ $a != $b ] || { echo they are equal >&2; exit 1; }");
+    workspace.judge("add ab good.txt").exits(2).says("they are equal");
+    assert_eq!(tests_in(&workspace), 2);
+}
+
+#[test]
+fn a_disputed_answer_needs_force() {
+    let workspace = sum().with("in.txt", "5 5\n").with("wrong.txt", "11\n");
+    workspace.judge("add ab in.txt --answer wrong.txt").exits(2).says("- 1 | 10").says("+ 1 | 11");
+    assert_eq!(tests_in(&workspace), 2);
+    workspace.judge("add ab in.txt --answer wrong.txt --force").exits(0);
+    assert_eq!(workspace.read("problems/ab/tests/in.ans"), "11\n");
+}
+
+#[test]
+fn nothing_is_overwritten_or_written_outside() {
+    let workspace = sum().with("1.txt", "5 5\n");
+    std::os::unix::fs::symlink(&workspace.outside, workspace.dir.join("problems/ab/tests/link")).unwrap();
+    for name in ["../x", "/tmp/x", "a/../../x", ".hidden", "link/x"] {
+        workspace.judge(&format!("add ab 1.txt --force --name {name}")).exits(2).says("points outside");
+    }
+    std::fs::remove_file(workspace.dir.join("problems/ab/tests/link")).unwrap();
+    workspace.judge("add ab 1.txt --name 1").exits(2).says("--force");
+    workspace.judge("add ab 1.txt").exits(0).says("1-2.in");
+    assert_eq!(workspace.read("problems/ab/tests/1.in"), "1 2\n");
+    workspace.judge_with_stdin("add ab --name 1 --force", "7 7").exits(0);
+    assert_eq!(workspace.read("problems/ab/tests/1.ans"), "14\n");
+}
+
+#[test]
+fn folders_and_zips_are_added_whole_or_not_at_all() {
+    let workspace = sum().with("more/a.in", "2 2\n").with("more/a.out", "4\n").with("more/b.in", "3 3\n");
+    workspace.judge("add ab more").exits(0);
+    workspace.zip("evil.zip", &[("c.in", "4 4\n"), ("../evil.in", "5 5\n")]);
+    workspace.judge("add ab evil.zip").exits(2).says("../evil.in");
+    workspace.zip("huge.zip", &[("c.in", "4 4\n")]);
+    let mut bytes = std::fs::read(workspace.dir.join("huge.zip")).unwrap();
+    let directory = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+    bytes[directory + 27] = 0x7F;
+    workspace.write("huge.zip", bytes);
+    workspace.judge("add ab huge.zip").exits(2).says("256 MiB");
+    assert_eq!(tests_in(&workspace), 6);
+    workspace.zip("good.zip", &[("set/c.in", "4 4\n"), ("set/c.ans", "8\n"), ("__MACOSX/set/._c.in", "x")]);
+    workspace.judge("add ab good.zip").exits(0).says("tests/c.in");
+}
+
+#[test]
+fn a_built_in_problem_says_how_to_get_a_copy() {
+    Workspace::bare().judge_with_stdin("add gears", "x").exits(2).says("judge init");
+}
+
+#[test]
+fn a_new_problem_is_ready_to_use() {
+    let workspace = Workspace::new();
+    workspace.judge("new two-sum").exits(0);
+    workspace.judge("new two-sum").exits(2).says("exists already");
+    workspace.judge("new ../x").exits(2);
+    workspace.judge("gen two-sum --edge min --edge max --save").exits(0);
+    workspace.judge("check").exits(0).never_says("warning");
+}
+
+#[test]
+fn a_seed_gives_the_same_inputs() {
+    let workspace = sum();
+    let generated = |args: &str| workspace.judge(&format!("gen {args}")).exits(0).stdout;
+    assert_eq!(
+        generated("gears --seed 5 --count 2"),
+        generated("gears --seed 5") + &generated("gears --seed 6")
+    );
+    assert_ne!(generated("gears --seed 5"), generated("gears --seed 6"));
+    assert_eq!(generated("ab --edge max"), "99 99\n");
+    workspace.write("problems/ab/generator.sh", "echo \"$1 1 \"");
+    assert_eq!(generated("ab --seed 42"), "42 1\n");
+    workspace.judge("gen ab --seed 100").exits(3).says("invalid input");
+}
+
+#[test]
+fn a_million_values_are_made_and_too_many_are_refused() {
+    let workspace = sum()
+        .with("problems/ab/input.spec", "n in 1..1e6\na[n] in 1..n distinct")
+        .with("problems/ab/reference.sh", "echo 1");
+    workspace.judge("gen ab --edge one-huge --save").exits(0);
+    std::fs::remove_file(workspace.dir.join("problems/ab/tests/1.in"))
+        .and_then(|()| std::fs::remove_file(workspace.dir.join("problems/ab/tests/1.ans")))
+        .unwrap();
+    workspace.judge("check ab").exits(0).says("1 input valid");
+    workspace.write("problems/ab/input.spec", "n in 1..1e18\na[n] in 1..9");
+    workspace.judge("gen ab").exits(0);
+    workspace.judge("gen ab --edge max").exits(2).says("input.spec:2:1").says("limit");
+}

@@ -1,0 +1,128 @@
+//! Comparing outputs, and showing the difference. The program is `cat`, so a test's input is its output.
+
+use crate::workspace::*;
+
+const CAT: &str = "--command cat -p p";
+
+fn problem(compare: &str, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Workspace {
+    Workspace::new().with("problems/p/problem.toml", format!("[compare]\n{compare}")).with_test(
+        "p/tests/1",
+        output,
+        answer,
+    )
+}
+
+fn shown(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Ran {
+    problem("", answer, output).judge(&format!("run {CAT}")).exits(1)
+}
+
+#[test]
+fn each_mode_ignores_what_it_says_and_nothing_else() {
+    for (compare, answer, output, verdict) in [
+        ("", "7\r\n", "7\n", "AC"),
+        ("", "\u{feff}7", "7\n", "AC"),
+        ("", "7", "7\n", "AC"),
+        ("", "1 2\n3\n", "1 2 \n3", "AC"),
+        ("", "7\n", "7\n\n \n", "AC"),
+        ("", "7\n", "\n7\n", "WA"),
+        ("", "1 2\n", "1  2\n", "WA"),
+        ("", "1 2\n", "1\n2\n", "WA"),
+        ("", "7", "7\n8", "WA"),
+        ("", "7\n8", "7", "WA"),
+        ("", "", "x", "WA"),
+        ("", "1.0", "1", "WA"),
+        ("", "YES", "yes", "WA"),
+        ("ignore_case = true", "YES", "yes", "AC"),
+        ("mode = 'tokens'", "1 2\n3", " 1\n\n2\t3", "AC"),
+        ("mode = 'tokens'", "1 2", "12", "WA"),
+        ("mode = 'exact'", "7\n", "7", "WA"),
+        ("mode = 'exact'", "7\r\n", "7\r\n", "AC"),
+        ("tolerance = 1e-6", "1.5", "nan", "WA"),
+        ("tolerance = 1e-6", "0.0 4.0", "0.0 4", "AC"),
+        ("tolerance = 1e-6", "1000000.0", "1000000.5", "AC"),
+        ("absolute_tolerance = 1e-6", "1000000.0", "1000000.5", "WA"),
+        ("relative_tolerance = 1e-6", "0", "0.0000001", "WA"),
+    ] {
+        assert_eq!(
+            problem(compare, answer, output).result(CAT)["verdict"],
+            verdict,
+            "{compare} {answer:?} {output:?}"
+        );
+    }
+}
+
+#[test]
+fn utf16_answers_and_inputs_are_decoded() {
+    problem("", utf16("가 7\r\n"), "가 7\n").expect(CAT, "AC");
+    problem("", "가 7\n", utf16("가 7\r\n")).expect(CAT, "AC");
+}
+
+#[test]
+fn an_absurd_tolerance_is_refused() {
+    problem("tolerance = 1e6", "1", "2")
+        .judge(&format!("run {CAT}"))
+        .exits(2)
+        .says("problem.toml:2:")
+        .says("`1e-6`");
+}
+
+#[test]
+fn a_near_miss_gets_a_note() {
+    for (answer, output, note) in [
+        (" *\n**", "*\n**", "only the spacing differs"),
+        ("Yes", "YES", "letter case"),
+        ("0.333333", "0.3333333333", "float precision"),
+        ("1\n2", "n is 5\n1\nanswer: 2", "among extra text"),
+        ("1", "", "printed nothing"),
+    ] {
+        assert_note(&problem("", answer, output).expect(CAT, "WA"), note);
+    }
+    assert_eq!(problem("", "1 2", "2 1").result(CAT)["notes"], serde_json::json!([]));
+}
+
+#[test]
+fn one_wrong_line_among_many_is_shown_with_context() {
+    let answer: String = (1..=100_000).map(|line| format!("v{line}\n")).collect();
+    let ran = shown(&answer, answer.replace("v54321\n", "oops\n"));
+    assert!(ran.stdout.len() < 1500);
+    ran.says("  54320 | v54320\n    - 54321 | v54321\n    + 54321 | oops\n      54322 | v54322\n")
+        .never_says("more line");
+}
+
+#[test]
+fn many_wrong_lines_are_counted() {
+    shown("1\n".repeat(200), "2\n".repeat(200))
+        .says("+ 5 | 2")
+        .never_says("+ 6 |")
+        .says("195 more lines differ");
+    shown("1\n".repeat(900), "2\n".repeat(900)).says("895 more lines differ");
+}
+
+#[test]
+fn an_extra_line_does_not_make_the_rest_differ() {
+    shown("a\nb\nc\nd\n", "a\ndebug\nb\nc\nd\n").says("+ 2 | debug").never_says("    - ");
+}
+
+#[test]
+fn a_long_line_is_shown_round_the_difference() {
+    let half = "1234 ".repeat(10_000);
+    let ran = shown(format!("{half}good {half}"), format!("{half}evil {half}"));
+    assert!(ran.stdout.len() < 3000);
+    ran.says("line 1, column 50001: expected good, got evil").says("1234 evil 1234").says(" ^^^^\n");
+}
+
+#[test]
+fn control_bytes_are_shown_escaped() {
+    shown("7", b"\xFE\0\x1b[31m7").says(r"\xFE\x00\x1B[31m7").never_says("\x1b").never_says("\0");
+}
+
+#[test]
+fn wide_characters_are_cut_whole_and_line_up() {
+    shown("x", "가".repeat(5000)).says("가…").never_says("\\x");
+    shown("가나 1", "가나 2").says("+ 1 | 가나 2\n        |      ^\n");
+}
+
+#[test]
+fn a_failing_input_can_be_copied_back() {
+    shown("x", "2\n a\tb\n<&>\n").says(":\n2\n a\tb\n<&>\n");
+}

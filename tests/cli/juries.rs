@@ -1,0 +1,107 @@
+//! Checkers, interactors and groups in native problems.
+
+use crate::workspace::*;
+
+fn examples() -> Option<Workspace> {
+    (!is_missing("python3")).then(|| Workspace::bare().with_copy("examples", "."))
+}
+
+#[test]
+fn the_examples_are_sound() {
+    let Some(workspace) = examples() else { return };
+    workspace.judge("check").exits(0).never_says("fault");
+    workspace.judge("run solutions/split/rounds_down.py").says("3 and 3 do not split 7");
+    workspace.judge("run solutions/guess/count_up.py").says("> 7\n    < higher");
+    assert_eq!(workspace.result("solutions/pairs/narrow.rs")["score"], 65.0);
+    workspace.judge("stress solutions/split/halves.py --cases 8").exits(0);
+    assert_eq!(
+        workspace.judge("stress solutions/split/rounds_down.py --json -").json()["counterexample"]["input"],
+        "3\n"
+    );
+}
+
+#[test]
+fn a_checker_that_fails_is_one_judge_error() {
+    let workspace = Workspace::ab().with_test("ab/tests/2", "", "").with_test("ab/tests/3", "", "");
+    for checker in ["kill -ABRT $$", "exit 3", "exit 42"] {
+        workspace.write("problems/ab/checker.sh", checker);
+        let ran = workspace.judge("run --command cat -p ab --json -").exits(3).says("checker.sh");
+        assert_eq!(column(&ran.json()["solutions"][0]["tests"], "verdict"), "JE SKIPPED SKIPPED");
+    }
+    std::fs::remove_file(workspace.dir.join("problems/ab/checker.sh")).unwrap();
+    if !is_missing("python3") {
+        workspace
+            .with("problems/ab/checker.py", "1 / 0")
+            .judge("run --command cat -p ab")
+            .exits(3)
+            .says("ZeroDivisionError");
+    }
+}
+
+#[test]
+fn kattis_convention_is_a_setting() {
+    let workspace = Workspace::ab().with("problems/ab/problem.toml", "convention = 'kattis'");
+    workspace.write(
+        "problems/ab/checker.sh",
+        "read got; echo \"saw $got\" > \"$3judgemessage.txt\"; [ $got = $(cat \"$2\") ] && exit 42; exit 43",
+    );
+    workspace.expect("--command 'echo 3' -p ab", "AC");
+    workspace.judge("run --command 'echo 4' -p ab").exits(1).says("saw 4");
+}
+
+#[test]
+fn a_missing_testlib_says_where_to_get_it() {
+    if is_missing("g++") {
+        return;
+    }
+    let workspace =
+        Workspace::ab().with("problems/ab/checker.cpp", "#include \"testlib.h\"\nint main() { return OK; }");
+    workspace.judge("run --command cat -p ab").exits(2).says("github.com/MikeMirzayanov/testlib");
+    let workspace =
+        workspace.with("headers/testlib.h", "#define OK 0").with("judge.toml", "include = ['headers']");
+    workspace.expect("--command cat -p ab", "AC");
+    workspace.with("problems/ab/testlib.h", "#define OK 1").expect("--command cat -p ab", "WA");
+}
+
+#[test]
+fn an_interactive_verdict_does_not_depend_on_who_ends_first() {
+    let workspace = Workspace::ab().with("problems/ab/problem.toml", "limits.time = '300ms'");
+    let asks = "echo go; read reply || { echo no reply >&2; exit 1; }; [ \"$reply\" = yes ]";
+    let slow = format!("i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done; {asks}");
+    for (interactor, solution, verdict) in [
+        (asks, "read x; echo yes", "AC"),
+        (asks, "read x; echo no; read y || exit 9", "WA"),
+        (asks, "read x; echo no; exit 9", "WA"),
+        (&slow, "echo no; exit 9", "WA"),
+        (asks, "read x; echo no; while :; do :; done", "WA"),
+        (asks, "exit 9", "RE"),
+        (asks, "exec >&-; sleep 0.2; exit 9", "RE"),
+        (asks, "read x; echo yes; exit 9", "RE"),
+        (asks, "read x", "WA"),
+        ("exit 3", "read x", "JE"),
+        ("sleep 20", "exit 0", "JE"),
+    ] {
+        workspace.write("problems/ab/interactor.sh", interactor);
+        workspace.write("ab.sh", solution);
+        assert_eq!(workspace.result("ab.sh")["verdict"], verdict, "{interactor} with {solution}");
+    }
+    workspace.write("problems/ab/interactor.sh", asks);
+    assert_note(&workspace.with("ab.sh", "read x; read y").expect("ab.sh", "TLE"), "flush");
+}
+
+#[test]
+fn groups_score_by_their_rule_and_wait_for_prerequisites() {
+    let groups = "[[groups]]\nname = 'a'\npoints = 10\n[[groups]]\nname = 'b'\npoints = 20\nscoring = 'min'\n\
+                  [[groups]]\nname = 'c'\npoints = 30\nscoring = 'sum'\n[[groups]]\nname = 'd'\npoints = 40\nrequires = ['b']";
+    let mut workspace = Workspace::new()
+        .with("problems/p/problem.toml", groups)
+        .with("problems/p/checker.sh", "echo points $(cat \"$2\") >&2; exit 7");
+    for (test, credit) in
+        [("a/1", "1"), ("b/1", "0.5"), ("b/2", "1"), ("c/1", "0"), ("c/2", "1"), ("c/3", "1"), ("d/1", "1")]
+    {
+        workspace = workspace.with_test(&format!("p/tests/{test}"), credit, "");
+    }
+    let result = workspace.expect("--command cat -p p", "WA");
+    assert_eq!((&result["score"], &result["max_score"]), (&40.0.into(), &100.0.into()));
+    assert_eq!(column(&result["tests"], "verdict"), "AC WA AC WA AC AC SKIPPED");
+}

@@ -1,0 +1,252 @@
+//! Each language with its real toolchain; code as people save it; and the causes that notes name.
+
+use crate::workspace::*;
+
+const JAVA_SUM: &str = "public static void main(String[] a) { java.util.Scanner s = new java.util.Scanner(System.in); System.out.println(s.nextInt() + s.nextInt()); }";
+
+fn judged(name: &str, source: impl AsRef<[u8]>, flags: &str, verdict: &str) -> serde_json::Value {
+    let workspace = Workspace::ab().with(name, &source).with_env("LC_ALL", "C");
+    let result = workspace.expect(&format!("'{name}' -p ab --time-limit 10s {flags}"), verdict);
+    assert_eq!(std::fs::read(workspace.dir.join(name)).unwrap(), source.as_ref());
+    result
+}
+
+/// `deep` recurses a million times and prints 3; `greedy` keeps allocating.
+fn works(tool: &str, name: &str, flags: &str, deep: &str, greedy: &str) {
+    if !is_missing(tool) {
+        if cfg!(target_os = "linux") {
+            judged(name, deep, &format!("{flags} --memory-limit 512MiB"), "AC");
+        }
+        judged(name, greedy, &format!("{flags} --memory-limit 64MiB --no-explain"), "MLE");
+        judged(name, "this is ) not code", flags, "CE");
+    }
+}
+
+#[test]
+fn c() {
+    let deep = "#include <stdio.h>\n#include <math.h>\nint f(int n) { volatile int x = n; return n ? f(n - 1) + x - n : 0; }\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", f(1000000) + (int) round(cbrt(a)) + b); }";
+    works(
+        "gcc",
+        "a.c",
+        "",
+        deep,
+        "volatile char v[1 << 28]; int main() { for (int i = 0; i < 1 << 28; i += 999) v[i] = 1; }",
+    );
+}
+
+#[test]
+fn cpp() {
+    let deep = "#include <cstdio>\n#include <thread>\n#include <bit>\nint f(int n) { volatile int x = n; return n ? f(n - 1) + x - n : 0; }\nint main() { std::thread([] { printf(\"%d\", f(1000000) + std::popcount(3u) + ONLINE_JUDGE); }).join(); }";
+    works(
+        "g++",
+        "a.cpp",
+        "",
+        deep,
+        "#include <vector>\nint main(int n, char**) { std::vector<char> v(1 << 28, n); return v[n * 999] - 1; }",
+    );
+}
+
+#[test]
+fn java() {
+    let deep = "public class Main { static int f(int n) { return n == 0 ? 3 : f(n - 1); } public static void main(String[] a) { System.out.println(f(1000000)); } }";
+    works(
+        "javac",
+        "Main.java",
+        "",
+        deep,
+        "class Main { public static void main(String[] a) { System.out.println(new long[1 << 24].length); } }",
+    );
+}
+
+const PYTHON_DEEP: &str =
+    "import sys\nsys.setrecursionlimit(10**7)\ndef f(n):\n    return f(n - 1) if n else 3\nprint(f(10**6))";
+
+#[test]
+fn python() {
+    works("python3", "a.py", "", PYTHON_DEEP, "print(len([1] * (1 << 25)))");
+}
+
+#[test]
+fn pypy() {
+    works(
+        "pypy3",
+        "a.py",
+        "--language pypy",
+        &PYTHON_DEEP.replace("10**6", "10**5").replace("10**7", "10**6"),
+        "print(len([1] * (1 << 25)))",
+    );
+}
+
+#[test]
+fn javascript() {
+    let deep = "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);\nconst f = n => n ? f(n - 1) + 0 : a + b;\nconsole.log(f(1e6));";
+    works(
+        "node",
+        "a.js",
+        "",
+        deep,
+        "const v = []; for (let i = 0; i < 60; i++) v.push(new Array(1e6).fill(i));",
+    );
+}
+
+#[test]
+fn go() {
+    if !is_missing("go") {
+        let source = "package main\nimport \"fmt\"\nfunc f(n int) int { if n == 0 { return 3 }; return f(n - 1) }\nfunc main() { fmt.Println(f(1000000)) }";
+        judged("_1 풀이_test.go", source, "", "AC");
+    }
+}
+
+#[test]
+fn kotlin() {
+    if !is_missing("kotlinc") {
+        judged(
+            "1 풀이.kt",
+            "package boj\nfun main() = println(readln().split(' ').sumOf { it.toInt() })",
+            "--memory-limit 64MiB",
+            "AC",
+        );
+    }
+}
+
+#[test]
+fn a_java_class_may_have_any_name_and_a_package() {
+    if is_missing("javac") {
+        return;
+    }
+    let result = judged(
+        "1000. 두 수.java",
+        format!("package boj.easy;\nclass Pair {{}}\npublic class 풀이 {{ {JAVA_SUM} }}"),
+        "--memory-limit 64MiB",
+        "AC",
+    );
+    assert_note(&result, "`Main`");
+    assert_note(&result, "package boj.easy");
+    judged("Other.java", format!("\u{feff}class Solution {{ {JAVA_SUM} }}\r\n"), "", "AC");
+    let one_large_array = "public class Main { public static void main(String[] a) { System.out.println(new byte[48 << 20].length >> 24); } }";
+    judged("Main.java", one_large_array, "--memory-limit 64MiB", "AC");
+}
+
+#[test]
+fn how_a_file_was_saved_never_changes_the_verdict() {
+    let sources = [
+        ("rustc", "a.rs", "fn main() {\n~~println!(\"{}\", \"한\".len());\n}\n"),
+        ("gcc", "a.c", "#include <stdio.h>\nint main() {\n~~printf(\"%d\",~(int) sizeof \"한\" - 1);\n}\n"),
+        ("python3", "a.py", "# -*- coding: cp949 -*-\nif True:\n~~print(len('한'.encode()))\n"),
+        ("node", "a.js", "~~console.log(Buffer.byteLength('한'));\n"),
+        (
+            "javac",
+            "a.java",
+            "class Main {\n~~public static void main(String[] a) { System.out.println(\"한\".length() + 2); }\n}\n",
+        ),
+    ];
+    for (_, name, source) in sources.into_iter().filter(|(tool, ..)| !is_missing(tool)) {
+        let plain = source.replace('~', " ");
+        assert_note(&judged(name, encoding_rs::EUC_KR.encode(&plain).0, "", "AC"), "CP949");
+        judged(name, utf16(&plain.replace('\n', "\r\n")), "", "AC");
+        let pasted = format!("\u{feff}{}", source.replace('~', "\u{a0}").replace("cp949", "utf-8"));
+        assert_note(&judged(name, pasted, "", "AC"), "no-break");
+    }
+}
+
+#[test]
+fn a_solution_can_use_the_files_that_it_names() {
+    for (tool, main, source, helper, value) in [
+        (
+            "gcc",
+            "ab/a.c",
+            "// 한\n#include <stdio.h>\n#include \"../lib/v.h\"\nint main() { printf(\"%d\", V); }",
+            "lib/v.h",
+            "#define V ",
+        ),
+        ("python3", "ab/a.py", "from lib.v import V\nprint(V)", "ab/lib/v.py", "V = "),
+        ("node", "ab/a.js", "console.log(require('./v'))", "ab/v.js", "module.exports = "),
+    ] {
+        if !is_missing(tool) {
+            let workspace = Workspace::ab()
+                .with(main, encoding_rs::EUC_KR.encode(source).0)
+                .with(helper, format!("{value}3\n"));
+            workspace.judge("run ab").exits(0).says("1 passed");
+            workspace.write(helper, format!("{value}4\n"));
+            workspace.expect("ab --no-explain", "WA");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_precompiled_header_changes_no_result() {
+    if is_missing("g++") {
+        return;
+    }
+    let workspace = Workspace::ab()
+        .with("ab.cpp", "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() { std::cout << 3; }");
+    workspace.expect("ab.cpp", "AC");
+    workspace.write(
+        "ab.cpp",
+        "#define NDEBUG\n#include <bits/stdc++.h>\nint main() { assert(false); std::cout << 3; }",
+    );
+    workspace.expect("ab.cpp", "AC");
+    workspace.write("ab.cpp", "#include <bits/stdc++.h>\nint main() { nope; }");
+    assert_eq!(workspace.expect("ab.cpp", "CE")["location"]["line"], 2);
+}
+
+#[test]
+fn the_note_names_the_cause() {
+    let read = "let n = std::io::read_to_string(std::io::stdin()).unwrap().len() as i32;";
+    let overflow = format!("fn main() {{\n{read}\nprintln!(\"{{}}\", [i32::MAX, n].iter().sum::<i32>()) }}");
+    let causes = [
+        ("rustc", "a.rs", overflow.as_str(), "WA", "integer overflow at a.rs:3"),
+        ("rustc", "a.rs", "fn main() {\nNone::<i32>.unwrap(); }", "RE", "panic at a.rs:2"),
+        (
+            "gcc",
+            "a.c",
+            "#include <stdio.h>\nint main() { int a; scanf(\"%d\", &a);\nprintf(\"%d\", a + 2147483647); }",
+            "WA",
+            "integer overflow at a.c:3",
+        ),
+        (
+            "g++",
+            "a.cpp",
+            "#include <vector>\n#include <cstdio>\nint main() { std::vector<int> v(2); int a; scanf(\"%d\", &a);\nprintf(\"%d\", v[a + 1]); }",
+            "WA",
+            "at a.cpp:4",
+        ),
+        ("g++", "a.cpp", "#include <cstdio>\nint main() { int a; scanf_s(\"%d\", &a); }", "CE", "Microsoft"),
+        (
+            "gcc",
+            "a.c",
+            "#include <stdio.h>\nint main() { freopen(\"input.txt\", \"r\", stdin); puts(\"0\"); }",
+            "WA",
+            "opens `input.txt`",
+        ),
+        (
+            "javac",
+            "b.java",
+            "public class Main { public static void main(String[] a) { new Scanner(System.in); } }",
+            "CE",
+            "import java.util.*;",
+        ),
+        (
+            "javac",
+            "b.java",
+            "public class Main {\npublic static void main(String[] a) { a[0] = null; } }",
+            "RE",
+            "ArrayIndexOutOfBoundsException at b.java:2",
+        ),
+        ("python3", "a.py", "print 3", "CE", "Python 2"),
+        ("python3", "a.py", "print(raw_input())", "RE", "Python 2"),
+        ("python3", "a.py", "def f():\n    return [][0]\nf()", "RE", "IndexError at a.py:2"),
+        ("python3", "a.py", "def f():\n    f()\nf()", "RE", "stack overflow"),
+        ("python3", "a.py", "import sys\nsys.stdin = open('input.txt')", "RE", "opens `input.txt`"),
+        ("node", "a.js", "\nnull.x", "RE", "TypeError at a.js:2"),
+    ];
+    for (_, name, source, verdict, note) in causes.into_iter().filter(|(tool, ..)| !is_missing(tool)) {
+        assert_note(&judged(name, source, "", verdict), note);
+    }
+    for (source, flags) in
+        [(overflow.clone(), "--no-explain"), (format!("// judge: expect WA\n{overflow}"), "")]
+    {
+        assert_eq!(judged("a.rs", source, flags, "WA")["notes"], serde_json::json!([]));
+    }
+}

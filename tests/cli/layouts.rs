@@ -1,0 +1,138 @@
+//! Other tools' layouts, and a library of problems.
+
+use crate::workspace::*;
+
+const ADD: &str = "read a b; echo $((a + b))";
+
+#[test]
+fn tests_beside_a_solution_are_found_and_added_to_in_their_own_form() {
+    for (solution, input, answer, added) in [
+        ("x/main.sh", "x/test/sample-1.in", "x/test/sample-1.out", "x/test/added-1.out"),
+        ("x/main.sh", "x/1.INP", "x/1.OUT", "x/2.OUT"),
+        ("x/main.sh", "x/input/input1.txt", "x/output/output1.txt", "x/output/output2.txt"),
+        (
+            "9000/main.sh",
+            "9000/testcases/1/input.txt",
+            "9000/testcases/1/output.txt",
+            "9000/testcases/2/output.txt",
+        ),
+        ("x/a.sh", "x/a_input0.txt", "x/a_output0.txt", "x/a_output1.txt"),
+        (
+            "백준/Bronze/9000. A＋B/A＋B.sh",
+            "백준/Bronze/9000. A＋B/input.txt",
+            "백준/Bronze/9000. A＋B/output.txt",
+            "백준/Bronze/9000. A＋B/output1.txt",
+        ),
+    ] {
+        let workspace = Workspace::bare()
+            .with(solution, ADD)
+            .with(input, "1 2\n")
+            .with(answer, "3\n")
+            .with("nine.txt", "9\n");
+        workspace.judge(&format!("run '{solution}'")).exits(0).says("found 1 test in");
+        workspace.judge_with_stdin(&format!("add './{solution}' --answer nine.txt"), "4 5").exits(0);
+        assert_eq!(workspace.read(added), "9\n");
+        workspace.judge(&format!("run '{solution}'")).exits(0).says("2/2");
+    }
+}
+
+#[test]
+fn another_solutions_tests_are_never_taken() {
+    let workspace = Workspace::bare().with("a.sh", ADD).with("ab.sh", ADD).with("c.sh", ADD);
+    let workspace = workspace
+        .with("a_input0.txt", "1 2")
+        .with("a_output0.txt", "3")
+        .with("ab_input0.txt", "1 1")
+        .with("ab_output0.txt", "7");
+    workspace.judge("run a.sh").exits(0).says("1/1");
+    workspace.judge("run c.sh").exits(2).says("a_input0.txt").says("ab_input0.txt");
+    let two_places = Workspace::bare()
+        .with("a.sh", ADD)
+        .with("test/1.in", "")
+        .with("test/1.out", "0")
+        .with("samples/1.in", "")
+        .with("samples/1.out", "1");
+    two_places.judge("run a.sh").exits(2).says("samples, test");
+    two_places.judge("run a.sh -p test").exits(0);
+    let shared = Workspace::bare()
+        .with("9000.sh", ADD)
+        .with("9001.sh", ADD)
+        .with("input.txt", "1 2")
+        .with("output.txt", "3");
+    shared.judge("run 9000.sh").exits(2).says("9001");
+}
+
+#[test]
+fn cph_and_cargo_compete_bring_their_limits_and_comparison() {
+    let prob = r#"{"timeLimit": 1500, "memoryLimit": 64, "tests": [{"input": "1 2\n", "output": "3"}]}"#;
+    let result = Workspace::bare()
+        .with("a.sh", ADD)
+        .with(".cph/.a.sh_0f3c.prob", prob)
+        .with(".cph/.b.sh_0f3c.prob", "x")
+        .expect("a.sh", "AC");
+    assert_eq!((&result["time_limit_ms"], &result["memory_limit_kib"]), (&1500.0.into(), &65536.into()));
+    let suite = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    relative_error: 1e-3\n    absolute_error: ~\n\ncases:\n  - name: sample1\n    in: |\n      1 2\n    out: |\n      3.001\n\
+                 extend:\n  - type: Text\n    path: \"./a\"\n    in: /in/*.txt\n    out: /out/*.txt\n";
+    let workspace = Workspace::bare()
+        .with("src/bin/a.rs", SUM_RS)
+        .with("testcases/a.yml", suite)
+        .with("testcases/a/in/x.txt", "2 2")
+        .with("testcases/a/out/x.txt", "4");
+    let result = workspace.expect("src/bin/a.rs", "AC");
+    assert_eq!(
+        (column(&result["tests"], "name").as_str(), &result["time_limit_ms"]),
+        ("sample1 x", &2500.0.into())
+    );
+}
+
+/// Problem 9000 adds two numbers below 100, and 9001 is broken. Only the user's own settings list them.
+fn with_library() -> Workspace {
+    let problem = "../library/testcase/boj/9000";
+    Workspace::bare()
+        .with("../config/judge/judge.toml", "problems = ['../../library']")
+        .with("../library/tests/unrelated.txt", "")
+        .with("../library/testcase/boj/9001/metadata.yaml", "title: [")
+        .with(&format!("{problem}/metadata.yaml"), "title: A+B\ntimeLimitMs: 1000\nmemoryLimitMb: 128")
+        .with(&format!("{problem}/correct_1.sh"), ADD)
+        .with(&format!("{problem}/generator_1.sh"), "echo $(($1 * 7 % 99 + 1)) $(($1 % 99 + 1))")
+        .with(&format!("{problem}/validator.sh"), "read a b && [ \"$a\" -ge 1 ] && [ \"$b\" -ge 1 ]")
+        .with(&format!("{problem}/sample_1.in"), "1 2\n")
+        .with(&format!("{problem}/sample_1.out"), "3\n")
+        .with(&format!("{problem}/additional_1.in"), "5 5\n")
+}
+
+#[test]
+fn a_library_problem_is_judged_stressed_and_added_to_without_being_written() {
+    let workspace =
+        with_library().with("9000.sh", ADD).with("bad/9000.sh", "read a b; echo $((a > 2 ? 0 : a + b))");
+    let listing = || workspace.shell("find ../library -type f | sort").stdout;
+    let before = listing();
+    workspace.judge("run 9000.sh").exits(0).says("22/22").says("not the official tests");
+    assert_eq!(
+        workspace.judge("stress bad/9000.sh --shrink-time 5m --save --json -").exits(1).json()["counterexample"]
+            ["input"],
+        "3 1\n"
+    );
+    assert!(workspace.has("problems/9000/tests/stress-1.ans"));
+    workspace.judge("run 9000.sh").exits(0).says("23/23");
+    workspace.judge("run 9000.sh -p 9001").exits(2).says("metadata.yaml");
+    assert_eq!(listing(), before);
+}
+
+#[test]
+fn unmatched_files_are_listed_and_do_not_stop_the_rest() {
+    let workspace =
+        with_library().with("백준/Bronze/9000. A＋B/A＋B.rs", SUM_RS).with("SWEA/D1/9000. x/x.rs", SUM_RS);
+    workspace.judge("run .").exits(2).says("1 passed").says("SWEA/D1");
+    workspace.judge("run . --skip-unmatched").exits(0).says("SWEA/D1");
+    workspace.with("judge.toml", "exclude = ['SWEA']").judge("run .").exits(0);
+}
+
+#[test]
+fn tests_beside_a_numbered_solution_join_it_unless_the_reference_fails_them() {
+    let workspace =
+        with_library().with("9000/a.sh", ADD).with("9000/1.in", "4 4\n").with("9000/1.out", "8\n");
+    workspace.judge("run 9000/a.sh").exits(0).says("23/23");
+    let workspace = workspace.with("9000/1.out", "16\n").with("9000/a.sh", "echo 16");
+    workspace.judge("run 9000/a.sh").exits(0).says("1/1").says("something else");
+}

@@ -1,0 +1,21 @@
+//! Tests that run the real binary with real compilers. They are one program, so that it is linked once.
+
+mod adding;
+mod bad_input;
+mod building;
+mod checking;
+mod comparing;
+mod containment;
+mod docs;
+mod finding;
+mod juries;
+mod languages;
+mod layouts;
+mod live;
+mod packages;
+mod problems;
+mod reports;
+mod running;
+mod shrinking;
+mod stress;
+mod workspace;

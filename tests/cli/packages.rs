@@ -1,0 +1,167 @@
+//! ICPC and Polygon packages.
+
+use crate::workspace::*;
+
+const CURRENT: &str = "problem_format_version: 2025-09\n";
+const ADD: &str = "read a b; echo $((a + b))";
+const CAT: &str = "--command cat -p pkg";
+
+fn package(yaml: &str, tests: &[(&str, &str, &str)]) -> Workspace {
+    let workspace = Workspace::bare().with("pkg/problem.yaml", yaml).with("pkg/.timelimit", "1");
+    tests.iter().fold(workspace, |workspace, (name, input, answer)| {
+        workspace.with(&format!("pkg/data/{name}.in"), input).with(&format!("pkg/data/{name}.ans"), answer)
+    })
+}
+
+#[test]
+fn the_default_validator_follows_its_flags() {
+    for (flags, output, answer, verdict) in [
+        ("", "YES\n1", "yes 1", "AC"),
+        ("", "1.0", "1", "WA"),
+        ("", "\u{feff}1", "1", "WA"),
+        ("case_sensitive", "YES", "yes", "WA"),
+        ("space_change_sensitive", "a \n", "A\n", "WA"),
+        ("float_tolerance 1e-3", "1.0005", "1", "AC"),
+        ("float_tolerance 1e-3", "1e", "1", "WA"),
+    ] {
+        assert_eq!(
+            package(&format!("validator_flags: {flags}"), &[("secret/1", output, answer)]).result(CAT)["verdict"],
+            verdict,
+            "{flags} {output}"
+        );
+    }
+    package("validator_flags: float_tolerance 1 float_absolute_tolerance 1", &[("secret/1", "", "")])
+        .judge(&format!("run {CAT}"))
+        .exits(2);
+}
+
+#[test]
+fn tests_are_in_the_formats_order_and_inputs_are_raw() {
+    let workspace =
+        package(CURRENT, &[("secret/2", "", "0"), ("secret/10", "1\r\n", "3"), ("sample/9", "", "0")]);
+    assert_eq!(
+        column(&workspace.expect("--command 'wc -c' -p pkg", "AC")["tests"], "name"),
+        "sample/9 secret/10 secret/2"
+    );
+}
+
+#[test]
+fn what_cannot_be_judged_rightly_is_refused_by_name() {
+    for (yaml, file, message) in [
+        ("type: submit-answer", "pkg/x", "submit-answer"),
+        ("", "pkg/graders/g.py", "custom graders"),
+        (CURRENT, "pkg/static_validator/v.py", "static validators"),
+        ("validation: custom", "pkg/x", "needs an output validator"),
+        ("name: x\nlimts: {}", "pkg/x", "problem.yaml:2:1: unknown key `limts`"),
+        ("", "pkg/data/secret/2.in", "2.ans"),
+    ] {
+        package(yaml, &[("secret/1", "", "")])
+            .with(file, "")
+            .judge(&format!("run {CAT}"))
+            .exits(2)
+            .says(message);
+    }
+}
+
+#[test]
+fn check_verifies_submissions_and_shows_the_derived_limit() {
+    let workspace = package(
+        &format!("{CURRENT}constants:\n  two: 2\nlimits:\n  time_resolution: 0.5"),
+        &[("secret/1", "1 2\n", "3"), ("secret/2", "2 2\n", "4")],
+    )
+    .with("pkg/input_validators/v.sh", "read a b; [ $b = {{two}} ] && exit 42")
+    .with("pkg/input_validators/v.ctd", "")
+    .with("pkg/submissions/accepted/two_files/main.sh", ". \"${0%/*}/add.txt\"")
+    .with("pkg/include/default/add.txt", ADD)
+    .with("pkg/submissions/wrong_answer/three.sh", "echo 3")
+    .with("pkg/submissions/runtime_error/crash.sh", "exit 1")
+    .with("pkg/submissions/accepted/other.hs", "");
+    std::fs::remove_file(workspace.dir.join("pkg/.timelimit")).unwrap();
+    let ran = workspace.judge("check pkg").exits(0).says("derived as 500 ms").says("× 2 =");
+    ran.says("v.ctd was not run").says("other.hs was not run").says("read as run_time_error");
+    workspace.write(
+        "pkg/submissions/submissions.yaml",
+        "wrong_answer/three.sh:\n  secret/2:\n    permitted: [AC]",
+    );
+    workspace.judge("check pkg").exits(1).says("secret/2 got WA");
+    workspace.judge("run pkg/submissions/runtime_error/crash.sh").exits(0).says("as expected");
+}
+
+#[test]
+fn a_validator_may_have_scripts_and_ask_for_passes() {
+    let run = "read got; [ $got = 8 ] && exit 42; [ $got -gt 8 ] && exit 43; echo $got $got > \"$3nextpass.in\"; exit 42";
+    let workspace = package(
+        &format!("{CURRENT}type: multi-pass\nlimits:\n  validation_passes: 3"),
+        &[("secret/1", "1 1\n", "")],
+    )
+    .with("pkg/output_validator/build", "cp run.txt run; chmod +x run")
+    .with("pkg/output_validator/run.txt", run)
+    .with("add.sh", format!("[ -e seen ] && exit 1; touch seen; {ADD}"));
+    workspace.expect("add.sh -p pkg", "AC");
+    workspace.expect("--command 'echo 9' -p pkg", "WA");
+    workspace.expect("--command 'echo 1' -p pkg", "JE");
+}
+
+#[test]
+fn a_validator_that_hangs_is_a_judge_error() {
+    let workspace = package("validation: custom\nlimits:\n  validation_time: 0.1", &[("secret/1", "", "")])
+        .with("pkg/output_validators/v.sh", "sleep 20");
+    workspace.judge(&format!("run {CAT}")).exits(3).says("ran out of time");
+}
+
+#[test]
+fn both_versions_of_scoring_are_read() {
+    let tests = [
+        ("sample/1", "1", "1"),
+        ("secret/a/1", "1", "1"),
+        ("secret/b/1", "1", "2"),
+        ("secret/b/2", "1", "1"),
+        ("secret/c/1", "1", "1"),
+    ];
+    let current = package(&format!("{CURRENT}type: scoring"), &tests)
+        .with("pkg/data/secret/a/test_group.yaml", "max_score: 20")
+        .with("pkg/data/secret/b/test_group.yaml", "max_score: 30\nscore_aggregation: sum")
+        .with("pkg/data/secret/c/test_group.yaml", "max_score: 50\nrequire_pass: secret/b");
+    assert_eq!(current.result(CAT)["score"], 35.0);
+    let legacy = package("type: scoring", &tests)
+        .with(
+            "pkg/data/testdata.yaml",
+            "on_reject: continue\ngrader_flags: ignore_sample accept_if_any_accepted\naccept_score: 7",
+        )
+        .with("pkg/data/secret/b/testdata.yaml", "on_reject: break");
+    assert_eq!(legacy.result(CAT)["score"], 14.0);
+}
+
+#[test]
+fn a_package_may_be_a_zip() {
+    let workspace = Workspace::bare().with("mine.sh", ADD);
+    workspace.zip(
+        "sum.zip",
+        &[
+            ("sum/problem.yaml", ""),
+            ("sum/data/secret/1.in", "1 2\n"),
+            ("sum/data/secret/1.ans", "3"),
+            ("sum/submissions/accepted/a.sh", ADD),
+        ],
+    );
+    assert_eq!(workspace.expect("mine.sh -p sum.zip", "AC")["problem"], "sum");
+    workspace.judge("check sum.zip").exits(0);
+}
+
+#[test]
+fn a_polygon_package_is_judged_by_its_checker_and_tags() {
+    let xml = r#"<problem short-name="sum"><judging><testset name="tests"><time-limit>1000</time-limit><memory-limit>268435456</memory-limit>
+        <test-count>2</test-count><input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+        <tests><test points="25"/><test points="75"/></tests></testset></judging>
+        <assets><checker type="testlib"><source path="files/check.sh"/></checker><solutions>
+        <solution tag="main"><source path="solutions/a.sh"/></solution><solution tag="wrong-answer"><source path="solutions/b.sh"/></solution>
+        </solutions></assets></problem>"#;
+    let workspace = Workspace::bare()
+        .with("pkg/problem.xml", xml)
+        .with("pkg/files/check.sh", "[ $(cat \"$2\") -eq $(cat \"$3\") ]")
+        .with("pkg/solutions/a.sh", ADD)
+        .with("pkg/solutions/b.sh", "echo 03")
+        .with("pkg/tests/01", "1 2\n");
+    workspace.judge("check pkg").exits(2).says("never generated: 02");
+    workspace.with("pkg/tests/02", "2 2\n").judge("check pkg").exits(0).says("25/100 points");
+}

@@ -1,0 +1,212 @@
+//! Reports for CI, shards, and judging only what changed.
+
+use crate::workspace::*;
+
+const HOSTILE: &str = r#"printf '::error::fake\n##[error]x ]]></pre><script>alert(1)</script>\n```\n\033[31m\376\000\n'; echo '::add-mask::x' >&2"#;
+
+/// A pass, an expected failure, a hostile WA, a CE and a JE.
+fn mixed() -> Workspace {
+    Workspace::ab()
+        .with_test("ab/tests/2", "::warning::input\n", "3")
+        .with_test("broken/tests/1", "", "")
+        .with("problems/broken/checker.sh", "exit 3")
+        .with("judge.toml", "languages.sh.search = true")
+        .with("solutions/mina/ab.sh", "echo 3")
+        .with("solutions/mina/broken.sh", "")
+        .with("solutions/june/ab_old.sh", "# judge: expect WA")
+        .with("solutions/june/ab <b>|`\x1b,.sh", HOSTILE)
+        .with("solutions/june/ab.rs", "\nfn main() { nope }")
+}
+
+#[test]
+fn junit_reads_back_with_an_independent_parser() {
+    let xml = mixed().judge("run --junit - --fail-fast").exits(3).stdout;
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let count = |name: &str| document.descendants().filter(|node| node.has_tag_name(name)).count();
+    assert_eq!(["testsuite", "failure", "error", "skipped"].map(count), [5, 2, 1, 4]);
+    let failures: String = document
+        .descendants()
+        .filter(|node| node.has_tag_name("failure"))
+        .filter_map(|node| node.text())
+        .collect();
+    assert!(failures.contains("- 1 | 3") && failures.contains("cannot find value `nope`"), "{failures}");
+}
+
+#[test]
+fn json_follows_its_schema_and_reads_back_whole() {
+    let workspace =
+        mixed().with("solutions/unmatched.sh", "").with_copy("docs/run.schema.json", "schema.json");
+    workspace.judge("run --json a.json --markdown a.md --shard 1/1").exits(3);
+    workspace.judge("report a.json --json b.json").exits(3);
+    let solutions =
+        |file| serde_json::from_str::<serde_json::Value>(&workspace.read(file)).unwrap()["solutions"].clone();
+    assert_eq!(solutions("a.json"), solutions("b.json"));
+    if !is_missing("jsonschema") {
+        workspace.shell("jsonschema -i a.json schema.json").exits(0);
+        workspace
+            .shell("sed 's/\"WA\"/\"wrong\"/' a.json > c.json; jsonschema -i c.json schema.json")
+            .exits(1);
+    }
+}
+
+#[test]
+fn a_run_saved_in_format_one_still_opens() {
+    let workspace = Workspace::bare().with_copy("tests/fixtures/run-v1.json", "run.json");
+    workspace.judge("report run.json").exits(1).says("- 1 | 6").says("1 passed, 1 failed");
+    workspace.with("new.json", "{\"version\": 2}").judge("report new.json").exits(2).says("version 2");
+}
+
+#[test]
+fn markdown_has_people_and_folds_failures_away() {
+    let markdown = mixed().judge("run --markdown -").stdout;
+    for part in [
+        "## Judge: 2 passed, 3 failed",
+        "| Person | `ab` | `broken` |",
+        "| `mina` | ✅ AC | ❌ JE |",
+        "<details><summary>❌",
+        "````text",
+        "&lt;b&gt;",
+    ] {
+        assert!(markdown.contains(part), "no {part} in {markdown}");
+    }
+}
+
+#[test]
+fn on_github_only_the_judge_gives_commands() {
+    let workspace = mixed()
+        .with("summary.md", "earlier\n")
+        .with_env("GITHUB_ACTIONS", "true")
+        .with_env("GITHUB_STEP_SUMMARY", "summary.md");
+    let ran = workspace
+        .judge("run -v")
+        .says("::error file=solutions/june/ab.rs,line=2,")
+        .says("%2C.sh,title=WA")
+        .never_says("##[");
+    let lines = ran.stdout.lines().chain(ran.stderr.lines());
+    let commands: Vec<&str> = lines.filter(|line| line.trim_start().starts_with("::")).collect();
+    assert!(
+        commands.len() == 3 && commands.iter().all(|line| line.starts_with("::error file=")),
+        "{commands:?}"
+    );
+    assert!(workspace.read("summary.md").starts_with("earlier\n## Judge"));
+    assert_eq!(workspace.judge("run --json -").never_says("##[").json()["version"], 1);
+}
+
+/// 500 solutions of 100 tests, a third of them failing.
+fn large_run(workspace: &Workspace) {
+    let mut run = workspace.judge("run solutions/june --json -").json();
+    let model = run["solutions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|solution| solution["verdict"] == "WA" && solution["passed"] == false)
+        .unwrap()
+        .clone();
+    let solutions = (0..500).map(|number| {
+        let mut solution = model.clone();
+        (solution["path"], solution["passed"]) =
+            (format!("solutions/{}{number}.sh", "long-name".repeat(300)).into(), (number % 3 > 0).into());
+        let plain = serde_json::json!({"name": "t", "verdict": "AC"});
+        solution["tests"].as_array_mut().unwrap().resize(100, plain);
+        solution
+    });
+    run["solutions"] = solutions.collect();
+    workspace.write("large.json", run.to_string());
+}
+
+#[test]
+fn githubs_limits_hold_for_a_large_run() {
+    let workspace = mixed();
+    large_run(&workspace);
+    let workspace =
+        workspace.with_env("GITHUB_ACTIONS", "true").with_env("GITHUB_STEP_SUMMARY", "summary.md");
+    assert_eq!(workspace.judge("report large.json -q").stdout.matches("::error file=").count(), 10);
+    let summary = workspace.read("summary.md");
+    assert!(summary.len() <= 1 << 20 && summary.contains("left out") && summary.contains("</details>"));
+}
+
+#[test]
+fn the_html_report_works_in_a_browser() {
+    let workspace = mixed();
+    workspace.judge("run --html report.html").exits(3);
+    let page = workspace.read("report.html");
+    assert!(!page.contains("<script") && !page.contains("http://") && !page.contains("https://"));
+    if is_missing("chromium") {
+        return;
+    }
+    // The page allows no script of its own, so the probe goes into a copy without that policy.
+    let probe = "<script>const seen = () => [...document.querySelectorAll('details')].filter(row => row.checkVisibility()).length;
+        const all = seen(); document.getElementById('only-failures').click();
+        document.title = `rows ${all} ${seen()} cells ${document.querySelectorAll('.cells i').length} dots ${document.querySelectorAll('circle').length}`</script>";
+    let root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
+    let browse = |page: &str| {
+        workspace.write("probe.html", page.replace("Content-Security-Policy", "none") + probe);
+        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+        workspace.shell(&format!("chromium {flags} {root} --user-data-dir=profile --dump-dom probe.html | grep -o '<title>rows[^<]*'"))
+    };
+    browse(&page).says("rows 5 3 cells 9 dots 4");
+    large_run(&workspace);
+    browse(&workspace.judge("report large.json --html -").stdout).says("rows 500 167 cells 50000");
+}
+
+#[test]
+fn a_report_path_is_checked_before_judging() {
+    let workspace = Workspace::ab().with("ab.sh", "echo 3").with("mine.rs", "precious");
+    workspace.judge("run ab.sh --junit ab.sh/x.xml").exits(2).says("ab.sh/x.xml").never_says("PASS");
+    workspace.judge("run --json mine.rs").exits(2).says("overwrite");
+    workspace.judge("run ab.sh --json - --html -").exits(2);
+    workspace.judge("run ab.sh --json /dev/null --html new/dir/x.html").exits(0);
+    assert_eq!(workspace.read("mine.rs"), "precious");
+}
+
+#[test]
+fn shards_split_evenly_and_merge_into_the_whole() {
+    let workspace = mixed();
+    let paths = |json: &serde_json::Value| column(&json["solutions"], "path");
+    let sizes = (1..=6).map(|index| {
+        workspace.judge(&format!("run --shard {index}/6 --json {index}.json"));
+        workspace.read(&format!("{index}.json")).matches("\"language\"").count()
+    });
+    assert_eq!(sizes.collect::<Vec<_>>(), [1, 1, 1, 1, 1, 0]);
+    workspace.judge("run --shard 6/6").exits(0).says("empty");
+    let merged = workspace.judge("report 6.json 5.json 4.json 3.json 2.json 1.json --json -").exits(3).json();
+    assert_eq!(paths(&merged), paths(&workspace.judge("run --json -").json()));
+    workspace.judge("report 1.json 2.json 4.json 5.json 6.json").exits(2).says("shard 3/6 is missing");
+    workspace.judge("report 1.json 1.json").exits(2).says("repeated");
+    workspace.judge("run solutions/mina --shard 6/6 --json 6.json");
+    workspace.judge("report 1.json 2.json 3.json 4.json 5.json 6.json").exits(2).says("same run");
+    workspace.judge("run --shard 0/2").exits(2);
+}
+
+#[test]
+fn changed_judges_only_what_a_change_can_affect() {
+    if is_missing("git") {
+        return;
+    }
+    let workspace = Workspace::ab()
+        .with_test("cd/tests/1", "1 2", "3")
+        .with("solutions/ab.rs", "#[path = \"../lib/v.rs\"] mod v;\nfn main() { println!(\"{}\", v::V) }")
+        .with("lib/v.rs", "pub const V: i32 = 3;")
+        .with("solutions/cd.rs", SUM_RS);
+    let commit = || {
+        workspace
+            .shell("git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t")
+            .exits(0)
+    };
+    for (file, contents, judged) in [
+        ("README.md", "x", ""),
+        ("lib/v.rs", "pub const V: i64 = 3;", "ab"),
+        ("problems/cd/tests/1.ans", "3\n", "cd"),
+        ("solutions/한 cd.rs", SUM_RS, "cd"),
+        ("judge.toml", "# new", "ab cd cd"),
+    ] {
+        commit();
+        workspace.write(file, contents);
+        assert_eq!(
+            column(&workspace.judge("run --changed HEAD --json -").exits(0).json()["solutions"], "problem"),
+            judged,
+            "{file}"
+        );
+    }
+    workspace.judge("run --changed nope").exits(2).says("`nope`");
+}

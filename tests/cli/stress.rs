@@ -1,0 +1,126 @@
+//! `judge stress`
+
+use rustix::process::Signal;
+
+use crate::workspace::*;
+
+const ALONE: &str = "stress mine.rs --reference sum.rs --spec input.spec";
+
+/// A solution that sums its input, after running `bug` with the numbers in `a`.
+fn with_bug(bug: &str) -> Workspace {
+    let read = "let a: Vec<i64> = std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|w| w.parse().unwrap()).collect();";
+    let mine = format!("fn main() {{ {read} {bug}; println!(\"{{}}\", a.iter().sum::<i64>()) }}");
+    Workspace::bare()
+        .with("mine.rs", mine)
+        .with("sum.rs", SUM_RS)
+        .with("input.spec", "n in 1..5000\na[n] in 0..1000")
+}
+
+#[test]
+fn every_kind_of_failure_is_found_and_shrunk() {
+    for (verdict, bug) in [
+        ("WA", "return"),
+        ("RE", "panic!()"),
+        ("TLE", "loop {}"),
+        ("MLE", "std::hint::black_box(vec![1_u8; 99 << 20]);"),
+    ] {
+        let workspace = with_bug(&format!("if a[1..].iter().any(|x| *x >= 3) {{ {bug} }}"));
+        let report = workspace.judge(&format!("{ALONE} --cases 500 --shrink-time 5m --time-limit 300ms --memory-limit 40MiB --no-explain --json -")).exits(1).json();
+        let found = &report["counterexample"];
+        assert_eq!([&found["verdict"], &found["input"], &found["expected"]], [verdict, "1\n3\n", "4\n"]);
+    }
+}
+
+#[test]
+fn a_bug_only_at_the_maximum_size_is_found() {
+    with_bug("assert!(a[0] < 5000)")
+        .judge(&format!("{ALONE} --cases 20 --shrink-time 0 --no-explain"))
+        .exits(1)
+        .says("edge case");
+}
+
+#[test]
+fn a_right_solution_passes_and_the_seed_decides_the_result() {
+    let report = with_bug("").judge(&format!("{ALONE} --cases 30 --seed 9 --json -")).exits(0).json();
+    assert_eq!(
+        (&report["seed"], &report["cases"], report["counterexample"].is_null()),
+        (&9.into(), &30.into(), true)
+    );
+    let workspace = with_bug("if a.iter().sum::<i64>() % 29 == 7 { return }");
+    let found = |jobs| {
+        workspace
+            .judge(&format!("{ALONE} --cases 900 --shrink-time 5m --no-explain -j {jobs} --json -"))
+            .exits(1)
+            .stdout
+    };
+    assert_eq!(found(1), found(4));
+}
+
+#[test]
+fn a_failing_reference_or_generator_is_a_judge_error() {
+    let workspace = with_bug("").with("bad.sh", "echo broken >&2; exit 1");
+    workspace
+        .judge("stress mine.rs --reference bad.sh --spec input.spec")
+        .exits(3)
+        .says("the reference bad.sh")
+        .says("broken");
+    workspace
+        .judge("stress mine.rs --reference sum.rs --generator bad.sh")
+        .exits(3)
+        .says("the generator bad.sh");
+    workspace.judge("stress mine.rs --spec input.spec").exits(2).says("--reference");
+}
+
+#[test]
+fn without_a_spec_or_validator_the_input_is_not_edited() {
+    let workspace = with_bug("if a.len() > 3 { return }").with("gen.sh", "seq $((20 - $1 % 20))");
+    let ran = workspace
+        .judge("stress mine.rs --reference sum.rs --generator gen.sh --no-explain --json -")
+        .exits(1)
+        .says("not shrunk");
+    let input = ran.json()["counterexample"]["input"].as_str().unwrap().to_owned();
+    assert!(input.starts_with("1\n2\n3\n4\n") && input.len() < 45, "{input}");
+}
+
+#[test]
+fn answers_that_hardly_vary_get_a_warning() {
+    let workspace = Workspace::bare()
+        .with_copy("solutions/clocksync/cap_of_ten.rs", "clocksync.rs")
+        .with_copy("problems/clocksync/input.spec", "uniform.spec");
+    workspace.write("uniform.spec", "\"1\"\nhour[16] in {3, 6, 9}");
+    workspace.judge("stress clocksync.rs --spec uniform.spec --cases 60").exits(0).says("hardly vary");
+}
+
+#[test]
+fn the_learners_mistakes_shrink_and_can_be_saved() {
+    let workspace = Workspace::bare();
+    workspace.judge("init").exits(0);
+    let shrunk = |solution: &str| {
+        let report = workspace
+            .judge(&format!("stress solutions/{solution}.rs --cases 2000 --no-explain --save --json -"))
+            .exits(1)
+            .says("repeat: judge stress")
+            .json();
+        report["counterexample"]["input"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(shrunk("clocksync/cap_of_ten"), workspace.read("problems/clocksync/tests/stress-1.in"));
+    assert!(workspace.read("problems/clocksync/tests/stress-1.in").starts_with("1\n"));
+    for mistake in ["gears/smeared_tooth", "gears/moved_teeth"] {
+        assert!(["1", "2"].contains(&shrunk(mistake).lines().nth(4).unwrap()));
+    }
+}
+
+#[test]
+fn ctrl_c_prints_the_best_so_far() {
+    let workspace =
+        with_bug("if a[0] > 4000 { std::thread::sleep(std::time::Duration::from_millis(700)); return }");
+    let judge =
+        Background::start(&mut workspace.command(&format!("{ALONE} --cases 5 -j 1 --shrink-time 5m")));
+    // Each run of the solution is a new process; several slow ones mean that shrinking has begun.
+    let mut slow_polls = 0;
+    wait_until(|| {
+        slow_polls += workspace.running_programs().len();
+        slow_polls > 120
+    });
+    judge.end_with(Signal::INT).exits(130).says("best so far").says("counterexample");
+}
