@@ -28,7 +28,7 @@ pub struct Language {
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
-    /// Flags that only make the program start faster, and are dropped if it will not link with them.
+    /// Flags that only make the program build or start faster, and are dropped if it will not link with them.
     pub fast_flags: Vec<String>,
     pub precompile: Vec<String>,
     /// Flags for the rebuild that looks for the cause of a failure.

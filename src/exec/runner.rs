@@ -130,6 +130,11 @@ impl Runner {
     pub fn run(&mut self, command: Command, stdin: &Capture) -> Result<Finished> {
         let (stdout, stderr) = (Capture::new()?, Capture::new()?);
         let building = command.role == Role::Compiler;
+        if building {
+            // Both start at once, and the one for runs is ready when the build is.
+            self.helper(true)?;
+            self.warm_up();
+        }
         let request = Request::Run(self.launch(command)?);
         let fds = [stdin.rewound()?.as_fd(), stdout.file().as_fd(), stderr.file().as_fd()];
         let report = self.ask(building, &request, &fds)?;
@@ -205,7 +210,7 @@ impl Runner {
         })
     }
 
-    fn helper(&mut self, building: bool) -> Result<&Helper> {
+    fn helper(&mut self, building: bool) -> Result<&mut Helper> {
         let helper = match self.helpers[usize::from(building)].take() {
             Some(helper) => helper,
             None => {
@@ -237,6 +242,7 @@ impl Runner {
 
 impl Drop for Runner {
     fn drop(&mut self) {
+        self.helpers.iter().flatten().for_each(Helper::dismiss);
         self.helpers = [None, None];
         if let Some(root) = self.scratch.take() {
             let _ = remove_entry(&root.keep());
@@ -259,6 +265,8 @@ fn remove_entry(path: &Path) -> io::Result<()> {
 struct Helper {
     process: Child,
     channel: UnixStream,
+    /// It has taken its setup. The channel carries one message at a time, so nothing is sent before that.
+    is_ready: bool,
 }
 
 impl Helper {
@@ -273,14 +281,20 @@ impl Helper {
             // A signal to the judge's group must leave the helper alive to clean up.
             .process_group(0)
             .spawn()?;
-        let helper = Self { process, channel };
+        let helper = Self { process, channel, is_ready: false };
         message::send(&helper.channel, setup, &[])?;
-        // The channel carries one message at a time.
-        message::receive::<()>(&helper.channel)?;
+
         Ok(helper)
     }
 
-    fn ask(&self, request: &Request, fds: &[BorrowedFd<'_>], cancel: &Cancel) -> io::Result<Reply> {
+    fn dismiss(&self) {
+        let _ = self.channel.shutdown(Shutdown::Write);
+    }
+
+    fn ask(&mut self, request: &Request, fds: &[BorrowedFd<'_>], cancel: &Cancel) -> io::Result<Reply> {
+        if !std::mem::replace(&mut self.is_ready, true) {
+            message::receive::<()>(&self.channel)?;
+        }
         message::send(&self.channel, request, fds)?;
         let pause = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
         while !poll(&mut [PollFd::new(&self.channel, PollFlags::IN)], Some(&pause))
@@ -297,7 +311,7 @@ impl Helper {
 impl Drop for Helper {
     /// Returns once the helper has killed its run and ended.
     fn drop(&mut self) {
-        let _ = self.channel.shutdown(Shutdown::Write);
+        self.dismiss();
         let _ = self.process.wait();
     }
 }
