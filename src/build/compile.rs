@@ -61,7 +61,6 @@ impl Job<'_> {
             .with_all(self.compiler.iter().map(|tool| &tool.identity))
             .with_all(&language.compile)
             .with_all(&language.compile_env)
-            .with_all(&language.fast_flags)
             .with_all(&self.flags)
             .with(&self.standard)
             .with_all(self.search.iter().map(|dir| dir.as_os_str().as_encoded_bytes()))
@@ -89,16 +88,21 @@ impl Job<'_> {
         }
     }
 
-    fn fast_flags(&self) -> &[String] {
-        let language = &self.unit.language;
-        let is_risky = language.syntax == Syntax::C
-            && UNSAFE_WHEN_STATIC.iter().any(|word| self.unit.main_text().contains(word));
+    fn fast_flags(&self) -> Vec<String> {
+        let (language, text) = (&self.unit.language, self.unit.main_text());
+        let is_risky =
+            language.syntax == Syntax::C && UNSAFE_WHEN_STATIC.iter().any(|word| text.contains(word));
         let has_sanitizer = self.flags.iter().any(|flag| flag.contains("sanitize"));
-        if sys::FAST_LINKING && self.mode == Mode::Plain && !is_risky && !has_sanitizer {
-            &language.fast_flags
-        } else {
-            &[]
+        if !sys::FAST_LINKING || self.mode == Mode::Checked || is_risky || has_sanitizer {
+            return Vec::new();
         }
+        let uses_testlib = self.source.is_tool && self.source.path.is_file() && text.contains("testlib.h");
+        language
+            .fast_flags
+            .iter()
+            .chain(language.testlib_flags.iter().filter(|_| uses_testlib))
+            .cloned()
+            .collect()
     }
 }
 
@@ -111,8 +115,11 @@ impl Builder<'_> {
         runner: &mut Runner,
     ) -> Result<Built> {
         let job = self.plan(source, access, mode, runner)?;
-        let mut key =
-            job.key("build").with(&job.unit.class).with_all(job.crates.iter().map(|crates| &crates.id));
+        let mut key = job
+            .key("build")
+            .with_all(job.fast_flags())
+            .with(&job.unit.class)
+            .with_all(job.crates.iter().map(|crates| &crates.id));
         for (path, file) in &job.unit.files {
             key = key.with_path(path).with(&file.saved).with(&file.adapted);
         }
@@ -222,7 +229,7 @@ impl Builder<'_> {
                     runner,
                 )
             };
-            let mut finished = attempt(job.fast_flags())?;
+            let mut finished = attempt(&job.fast_flags())?;
             if !job.fast_flags().is_empty() && failed_with(&finished, LINKER_COMPLAINTS) {
                 finished = attempt(&[])?;
             }

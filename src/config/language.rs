@@ -30,6 +30,8 @@ pub struct Language {
     pub flags: Vec<String>,
     /// Flags that only make the program build or start faster, and are dropped if it will not link with them.
     pub fast_flags: Vec<String>,
+    /// More of those, for a problem's own programs that include testlib.h.
+    pub testlib_flags: Vec<String>,
     pub precompile: Vec<String>,
     /// Flags for the rebuild that looks for the cause of a failure.
     pub check_flags: Vec<String>,
@@ -104,6 +106,7 @@ pub struct LanguageTable {
     run: Option<Spanned<Words>>,
     flags: Option<Words>,
     fast_flags: Option<Words>,
+    testlib_flags: Option<Words>,
     precompile: Option<Vec<String>>,
     check_flags: Option<Words>,
     env: Option<Vec<String>>,
@@ -210,13 +213,15 @@ impl LanguageTable {
         set(&mut language.standard, standard);
         if self.compile.is_some() {
             // These were written for the built-in command.
-            (language.fast_flags, language.check_flags, language.precompile) = Default::default();
+            (language.fast_flags, language.testlib_flags, language.check_flags, language.precompile) =
+                Default::default();
         }
         set(&mut language.syntax, self.syntax);
         set(&mut language.compile, command(self.compile)?);
         set(&mut language.run, command(self.run)?);
         set(&mut language.flags, words(self.flags));
         set(&mut language.fast_flags, words(self.fast_flags));
+        set(&mut language.testlib_flags, words(self.testlib_flags));
         set(&mut language.precompile, self.precompile);
         set(&mut language.check_flags, words(self.check_flags));
         set(&mut language.env, self.env);
