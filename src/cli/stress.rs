@@ -205,10 +205,9 @@ fn print(args: &Args, entry: &Entry, report: &Report, is_complete: bool, console
     };
     let stopped = if is_complete { "" } else { "; interrupted, so this is the best so far" };
     console.line(&format!(
-        "{}  {names}  {} on case {}, from {origin}; {size}{stopped}\n",
+        "{}  {names}  {} after {cases}, from {origin}; {size}{stopped}\n",
         paint.with(Paint::BAD.bold(), "FAIL"),
-        result.verdict,
-        report.cases
+        result.verdict
     ));
     console.print(&test_text(
         &crate::model::TestResult { name: "counterexample".into(), ..result.clone() },

@@ -1,5 +1,6 @@
 //! The workers, and what they share.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
@@ -11,7 +12,7 @@ use crate::cache::Cache;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::{Cancel, Runner, Sandbox};
-use crate::model::{Progress, Source};
+use crate::model::{Exit, Progress, Source};
 
 const ATTEND_EVERY: Duration = Duration::from_millis(50);
 
@@ -59,7 +60,10 @@ impl<'a> Context<'a> {
             for runner in runners {
                 let alive = alive.clone();
                 scope.spawn(move |_| {
-                    work(&mut lock(runner));
+                    // The other workers would wait for this one's job for ever.
+                    if catch_unwind(AssertUnwindSafe(|| work(&mut lock(runner)))).is_err() {
+                        std::process::exit(Exit::JudgeError as i32);
+                    }
                     drop(alive);
                 });
             }

@@ -67,7 +67,10 @@ fn rerun_with_checks(
     };
     let memory = if *verdict == Verdict::Mle { limits.memory } else { limits.memory * 3 + 256 * MIB };
     let trial = panel.judge(runner, &checked, case, Limits { time, memory, ..*limits }).ok()?;
-    (trial.run.outcome.exit_code() != Some(0))
-        .then(|| causes::of_stderr(&trial, &checked))?
-        .filter(|(_, place)| place.is_some())
+    (trial.run.outcome.exit_code() != Some(0)).then(|| causes::of_stderr(&trial, &checked))?.filter(
+        |(finding, place)| {
+            // A solution that an interactor rejects often panics on the end of its input, which is no cause.
+            place.is_some() && !(trial.transcript.is_some() && finding.starts_with("panic"))
+        },
+    )
 }

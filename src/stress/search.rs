@@ -18,6 +18,7 @@ use crate::spec::{Edge, Random, Scale};
 const WARM_UP: u64 = 100;
 /// After a failure, this many more cases are looked at for a smaller one.
 const ENCORE: u64 = 300;
+/// With nothing to shrink by, the encore also runs generators, for this long.
 const ENCORE_TIME: Duration = Duration::from_secs(2);
 
 pub struct Found {
@@ -165,10 +166,9 @@ impl<'a> Search<'a> {
     }
 
     /// The input and what made it; `None` for an edge case that cannot be made.
-    fn make(&self, runner: &mut Runner, number: u64, only_small: bool) -> Result<Option<(Vec<u8>, String)>> {
+    fn make(&self, runner: &mut Runner, number: u64) -> Result<Option<(Vec<u8>, String)>> {
         let (kit, random) = (&self.rig.kit, &mut Random::new(self.plan.seed, number));
         Ok(match (self.recipe(number, random), &kit.spec) {
-            (Recipe::Spec(Scale::Edge(_) | Scale::Size(101..)) | Recipe::Test(_), _) if only_small => None,
             (Recipe::Spec(scale @ Scale::Edge(edge)), Some(spec)) if edge != Edge::Min => {
                 match spec.generate(random, scale) {
                     Ok(input) => Some((input, format!("the edge case {}", edge.name()))),
@@ -228,7 +228,7 @@ impl<'a> Search<'a> {
     }
 
     fn judge_case(&self, runner: &mut Runner, number: u64) -> Result<Option<Found>> {
-        let Some((input, origin)) = self.make(runner, number, false)? else { return Ok(None) };
+        let Some((input, origin)) = self.make(runner, number)? else { return Ok(None) };
         let (rig, kit) = (self.rig, &self.rig.kit);
         let input: std::sync::Arc<[u8]> = input.into();
         let attempt = rig.attempt(runner, input.clone(), rig.limits);
@@ -268,11 +268,28 @@ impl<'a> Search<'a> {
         let (rig, kit, started) = (self.rig, &self.rig.kit, Instant::now());
         let is_editable = kit.spec.is_some() || kit.has_validators();
         let verdict = best.failing.trial.result.verdict;
-        let more = if is_editable && verdict == Verdict::Tle { 0 } else { ENCORE };
-        for later in (number + 1..=number + more)
-            .take_while(|_| started.elapsed() < ENCORE_TIME && !rig.context.cancel.is_set())
-        {
-            let Ok(Some((input, origin))) = self.make(runner, later, true) else { continue };
+        // A count of runs, unlike a clock, gives the same result every time.
+        let mut runs_left = match verdict {
+            _ if !is_editable => ENCORE,
+            Verdict::Tle => 0,
+            _ => 30,
+        };
+        for later in number + 1..=number + ENCORE {
+            if runs_left == 0
+                || rig.context.cancel.is_set()
+                || (!is_editable && started.elapsed() > ENCORE_TIME)
+            {
+                break;
+            }
+            let is_cheap = matches!(
+                self.recipe(later, &mut Random::new(self.plan.seed, later)),
+                Recipe::Spec(Scale::Size(..=100))
+            );
+            if is_editable && !is_cheap {
+                continue;
+            }
+            let Ok(Some((input, origin))) = self.make(runner, later) else { continue };
+            runs_left -= u64::from(input.len() < best.failing.input.len());
             if input.len() < best.failing.input.len()
                 && let Ok((_, Some(failing))) = rig.attempt(runner, input.into(), rig.limits)
                 && failing.trial.result.verdict == verdict
