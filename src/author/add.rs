@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Result, file_stem, lower_extension, shown};
 use crate::engine::{Case, Kit};
 use crate::exec::{Capture, Runner};
 use crate::files::{self, MAX_HELD_BYTES, archive, read_limited};
-use crate::layout::tests_below;
+use crate::layout::{answers_among, tests_below};
 use crate::model::{Data, Diff};
 
 /// A test as the user gave it.
@@ -38,14 +38,10 @@ pub struct Manner {
 }
 
 pub fn gather(paths: &[PathBuf], cache: &Cache) -> Result<Vec<Offered>> {
-    let is_answer = |path: &Path| ["ans", "out"].contains(&lower_extension(path).as_str());
-    let answer_of = |input: &Path| {
-        paths.iter().find(|other| {
-            is_answer(other) && !is_answer(input) && other.with_extension("") == input.with_extension("")
-        })
-    };
+    let pairs = answers_among(paths);
+    let answer_of = |path: &Path| pairs.iter().find(|(input, _)| input == path).map(|(_, answer)| answer);
     let mut offered = Vec::new();
-    for path in paths.iter().filter(|path| !paths.iter().any(|input| answer_of(input) == Some(path))) {
+    for path in paths.iter().filter(|path| pairs.iter().all(|(_, answer)| answer != *path)) {
         if path.is_dir() {
             offered.extend(from_folder(path, path)?);
         } else if archive::is_archive(path) {
@@ -73,10 +69,14 @@ fn from_folder(dir: &Path, named_as: &Path) -> Result<Vec<Offered>> {
         .filter_map(|test| Some((test.name.clone(), test.stored_input()?.clone(), test.answer)))
         .collect();
     if found.is_empty() {
-        let all = files::files_below(dir, |_| true)?
-            .into_iter()
-            .filter(|path| !["ans", "out", "md"].contains(&lower_extension(path).as_str()));
-        found.extend(all.map(|path| (file_stem(&path), Data::File(path), None)));
+        let all = files::files_below(dir, |_| true)?;
+        let pairs = answers_among(&all);
+        let answer_of = |path: &Path| {
+            pairs.iter().find(|(input, _)| input == path).map(|(_, answer)| Data::File(answer.clone()))
+        };
+        let inputs =
+            all.iter().filter(|path| !["a", "ans", "out", "md"].contains(&lower_extension(path).as_str()));
+        found.extend(inputs.map(|path| (file_stem(path), Data::File(path.clone()), answer_of(path))));
     }
     // A zip usually wraps its files in one folder, which is no group.
     let wrapper = found.first().and_then(|(name, ..)| Some(name[..=name.find('/')?].to_owned()));

@@ -14,7 +14,15 @@ pub struct Adapted {
 }
 
 pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>) -> Adapted {
-    let (decoded, encoding) = decode(bytes);
+    let (mut decoded, encoding) = decode(bytes);
+    let is_guess = matches!(encoding, Encoding::Cp949 | Encoding::Unknown) && syntax == Syntax::Python;
+    if let Some(declared) = is_guess
+        .then(|| declared_encoding(&decoded))
+        .flatten()
+        .filter(|declared| *declared != encoding_rs::UTF_8)
+    {
+        decoded = declared.decode(bytes).0;
+    }
     let mut remarks = Vec::from_iter(match encoding {
         Encoding::Utf8 | Encoding::Utf8WithBom => None,
         Encoding::Utf16 => {
@@ -33,7 +41,9 @@ pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>)
         text = without_coding_line(&text);
     }
     if text.contains(is_odd_space) {
-        let respaced: String = text.split_inclusive('\n').map(plain_spaces).collect();
+        let respaced: String = lines_with_long_strings(&text)
+            .map(|(line, is_in_string)| if is_in_string { line.to_owned() } else { plain_spaces(line) })
+            .collect();
         if respaced != text {
             remarks.push(
                 "has no-break spaces, which were read as plain ones; replace them before you submit it",
@@ -48,6 +58,22 @@ pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>)
     let is_as_saved =
         text.as_bytes() == bytes || (syntax != Syntax::None && text == plain && remarks.is_empty());
     Adapted { text, is_original_usable: is_as_saved, remarks }
+}
+
+/// Each line, and whether it starts inside a triple-quoted string.
+pub fn lines_with_long_strings(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.split_inclusive('\n').scan(None, |open: &mut Option<&str>, line| {
+        let starts_inside = open.is_some();
+        let is_unbalanced = |quotes: &&str| line.matches(quotes).count() % 2 == 1;
+        *open = match *open {
+            Some(quotes) => Some(quotes).filter(|quotes| !is_unbalanced(quotes)),
+            None if line.trim_start().starts_with(['#', '/']) => None,
+            None => ["\"\"\"", "'''"]
+                .into_iter()
+                .find(|quotes| is_unbalanced(quotes) && !line.contains(r#"\""#) && !line.contains(r"\'")),
+        };
+        Some((line, starts_inside))
+    })
 }
 
 fn is_odd_space(character: char) -> bool {
@@ -86,4 +112,14 @@ fn without_coding_line(text: &str) -> String {
         .enumerate()
         .map(|(index, line)| if index < 2 && declares(line) { "#\n" } else { line })
         .collect()
+}
+
+fn declared_encoding(text: &str) -> Option<&'static encoding_rs::Encoding> {
+    let label = text
+        .lines()
+        .take(2)
+        .find_map(|line| line.split_once("coding")?.1.strip_prefix([':', '='])?.split_whitespace().next())?;
+    [label.to_owned(), label.replace('-', "")]
+        .iter()
+        .find_map(|label| encoding_rs::Encoding::for_label(label.as_bytes()))
 }

@@ -4,26 +4,23 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::crates::Crates;
 use super::dependencies::{Dependency, parse_make_rule};
-use super::program::holds_any;
+use super::step::{failed_with, failure, run_build_step};
 use super::template::Values;
 use super::toolchain::Tool;
 use super::unit::Unit;
-use super::{Builder, Built, CompileError, Mode, Program, Renames};
+use super::{Builder, Built, CompileError, Mode, Program};
 use crate::cache::{Entry, Key, no_room};
 use crate::config::Syntax;
-use crate::diagnostic::{Diagnostic, Result, shown};
-use crate::exec::{Access, Capture, Command, Finished, Role, Runner};
-use crate::model::{Ending, Limits, MIB, Source, Stop, text};
+use crate::diagnostic::{Result, shown};
+use crate::exec::{Access, Finished, Runner};
+use crate::model::Source;
 use crate::sys;
-
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 512 * MIB };
-const MAX_MESSAGE_LINES: usize = 40;
 
 /// Before glibc 2.34, a static program crashes when it uses threads.
 const UNSAFE_WHEN_STATIC: &[&str] = &["thread", "async", "dlopen"];
@@ -287,38 +284,6 @@ impl Builder<'_> {
     }
 }
 
-/// Runs one contained step of a build in the first folder; it may write to the second.
-pub fn run_build_step(
-    argv: Vec<OsString>,
-    mut env: Vec<OsString>,
-    tools: &[&Tool],
-    mut access: Access,
-    [dir, writable]: [&Path; 2],
-    runner: &mut Runner,
-) -> Result<Finished> {
-    env.extend(Tool::admit(tools, &mut access));
-    access.write(writable);
-    runner.fresh_dir(Role::Compiler)?;
-    // Cargo runs many compilers, each of which may need the time of one.
-    let is_cargo = tools.first().is_some_and(|tool| tool.path.ends_with("cargo"));
-    let limits = if is_cargo {
-        Limits { time: LIMITS.time * 20, memory: LIMITS.memory * 4, ..LIMITS }
-    } else {
-        LIMITS
-    };
-    let grants = access.into_grants();
-    let command = Command {
-        role: Role::Compiler,
-        argv,
-        env,
-        dir: Some(dir.to_owned()),
-        grants,
-        limits,
-        stack: 64 * MIB,
-    };
-    runner.run(command, &Capture::new()?)
-}
-
 /// Reads and removes the list that the compiler left in `root`.
 pub fn listed_dependencies(root: &Path) -> Vec<PathBuf> {
     let list = root.join("deps.d");
@@ -381,53 +346,5 @@ fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
         grants: access.into_grants(),
         dir: None,
         _entry: Some(entry),
-    }
-}
-
-fn printed(finished: &Finished) -> Vec<u8> {
-    [finished.stdout.head(1 << 16), finished.stderr.head(1 << 18)].concat()
-}
-
-fn failed_with(finished: &Finished, complaints: &[&str]) -> bool {
-    finished.outcome.exit_code() != Some(0) && holds_any(&printed(finished), complaints)
-}
-
-/// The message of a failed build. It is an error when the code is not to blame.
-pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
-    let whole = text::visible_lines(renames.apply(&printed(finished)));
-    let lines: Vec<&str> = whole.lines().collect();
-    // Warnings must not push the first error out.
-    let first_error =
-        lines.iter().position(|line| line.contains("error")).filter(|_| lines.len() > MAX_MESSAGE_LINES);
-    let lines = &lines[first_error.map_or(0, |index| index.saturating_sub(2))..];
-    let mut shown: Vec<String> =
-        lines.iter().take(MAX_MESSAGE_LINES).map(|line| text::clip(line, 300)).collect();
-    if lines.len() > MAX_MESSAGE_LINES {
-        shown.push(format!("… {} more lines", lines.len() - MAX_MESSAGE_LINES));
-    }
-    if finished.outcome.exit_code().is_none() || shown.is_empty() {
-        shown.push(format!("the compiler {}", finished.outcome));
-    }
-    let message = shown.join("\n");
-    if failed_with(finished, &["No space left on device", "Disk quota exceeded"]) {
-        return Err(no_room("no space is left on the disk"));
-    }
-    if failed_with(finished, &["linker `cc` not found", "cannot execute 'cc1", "cannot execute ‘cc1"]) {
-        return Err(Diagnostic::new(message).help(
-            "install a C toolchain: `apt install build-essential`, or `xcode-select --install` on macOS",
-        ));
-    }
-    if failed_with(finished, &["testlib.h: No such file", "'testlib.h' file not found"]) {
-        return Err(Diagnostic::new("it includes testlib.h, which was not found")
-            .help("get it from https://github.com/MikeMirzayanov/testlib, and put it beside the program or in a folder listed under `include` in judge.toml"));
-    }
-    match (finished.outcome.stop, finished.outcome.ending) {
-        (Some(Stop::Starved), _) | (None, Ending::Signal(_)) => Err(Diagnostic::fault(message)),
-        // These are a shell's codes for a command that it could not find or start.
-        (None, Ending::Exit(126 | 127)) => Err(Diagnostic::new(format!(
-            "the compiler could not be started:\n{message}"
-        ))
-        .help("if it needs files outside its own installation, list them under `readable` in judge.toml")),
-        _ => Ok(message),
     }
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::Builder;
-use super::compile::run_build_step;
+use super::step::run_build_step;
 use super::toolchain::Tool;
 use super::unit::Unit;
 use crate::cache::{Entry, Key, digest_file, no_room};

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::adapt::lines_with_long_strings;
 use super::{MAX_SOURCE_BYTES, java};
 use crate::config::Syntax;
 use crate::diagnostic::{absolute, file_stem};
@@ -87,8 +88,17 @@ fn rust_modules(text: &str, dir: &Path, stem: &str) -> Vec<PathBuf> {
 }
 
 fn python_modules(text: &str, dir: &Path, root: &Path) -> Vec<PathBuf> {
+    // These are built into the interpreter, and no file can stand in for them.
+    const BUILT_IN: [&str; 3] = ["sys", "time", "itertools"];
+    let text: String = lines_with_long_strings(text)
+        .filter(|(_, is_in_string)| !is_in_string)
+        .map(|(line, _)| line)
+        .collect();
     let mut paths = Vec::new();
     let mut add = |module: &str| {
+        if BUILT_IN.iter().any(|built_in| module.split('.').next() == Some(built_in)) {
+            return;
+        }
         let name = module.trim_start_matches('.');
         let mut folder = match module.len() - name.len() {
             0 => root,

@@ -20,9 +20,15 @@ pub fn outline(text: &str) -> Outline {
     // For each open brace, the class that it belongs to.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let mut opening = None;
-    let mut statement_start = 0;
+    let (mut statement_start, mut brackets) = (0, 0);
     let mut mains = Vec::new();
     for (index, word) in words.iter().enumerate() {
+        // Outside any class, braces within brackets are an annotation's.
+        brackets +=
+            i32::from(*word == "(" && scopes.is_empty()) - i32::from(*word == ")" && scopes.is_empty());
+        if brackets > 0 {
+            continue;
+        }
         let statement = &words[statement_start..index];
         let next = words.get(index + 1).copied().unwrap_or("");
         match *word {
@@ -133,7 +139,7 @@ mod tests {
         let outline = outline(
             r#"package boj.gold; // public class Old {
             class Pair { char c = '{'; String s = "class X { \" static void main("; Object o = Pair.class; }
-            public final class 톱니바퀴 { static class Run { public static void main(String[] a) {} } }"#,
+            public @SuppressWarnings({"a"}) final class 톱니바퀴 { static class Run { public static void main(String[] a) {} } }"#,
         );
         assert_eq!(outline.public_class.as_deref(), Some("톱니바퀴"));
         assert_eq!(outline.main_class.as_deref(), Some("boj.gold.톱니바퀴$Run"));

@@ -10,6 +10,7 @@ mod includes;
 mod java;
 mod program;
 mod scripts;
+mod step;
 mod template;
 mod toolchain;
 mod unit;

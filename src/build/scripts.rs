@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 
 use super::adapt::adapt;
-use super::compile::{failure, run_build_step};
+use super::step::{failure, run_build_step};
 use super::template::Values;
 use super::toolchain::Tool;
 use super::{Builder, Built, CompileError, MAX_SOURCE_BYTES, Program, Renames};
@@ -94,6 +94,6 @@ impl Builder<'_> {
 }
 
 /// The shell runs a script that has no `#!` line, and hands any other to the system.
-pub fn through_shell(program: &std::path::Path) -> Vec<std::ffi::OsString> {
+fn through_shell(program: &std::path::Path) -> Vec<std::ffi::OsString> {
     vec!["/bin/sh".into(), "-c".into(), r#"exec "$0" "$@""#.into(), program.into()]
 }

@@ -85,7 +85,14 @@ impl Changes {
             Ok(Choice::Certain(entry)) => (entry, None),
             Ok(Choice::Both(entry, beside)) => (entry, Some(&**beside)),
             // Its problem may be what the change broke or removed.
-            Ok(Choice::Unmatched(_)) | Err(_) => return settings.problems.iter().any(|dir| self.touch(dir)),
+            Ok(Choice::Unmatched(_)) | Err(_) => {
+                return settings
+                    .problems
+                    .iter()
+                    .map(PathBuf::as_path)
+                    .chain(selected.path.parent())
+                    .any(|dir| self.touch(dir));
+            }
         };
         let problems = [&*entry.problem]
             .into_iter()

@@ -7,7 +7,7 @@ use super::session::on_interrupt;
 use super::{Console, Session};
 use crate::author::check::{Findings, check};
 use crate::diagnostic::{Result, absolute};
-use crate::engine::{Choice, Entry};
+
 use crate::layout::Catalog;
 use crate::model::{Exit, Problem, Run, text};
 use crate::report::Paint;
@@ -42,22 +42,44 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let catalog = session.catalog();
     let problems = problems(args, &session, &catalog);
     let selector = session.selector(&catalog);
-    let (mut solutions, mut exit): (Vec<Entry>, _) = (Vec::new(), Exit::Success);
-    for selected in selector.find(&session.solution_dirs())? {
+    let mut exit = Exit::Success;
+    let mut solutions = Vec::new();
+    let problem_dirs = problems
+        .iter()
+        .flatten()
+        .filter(|problem| problem.submissions.is_empty() && problem.dir.is_dir())
+        .map(|problem| problem.dir.clone());
+    let dirs = session.solution_dirs();
+    for selected in selector.find(&dirs.iter().cloned().chain(problem_dirs).collect::<Vec<_>>())? {
+        let is_listed = dirs.iter().any(|dir| selected.path.starts_with(dir));
+        let is_for_these = || {
+            catalog.for_path(&selected.path).is_ok_and(|found| {
+                found.is_some_and(|found| {
+                    problems.iter().flatten().any(|problem| problem.dir == found.problem.dir)
+                })
+            })
+        };
         match selector.choose(&selected) {
-            Ok(Choice::Certain(entry) | Choice::Both(entry, _)) => solutions.push(entry),
-            Err(error) if args.problems.is_empty() => {
+            // In a problem's own folder, a script is a solution only if it says what it expects.
+            Ok(choice) => solutions.extend(
+                choice
+                    .entry()
+                    .filter(|entry| is_listed || !entry.solution.expectation.is_plain_accept())
+                    .cloned(),
+            ),
+            Err(error) if (is_listed && args.problems.is_empty()) || is_for_these() => {
                 console.error(&error);
                 exit = error.exit();
             }
-            _ => {}
+            Err(_) => {}
         }
     }
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     for problem in problems {
         let checked = problem.and_then(|problem| {
             let own = solutions.iter().filter(|entry| {
-                entry.problem.dir == problem.dir && !entry.solution.source.path.starts_with(&problem.dir)
+                entry.problem.dir == problem.dir
+                    && problem.submissions.iter().all(|own| own.source.path != entry.solution.source.path)
             });
             let (findings, run) = check(
                 &context,

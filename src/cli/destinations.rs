@@ -1,13 +1,13 @@
 //! Where reports go: files, stdout, and GitHub Actions.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use super::Console;
-use crate::config::Languages;
-use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, lower_extension, shown};
+
+use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, file_name, lower_extension, shown};
 use crate::files::PendingFile;
 use crate::model::Run;
 use crate::report::{github, html, json, junit, markdown};
@@ -39,7 +39,7 @@ pub enum Destination {
 
 impl Destination {
     /// Finds out now, before any judging, whether it can be written.
-    pub fn open(path: &Path, languages: &Languages, console: &mut Console) -> Result<Self> {
+    pub fn open(path: &Path, extension: &str, console: &mut Console) -> Result<Self> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             console.reserve_stdout();
             return Ok(Self::Stdout);
@@ -50,11 +50,7 @@ impl Destination {
         {
             return Ok(Self::Stream(path.to_owned()));
         }
-        // As in `judge run --json mine.rs`, where the report's name was forgotten.
-        if path.is_file()
-            && (languages.of_file(path).is_some()
-                || ["in", "ans", "toml", "spec"].contains(&lower_extension(path).as_str()))
-        {
+        if !may_replace(path, extension) {
             return Err(Diagnostic::new("a report would overwrite this file")
                 .file(path)
                 .help("put the report's own file name, or `-`, after the flag"));
@@ -76,22 +72,41 @@ impl Destination {
     }
 }
 
+/// In `judge run --json mine.rs`, the report's name was forgotten. So a file is replaced only if it is
+/// empty, starts like a report, or has the format's extension and is none of a problem's files.
+fn may_replace(path: &Path, extension: &str) -> bool {
+    const STARTS: [(&str, &str); 4] = [
+        ("json", "{\n  \""),
+        ("xml", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites"),
+        ("md", "## Judge"),
+        ("html", "<!doctype html>"),
+    ];
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(100).read_to_end(&mut start));
+    let is_precious = ["statement", "problem", "readme"]
+        .iter()
+        .any(|name| file_name(path).to_lowercase().starts_with(name));
+    start.is_empty()
+        || STARTS.iter().any(|(format, known)| *format == extension && start.starts_with(known.as_bytes()))
+        || (lower_extension(path) == extension && !is_precious)
+}
+
 type Render = fn(&Run) -> String;
 
 pub struct Reports(Vec<(Destination, Render)>);
 
 impl Reports {
-    pub fn open(flags: &ReportFlags, languages: &Languages, console: &mut Console) -> Result<Self> {
-        let formats: [(_, Render); 4] = [
-            (&flags.json, json::render),
-            (&flags.junit, junit::render),
-            (&flags.markdown, |run| markdown::render(run, github::MAX_SUMMARY_BYTES)),
-            (&flags.html, html::render),
+    pub fn open(flags: &ReportFlags, console: &mut Console) -> Result<Self> {
+        let formats: [(_, _, Render); 4] = [
+            (&flags.json, "json", json::render),
+            (&flags.junit, "xml", junit::render),
+            (&flags.markdown, "md", |run| markdown::render(run, github::MAX_SUMMARY_BYTES)),
+            (&flags.html, "html", html::render),
         ];
         let mut reports = Vec::new();
-        for (path, render) in formats {
+        for (path, extension, render) in formats {
             let Some(path) = path else { continue };
-            let destination = Destination::open(path, languages, console)?;
+            let destination = Destination::open(path, extension, console)?;
             if !matches!(destination, Destination::Stream(_))
                 && reports.iter().any(|(other, _)| *other == destination)
             {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Console;
 use super::destinations::{ReportFlags, Reports};
 use super::flags::VerbosityFlags;
-use crate::config::Languages;
+
 use crate::diagnostic::Result;
 use crate::files::{MAX_HELD_BYTES, read_text};
 use crate::model::Exit;
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
-    let reports = Reports::open(&args.reports, &Languages::built_in()?, console)?;
+    let reports = Reports::open(&args.reports, console)?;
     let runs = args
         .files
         .iter()

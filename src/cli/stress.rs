@@ -83,11 +83,7 @@ pub struct Args {
 
 pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let session = Session::open(console)?;
-    let destination = args
-        .json
-        .as_ref()
-        .map(|path| Destination::open(path, &session.settings.languages, console))
-        .transpose()?;
+    let destination = args.json.as_ref().map(|path| Destination::open(path, "json", console)).transpose()?;
     let (catalog, options) = (session.catalog(), args.judging.options());
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     let entry = entry(args, &session, &catalog, &context, console)?;
@@ -116,6 +112,14 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
                 error.message,
                 notes_text(&error.notes, console.paint())
             ));
+            let nothing = Report {
+                cases: 0,
+                counterexample: Some(Counterexample::not_compiled(error)),
+                warnings: Vec::new(),
+            };
+            destination
+                .map(|destination| destination.write(&to_json(args.seed, &nothing, true), console))
+                .transpose()?;
             return Ok(Exit::Failure);
         }
     };

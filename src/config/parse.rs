@@ -37,6 +37,12 @@ impl TomlFile {
         })
     }
 
+    /// The file with nothing but the line that sets this key.
+    pub fn only_line(&self, key: &str) -> Self {
+        let line = self.text.lines().find(|line| line.trim_start().starts_with(key));
+        Self::new(&self.path, &line.unwrap_or("").replace('\u{a0}', " "))
+    }
+
     /// An error about a value that parsed but is wrong.
     pub fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).file(&self.path).at(&self.text, value.span().start)

@@ -1,6 +1,6 @@
 //! Finds the solutions that the user means, and the problem that each is for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,11 +9,14 @@ use crate::build::{MAX_SOURCE_BYTES, language_of};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
 use crate::files::{archive, files_below, natural_order, read_text};
-use crate::layout::{Beside, Catalog, Directives, Format, is_site_name, is_tool_name};
+use crate::layout::{Beside, Catalog, Directives, Format, is_site_name, is_tool_name, names_baekjoon};
 use crate::model::{Expectation, Problem, Solution, Source, Test, Verdict, text};
 
 /// Folders that hold other people's code, or what a build made.
 const NEVER_SEARCHED: &[&str] = &["target", "node_modules", "venv", "third_party"];
+
+/// Files that only hold a project together.
+const NEVER_SOLUTIONS: &[&str] = &["__init__.py", "module-info.java", "package-info.java"];
 
 /// A solution before its problem is known.
 pub struct Selected {
@@ -145,6 +148,7 @@ impl Selector<'_> {
             settings.languages.of_file(file).is_some_and(|language| !language.hidden)
                 && !settings.excludes(file)
                 && settings.template.as_ref() != Some(file)
+                && !NEVER_SOLUTIONS.iter().any(|name| file.ends_with(name))
                 && !is_tool()
                 && !is_cargos()
         });
@@ -161,8 +165,16 @@ impl Selector<'_> {
     }
 
     fn included_by_others(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
-        let each = files.iter().map(|file| (file, inputs_of(&Source::new(file), self.settings)));
-        each.flat_map(|(file, inputs)| inputs.into_iter().filter(move |input| input != file)).collect()
+        let inputs: HashMap<&PathBuf, _> =
+            files.iter().map(|file| (file, inputs_of(&Source::new(file), self.settings))).collect();
+        // Two files that include each other must not both vanish.
+        let is_mutual =
+            |file: &PathBuf, input: &PathBuf| inputs.get(input).is_some_and(|theirs| theirs.contains(file));
+        inputs
+            .iter()
+            .flat_map(|(file, own)| own.iter().filter(|input| !is_mutual(file, input)))
+            .cloned()
+            .collect()
     }
 
     pub fn choose(&self, selected: &Selected) -> Result<Choice> {
@@ -267,8 +279,14 @@ fn with_tests_beside(mut entry: Entry) -> Entry {
 }
 
 impl Choice {
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Certain(entry) | Self::Both(entry, _) => Some(entry),
+            Self::Unmatched(_) => None,
+        }
+    }
     /// Tests beside the solution join the numbered problem's, unless its reference fails them: then the
-    /// number meant something else.
+    /// number meant something else, or, in a path that names Baekjoon, those tests are wrong.
     pub fn settle(self, context: &Context<'_>, observer: &mut dyn Observer) -> Result<Entry> {
         let (mut entry, mut beside) = match self {
             Self::Certain(entry) => return Ok(entry),
@@ -285,10 +303,23 @@ impl Choice {
             let probe =
                 Entry::new(Solution { source: reference, expectation: Expectation::accepted() }, &probe);
             let options = Options { stop_at: StopAt::AnyFailure, ..Options::default() };
+            let is_surely_baekjoon = entry
+                .solution
+                .source
+                .path
+                .iter()
+                .any(|part| names_baekjoon(&text::composed(&part.to_string_lossy())));
             let judged = judge(context, &options, &[probe], &mut OnlyProgress(observer)).pop();
             if judged.is_some_and(|judged| {
                 judged.is_ok_and(|result| result.verdict.is_failure() && result.verdict != Verdict::Ce)
             }) {
+                if is_surely_baekjoon {
+                    entry.notes.push(format!(
+                        "the tests in {} were not used, because the reference fails them",
+                        shown(&beside.dir)
+                    ));
+                    return Ok(entry);
+                }
                 entry.notes.push(format!("the reference of problem {} fails the tests beside it, so that number was taken to mean something else", both.id));
                 beside.id = file_name(&entry.solution.source.path);
                 return Ok(with_tests_beside(Entry { problem: Arc::new(beside), ..entry }));

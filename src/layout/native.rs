@@ -110,7 +110,8 @@ pub fn aliases(file: &TomlFile) -> Vec<String> {
     struct OnlyAliases {
         aliases: Vec<Alias>,
     }
-    file.parse::<OnlyAliases>().into_iter().flat_map(|file| file.aliases).map(Alias::into_text).collect()
+    let parsed = file.parse::<OnlyAliases>().or_else(|_| file.only_line("aliases").parse());
+    parsed.into_iter().flat_map(|file| file.aliases).map(Alias::into_text).collect()
 }
 
 /// Whether a file of this stem, in a problem's folder, is one of the problem's own programs.

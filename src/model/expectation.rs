@@ -8,8 +8,10 @@ use super::{TestResult, Verdict};
 pub struct Expectation {
     /// The solution's verdict must be one of these.
     pub verdicts: Vec<Verdict>,
-    /// Conditions on single tests; with any, every test is run.
+    /// Conditions on single tests.
     pub rules: Vec<Rule>,
+    /// The rules need the tests after a timeout too.
+    pub runs_every_test: bool,
     /// The score must be below the best possible.
     pub partial: bool,
 }
@@ -41,7 +43,7 @@ pub enum TimeBound {
 
 impl Expectation {
     pub fn of(verdicts: &[Verdict]) -> Self {
-        Self { verdicts: verdicts.to_vec(), rules: Vec::new(), partial: false }
+        Self { verdicts: verdicts.to_vec(), rules: Vec::new(), runs_every_test: false, partial: false }
     }
 
     pub fn accepted() -> Self {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::MAX_VALUES;
 use super::draw::{Random, Style};
-use super::expr::{FieldId, Values};
+use super::expr::{Expr, FieldId, Values};
 use super::graph;
 use super::parse::too_large;
 use super::syntax::{Field, Item, Order, Repeat, Spec, Statement, Until, separate};
@@ -78,7 +78,9 @@ impl Spec {
             };
             match (generator.retried(&self.body, None), scale) {
                 (Ok(()), _) => return Ok(generator.out.into_bytes()),
-                (Err(Setback::TooLarge(_)), Scale::Size(size @ 1..)) => scale = Scale::Size(size / 4),
+                (Err(Setback::TooLarge(_)), Scale::Size(size @ 1..)) | (Err(_), Scale::Size(size @ 16..)) => {
+                    scale = Scale::Size(size / 4)
+                }
                 (Err(Setback::TooLarge(at)), _) => return Err(self.error(at, too_large())),
                 (Err(Setback::Stuck(at)), _) => {
                     let error = self.error(at, "no values were found that satisfy this");
@@ -242,6 +244,40 @@ impl Generator<'_> {
         }
     }
 
+    /// Lowers a size's `high` so that a condition like `n * m <= 1e5` can hold, with later names at their least.
+    fn within_conditions(&mut self, id: FieldId, low: i128, high: i128) -> i128 {
+        let fields = &self.spec.fields;
+        if fields[id].conditions.is_empty() || fields[id].bounds().is_none() {
+            return high;
+        }
+        let later: Vec<FieldId> =
+            fields[id].conditions.iter().flat_map(Expr::names).filter(|other| *other > id).collect();
+        let mut values = self.values.clone();
+        let mut holds = |size: i128| {
+            values.fields[id] = size;
+            for other in &later {
+                values.fields[*other] =
+                    fields[*other].span(&values).map_or(0, |(least, _)| fields[*other].number(least));
+            }
+            fields[id]
+                .conditions
+                .iter()
+                .all(|condition| condition.value(&values).is_some_and(|holds| holds != 0))
+        };
+        let (mut allowed, mut refused) = (low, high + 1);
+        if self.attempt > 0 || !holds(low) {
+            return high;
+        }
+        while refused - allowed > 1 {
+            let middle = if refused > high { high } else { allowed + (refused - allowed) / 2 };
+            *(if holds(middle) { &mut allowed } else { &mut refused }) = middle;
+        }
+        // Taking it all would always leave the later sizes at their least.
+        let shares =
+            self.scale == Scale::Edge(Edge::OneHuge) && later.iter().any(|other| fields[*other].is_size);
+        if shares { low + self.random.magnitude(allowed - low) } else { allowed }
+    }
+
     /// Lowers `high` so that the field's total holds, with `later` values of `least` still to come.
     fn within_total(&self, id: FieldId, high: i128, least: i128, later: i128) -> Drawn<i128> {
         let field = &self.spec.fields[id];
@@ -331,7 +367,10 @@ impl Generator<'_> {
         high = high.min(field.cap.filter(|_| field.bounds().is_some()).unwrap_or(high));
         let code = match () {
             () if low > high => return Err(stuck()),
-            () if field.is_size => self.size((low, high), field.counts_cases, field.at)?,
+            () if field.is_size => {
+                let high = self.within_conditions(id, low, high);
+                self.size((low, high), field.counts_cases, field.at)?
+            }
             () => style.draw(self.random, low, high),
         };
         self.sums[id] = self.sums[id].saturating_add(if has_total { field.number(code) } else { 0 });

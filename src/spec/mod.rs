@@ -1,5 +1,6 @@
 //! `input.spec`: one description of an input that validates, generates and shrinks. No I/O.
 
+mod coverage;
 mod draw;
 mod edit;
 mod expr;
@@ -12,12 +13,12 @@ mod shrink;
 mod syntax;
 mod validate;
 
+pub use coverage::Coverage;
 pub use draw::Random;
 pub use generate::{Edge, Scale};
 pub use guess::guess;
 pub use shrink::{Effort, Oracle, removable_ranges};
 pub use syntax::Spec;
-pub use validate::Coverage;
 
 /// The most values, counting each character of a string as one, that an input may have.
 pub const MAX_VALUES: usize = 20_000_000;

@@ -113,6 +113,8 @@ pub struct Field {
     pub counts_cases: bool,
     /// The most that a `total` further on leaves room for.
     pub cap: Option<i128>,
+    /// The `require`s of its block that name it.
+    pub conditions: Vec<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

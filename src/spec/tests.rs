@@ -114,6 +114,15 @@ fn the_edge_cases_reach_the_bounds() {
 }
 
 #[test]
+fn a_bound_on_a_product_is_reached() {
+    let spec = parse("n in 1..1e5, m in 1..1e5\nrequire n * m <= 1e5\nrepeat n: s[m] of \"01\"");
+    let input = |scale| spec.generate(&mut Random::new(1, 0), scale).unwrap();
+    assert!(input(Scale::Edge(Edge::Max)).starts_with(b"100000 1\n"));
+    assert!(input(Scale::Edge(Edge::OneHuge)).len() > 50_000);
+    assert!(input(Scale::Size(90_000)).len() > 10_000);
+}
+
+#[test]
 fn an_invalid_input_gets_its_place_and_reason() {
     for (source, input, message) in [
         ("n in 1..9", "10\n", "line 1, column 1: `n` is 10, outside 1..9"),

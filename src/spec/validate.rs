@@ -1,8 +1,9 @@
 //! Reads an input by its spec: to validate it, to see which bounds it reaches, or to shrink it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::MAX_VALUES;
+use super::coverage::{Bound, Coverage};
 use super::expr::{FieldId, Values};
 use super::graph;
 use super::parse::too_large;
@@ -17,26 +18,6 @@ pub enum Node {
     Line(usize, Vec<Vec<i128>>),
     Rows(Vec<Vec<Node>>),
     Condition,
-}
-
-/// The bounds that some input has reached.
-#[derive(Debug, Default)]
-pub struct Coverage(BTreeSet<(usize, Bound)>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Bound {
-    Lowest,
-    Highest,
-    Shortest,
-    Longest,
-    Total,
-    Member(usize),
-}
-
-impl Coverage {
-    pub fn add(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
 }
 
 impl Spec {
@@ -66,50 +47,6 @@ impl Spec {
                 .help(format!("{} describes nothing more", self.name)));
         }
         Ok((nodes, reader.coverage))
-    }
-
-    /// A line for each bound that no input reached.
-    pub fn unreached(&self, coverage: &Coverage) -> Vec<String> {
-        let mut lines = Vec::new();
-        for field in &self.fields {
-            let mut bounds = match &field.domain {
-                Domain::Numbers { bounds, .. } => {
-                    [(Bound::Lowest, "lower", &bounds.low), (Bound::Highest, "upper", &bounds.high)]
-                        .map(|(bound, side, limit)| {
-                            (
-                                bound,
-                                format!(
-                                    "its {side} bound{}",
-                                    limit.constant().map(|limit| format!(", {limit}")).unwrap_or_default()
-                                ),
-                            )
-                        })
-                        .into()
-                }
-                Domain::Words { words, .. } => words
-                    .iter()
-                    .enumerate()
-                    .map(|(rank, word)| (Bound::Member(rank), format!("the value {word}")))
-                    .collect(),
-                Domain::Characters { .. } => Vec::new(),
-            };
-            if field.length.as_ref().is_some_and(|length| !length.is_exact()) {
-                bounds.extend([
-                    (Bound::Shortest, "its least length".into()),
-                    (Bound::Longest, "its greatest length".into()),
-                ]);
-            }
-            bounds.extend(field.total.as_ref().map(|_| (Bound::Total, "its total".into())));
-            let missed = bounds.into_iter().filter(|(bound, _)| !coverage.0.contains(&(field.at, *bound)));
-            lines.extend(missed.map(|(_, what)| {
-                text::visible(format!(
-                    "{}: in no test does `{}` reach {what}",
-                    self.rule(field.at).0,
-                    field.name
-                ))
-            }));
-        }
-        lines
     }
 }
 
@@ -209,12 +146,6 @@ impl<'a> Reader<'a> {
     fn spend(&mut self, rule: usize) -> Result<()> {
         self.count += 1;
         if self.count > 2 * MAX_VALUES { self.fail(self.offset, rule, too_large()) } else { Ok(()) }
-    }
-
-    fn reach(&mut self, at: usize, bound: Bound, is_reached: bool) {
-        if is_reached {
-            self.coverage.0.insert((at, bound));
-        }
     }
 
     fn block(&mut self, statements: &[Statement]) -> Result<Vec<Node>> {
@@ -344,7 +275,7 @@ impl<'a> Reader<'a> {
                     format!("the total of `{}` over the whole input goes past its bound here", field.name),
                 );
             }
-            self.reach(field.at, Bound::Total, self.sums[id] == bound);
+            self.coverage.reach(field.at, Bound::Total, self.sums[id] == bound);
         }
         if let [code] = codes[..] {
             self.values.fields[id] = field.number(code);
@@ -391,8 +322,8 @@ impl<'a> Reader<'a> {
                             ),
                         );
                     }
-                    self.reach(field.at, Bound::Lowest, code == low);
-                    self.reach(field.at, Bound::Highest, code == high);
+                    self.coverage.reach(field.at, Bound::Lowest, code == low);
+                    self.coverage.reach(field.at, Bound::Highest, code == high);
                     code
                 }
                 Domain::Words { words, .. } => {
@@ -402,7 +333,7 @@ impl<'a> Reader<'a> {
                             field.at,
                         );
                     };
-                    self.reach(field.at, Bound::Member(rank), true);
+                    self.coverage.reach(field.at, Bound::Member(rank), true);
                     rank as i128
                 }
                 Domain::Characters { .. } => 0,
@@ -422,7 +353,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<i128>> {
         let (name, before) = (&field.name, self.offset);
         if most == 0 || (least <= 0 && self.rest().starts_with('\n')) {
-            self.reach(field.at, Bound::Shortest, true);
+            self.coverage.reach(field.at, Bound::Shortest, true);
             return Ok(Vec::new());
         }
         self.separator(|| format!("`{name}`"), field.at)?;
@@ -460,8 +391,8 @@ impl<'a> Reader<'a> {
         if length == 0 {
             self.offset = before;
         }
-        self.reach(field.at, Bound::Shortest, length == least);
-        self.reach(field.at, Bound::Longest, length == most);
+        self.coverage.reach(field.at, Bound::Shortest, length == least);
+        self.coverage.reach(field.at, Bound::Longest, length == most);
         Ok(codes)
     }
 

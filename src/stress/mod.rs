@@ -50,6 +50,22 @@ pub struct Counterexample {
     pub notes: Vec<String>,
 }
 
+impl Counterexample {
+    /// Code that does not compile fails on any input, the empty one too.
+    pub fn not_compiled(error: CompileError) -> Self {
+        let result = TestResult::without_run("", Verdict::Ce, error.message);
+        Self {
+            result,
+            input: Vec::new(),
+            expected: Vec::new(),
+            actual: Vec::new(),
+            origin: String::new(),
+            original_tokens: 0,
+            notes: error.notes,
+        }
+    }
+}
+
 /// The solution and everything that judges it.
 struct Rig<'a> {
     context: &'a Context<'a>,

@@ -139,3 +139,14 @@ fn a_million_values_are_made_and_too_many_are_refused() {
     workspace.judge("gen ab").exits(0);
     workspace.judge("gen ab --edge max").exits(2).says("input.spec:2:1").says("limit");
 }
+
+#[test]
+fn answers_among_the_files_are_not_taken_for_inputs() {
+    let workspace = Workspace::ab()
+        .with("input1.txt", "2 2")
+        .with("output1.txt", "4")
+        .with("set/01", "3 3")
+        .with("set/01.a", "6");
+    workspace.judge("add ab input1.txt output1.txt set").exits(0);
+    assert_eq!((tests_in(&workspace), workspace.read("problems/ab/tests/01.ans").as_str()), (6, "6\n"));
+}

@@ -50,6 +50,11 @@ fn a_mistake_in_the_settings_gets_its_line_and_a_fix() {
         .exits(2)
         .says("problem.toml:2:8")
         .says("`tokens`");
+    Workspace::ab()
+        .with("problems/ab/problem.toml", "aliases = ['sum']\ntitle = A")
+        .judge("show sum")
+        .exits(2)
+        .says("problem.toml:2:9");
 }
 
 #[test]

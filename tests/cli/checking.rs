@@ -54,3 +54,13 @@ fn answers_are_updated_only_by_a_working_reference() {
         .never_says("1.ans");
     assert_eq!(workspace.read("problems/ab/tests/2.ans"), "4\n");
 }
+
+#[test]
+fn no_solution_of_the_problem_is_passed_over() {
+    sound()
+        .with("problems/ab/wrong.rs", format!("// judge: expect WA\n{SUM_RS}"))
+        .judge("check ab")
+        .exits(1)
+        .says("wrong.rs");
+    sound().with("solutions/ab/typo.rs", "// judge: expect WRONG").judge("check ab").exits(2).says("typo.rs");
+}

@@ -174,3 +174,12 @@ fn flags_beat_the_problem_which_beats_the_workspace() {
     assert_eq!(limits(""), (2000.0, 100));
     assert_eq!(limits("--time-limit 3s --memory-limit 50MiB --time-factor 2"), (8000.0, 50));
 }
+
+#[test]
+fn a_filter_that_matches_nothing_fails_every_shard() {
+    Workspace::ab()
+        .with("solutions/ab.rs", SUM_RS)
+        .judge("run --shard 2/2 -t nope")
+        .exits(2)
+        .says("no test matches");
+}

@@ -250,3 +250,18 @@ fn the_note_names_the_cause() {
         assert_eq!(judged("a.rs", source, flags, "WA")["notes"], serde_json::json!([]));
     }
 }
+
+#[test]
+fn python_files_are_solutions_unless_really_imported() {
+    if is_missing("python3") {
+        return;
+    }
+    let workspace = Workspace::ab()
+        .with("ab/y.py", "\"\"\"\nimport x\n\"\"\"\nimport sys\nprint(3)")
+        .with("ab/x.py", "")
+        .with("ab/sys.py", "")
+        .with("ab/__init__.py", "");
+    workspace.judge("run ab").exits(1).says("1 passed, 2 failed");
+    judged("a.py", "print(len(\"\"\"\n\u{3000}\"\"\".encode()) - 1)", "", "AC");
+    judged("a.py", b"# coding: latin-1\nprint(ord('\xE9') - 230)", "", "AC");
+}

@@ -136,3 +136,33 @@ fn tests_beside_a_numbered_solution_join_it_unless_the_reference_fails_them() {
     let workspace = workspace.with("9000/1.out", "16\n").with("9000/a.sh", "echo 16");
     workspace.judge("run 9000/a.sh").exits(0).says("1/1").says("something else");
 }
+
+#[test]
+fn no_test_beside_a_solution_is_dropped_in_silence() {
+    for names in [
+        ["tests/sample1", "tests/n1", "tests/max"],
+        ["tests/gen-1", "tests/sol-1", "tests/max"],
+        ["sol", "tests/1", "tests/2"],
+    ] {
+        let workspace = names.iter().fold(Workspace::bare(), |workspace, name| {
+            workspace.with(&format!("{name}.in"), "1 2").with(&format!("{name}.out"), "3")
+        });
+        workspace.with("sol.sh", ADD).with("gen.sh", "").judge("run sol.sh").exits(0).says("3/3");
+    }
+    let workspace = Workspace::bare()
+        .with("a.sh", ADD)
+        .with("a.in", "1 2")
+        .with("a.out", "3")
+        .with("b.in", "")
+        .with("b.out", "x");
+    workspace.judge("run a.sh").exits(0).says("1/1").says("not used").says("b.in");
+}
+
+#[test]
+fn a_stale_output_does_not_excuse_a_baekjoon_solution() {
+    let workspace = with_library()
+        .with("백준/9000/a.sh", "echo 7")
+        .with("백준/9000/input.txt", "1 2\n")
+        .with("백준/9000/output.txt", "7\n");
+    workspace.judge("run 백준/9000/a.sh").exits(1).says("were not used");
+}

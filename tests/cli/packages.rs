@@ -165,3 +165,15 @@ fn a_polygon_package_is_judged_by_its_checker_and_tags() {
     workspace.judge("check pkg").exits(2).says("never generated: 02");
     workspace.with("pkg/tests/02", "2 2\n").judge("check pkg").exits(0).says("25/100 points");
 }
+
+#[test]
+fn a_legacy_submission_may_be_wrong_before_it_crashes() {
+    let workspace = package("", &[("secret/1", "0", "1"), ("secret/2", "1", "1")])
+        .with("pkg/submissions/run_time_error/a.sh", "exit $(cat)");
+    workspace.judge("check pkg").exits(0);
+    workspace
+        .with("pkg/submissions/run_time_error/a.sh", "")
+        .judge("check pkg")
+        .exits(1)
+        .says("no test got RE");
+}

@@ -153,7 +153,12 @@ fn the_html_report_works_in_a_browser() {
 fn a_report_path_is_checked_before_judging() {
     let workspace = Workspace::ab().with("ab.sh", "echo 3").with("mine.rs", "precious");
     workspace.judge("run ab.sh --junit ab.sh/x.xml").exits(2).says("ab.sh/x.xml").never_says("PASS");
-    workspace.judge("run --json mine.rs").exits(2).says("overwrite");
+    for (flag, file) in
+        [("json", "mine.rs"), ("json", "input.txt"), ("markdown", "statement.md"), ("markdown", "shard.json")]
+    {
+        workspace.write(file, "precious");
+        workspace.judge(&format!("run ab.sh --{flag} {file}")).exits(2).says("overwrite");
+    }
     workspace.judge("run ab.sh --json - --html -").exits(2);
     workspace.judge("run ab.sh --json /dev/null --html new/dir/x.html").exits(0);
     assert_eq!(workspace.read("mine.rs"), "precious");

@@ -69,6 +69,11 @@ fn a_failing_reference_or_generator_is_a_judge_error() {
         .exits(3)
         .says("the generator bad.sh");
     workspace.judge("stress mine.rs --spec input.spec").exits(2).says("--reference");
+    assert_eq!(
+        workspace.with("mine.rs", "nope").judge(&format!("{ALONE} --json -")).exits(1).json()["counterexample"]
+            ["verdict"],
+        "CE"
+    );
 }
 
 #[test]

@@ -119,7 +119,7 @@ impl JudgeArgs {
 
 pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let session = Session::open(console)?;
-    let reports = Reports::open(&args.reports, &session.settings.languages, console)?;
+    let reports = Reports::open(&args.reports, console)?;
     let input = own_input(&args.judge)?;
     let (catalog, cancel) = (session.catalog(), on_interrupt()?);
     let context = session.context(&args.judge.workers, &cancel, console)?;

@@ -75,7 +75,8 @@ pub fn plan(
         selection: Key::new("shard").with_all(names).name(),
     });
     let mut adjuster = Adjuster { args, context, filter: filter(&args.tests)?, input, done: HashMap::new() };
-    let (mut unmatched, mut filtered_out) = (0, Vec::new());
+    adjuster.check_filter(chosen.iter().filter_map(|(_, choice)| choice.as_ref().ok()))?;
+    let mut filtered_out = Vec::new();
     let is_in_shard = |order: &usize| share.shard.is_none_or(|(index, count)| order % count == index - 1);
     for (order, (selected, choice)) in chosen.into_iter().enumerate().filter(|(order, _)| is_in_shard(order))
     {
@@ -91,7 +92,7 @@ pub fn plan(
                     .run
                     .warnings
                     .push(format!("{}: skipped, because it matches no problem", shown(&selected.path)));
-                unmatched += 1;
+
                 continue;
             }
             other => other,
@@ -122,11 +123,7 @@ pub fn plan(
         && share.shard.is_none()
         && share.changed.is_none()
     {
-        return Err(match unmatched {
-            0 => Diagnostic::new(format!("no test matches `{}`", args.tests.join("`, `")))
-                .help("`judge run -v` lists the tests' names"),
-            _ => Diagnostic::new("nothing to judge: no file matches a problem"),
-        });
+        return Err(Diagnostic::new("nothing to judge: no file matches a problem that has such tests"));
     }
     planned.run.warnings.extend(filtered_out.iter().map(|entry| {
         format!("{}: skipped, because no test of {} matches the filter", entry.path, entry.problem.id)
@@ -239,6 +236,20 @@ struct Adjuster<'a> {
 }
 
 impl Adjuster<'_> {
+    /// Looks at every shard's problems, since one shard alone may rightly have no such test.
+    fn check_filter<'c>(&self, choices: impl Iterator<Item = &'c Choice>) -> Result<()> {
+        let mut problems = choices.filter_map(Choice::entry).map(|entry| &entry.problem).peekable();
+        let is_beside = |pattern: &String| pattern.starts_with("beside");
+        if self.filter.is_empty()
+            || problems.peek().is_none()
+            || self.args.tests.iter().any(is_beside)
+            || problems.any(|problem| problem.tests.iter().any(|test| self.filter.is_match(&test.name)))
+        {
+            return Ok(());
+        }
+        Err(Diagnostic::new(format!("no test matches `{}`", self.args.tests.join("`, `")))
+            .help("`judge run -v` lists the tests' names"))
+    }
     fn adjusted(&mut self, entry: Entry, console: &mut Console) -> Result<Entry> {
         let key = Arc::as_ptr(&entry.problem);
         if !self.done.contains_key(&key) {

@@ -130,8 +130,8 @@ impl<'a> Work<'a> {
     }
 
     fn skipping(&self, entry: usize) -> Skipping<'a> {
-        let has_rules = !self.entries[entry].solution.expectation.rules.is_empty();
-        let stop_at = if has_rules && self.options.stop_at == StopAt::Timeout {
+        let runs_all = self.entries[entry].solution.expectation.runs_every_test;
+        let stop_at = if runs_all && self.options.stop_at == StopAt::Timeout {
             StopAt::Nothing
         } else {
             self.options.stop_at

@@ -141,9 +141,20 @@ fn expectation(folder: &str, mut rules: Vec<Rule>, is_legacy: bool) -> Expectati
         // The rules contradict each other; judging by them says how.
         verdicts = ANY.to_vec();
     }
-    // Legacy packages were verified by the solution's verdict alone, and timed by the accepted ones alone.
-    rules.retain(|rule| !is_legacy || rule.origin == "accepted");
-    Expectation { verdicts, rules, partial: folder == "partially_accepted" }
+    let mut runs_every_test = !rules.is_empty();
+    if is_legacy {
+        // These were verified by their first failure, or by a crash or a timeout on some test.
+        let may_fail_before = matches!(folder, "run_time_error" | "time_limit_exceeded");
+        rules.retain(|rule| rule.origin == "accepted" || may_fail_before);
+        for rule in rules.iter_mut().filter(|_| may_fail_before) {
+            (rule.permitted, rule.time_bound) = (Vec::new(), Some(TimeBound::Neither));
+        }
+        verdicts.extend(
+            may_fail_before.then_some(Wa).into_iter().chain((folder == "run_time_error").then_some(Tle)),
+        );
+        runs_every_test = folder == "run_time_error";
+    }
+    Expectation { verdicts, rules, runs_every_test, partial: folder == "partially_accepted" }
 }
 
 fn rule(mut rule: Rule, yaml: &Yaml, group: Option<&String>) -> Result<Rule> {

@@ -4,6 +4,7 @@ mod cargo_compete;
 mod cph;
 mod pairing;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use pairing::Pair;
@@ -19,6 +20,10 @@ const TEST_FOLDERS: &[&str] =
 /// Starts of test names that say nothing of whose test it is.
 const GENERAL_WORDS: &[&str] =
     &["sample", "test", "testcase", "case", "example", "random", "custom", "secret"];
+
+/// Programs that lie beside a solution without being one, so that no test is theirs.
+const HELPER_STEMS: &[&str] =
+    &["gen", "generate", "generator", "brute", "naive", "stress", "checker", "validator", "hack"];
 
 pub enum Beside {
     Nothing,
@@ -92,7 +97,7 @@ impl Surroundings {
             return Ok(Beside::Tests(problem.into()));
         }
         let places = self.places.as_ref().map_err(Clone::clone)?;
-        let mut choices: Vec<(&Place, Vec<&Pair>, bool)> =
+        let choices: Vec<(&Place, Vec<&Pair>, bool)> =
             places.iter().filter_map(|place| self.usable(place, &stem)).collect();
         // Named for the solution beats not; answers beat none; and a folder of tests beats a scratch `input.txt`.
         let merit = |(_, pairs, is_named): &(&Place, Vec<&Pair>, bool)| {
@@ -103,7 +108,8 @@ impl Surroundings {
             )
         };
         let best = choices.iter().map(merit).max();
-        choices.retain(|choice| Some(merit(choice)) == best);
+        let (choices, lesser): (Vec<_>, Vec<_>) =
+            choices.into_iter().partition(|choice| Some(merit(choice)) == best);
         let ambiguous = |message: &str, candidates: Vec<String>| {
             let error = Diagnostic::new(format!("{message}: {}", text::listed(candidates, 8))).file(solution);
             Ok(Beside::Unclear(
@@ -113,6 +119,11 @@ impl Surroundings {
         match &choices[..] {
             [(place, pairs, is_named)] => {
                 let mut problem = problem(&place.dir, pairs, *is_named);
+                // A scratch `sol.in` does not stand in for a whole folder of tests.
+                if let ([(_, more, _)], true) = (&lesser[..], *is_named && place.dir == self.dir) {
+                    problem.tests.extend(more.iter().map(|pair| pair.test()));
+                }
+                problem.warnings.extend(self.unused(places, &problem));
                 problem.secrets = places
                     .iter()
                     .flat_map(|place| &place.pairs)
@@ -153,21 +164,33 @@ impl Surroundings {
         }
     }
 
+    /// Names the tests that are neither the problem's nor plainly some solution's here.
+    fn unused(&self, places: &[Place], problem: &Problem) -> Option<String> {
+        let used: HashSet<&Path> =
+            problem.tests.iter().filter_map(|test| test.stored_input()?.path()).collect();
+        let is_claimed =
+            |pair: &Pair| self.stems.iter().any(|stem| pair.key.to_lowercase().starts_with(stem));
+        let pairs = places.iter().flat_map(|place| &place.pairs);
+        let unused = pairs.filter(|pair| {
+            pair.answer.is_some() && !used.contains(pair.input.as_path()) && !is_claimed(pair)
+        });
+        let names = text::listed(unused.map(|pair| shown(&pair.input)), 5);
+        (!names.is_empty()).then(|| format!("not used, because they may be for another solution: {names}; `-p FOLDER` uses all of a folder's tests"))
+    }
+
     /// The place's tests that the solution may use, and whether any is named for it.
     fn usable<'a>(&self, place: &'a Place, stem: &str) -> Option<(&'a Place, Vec<&'a Pair>, bool)> {
         let owners: Vec<Owner> = place.pairs.iter().map(|pair| self.owner(pair, stem)).collect();
         let is_named = owners.contains(&Owner::This);
-        let is_usable = |owner: &Owner| {
-            matches!(owner, Owner::This | Owner::Anyone)
-                || (*owner == Owner::Unclear && !is_named && !owners.contains(&Owner::Other))
+        // In a folder of tests a name most likely describes the test, unless it is a subfolder's.
+        let is_contested = is_named || owners.contains(&Owner::Other);
+        let is_usable = |(pair, owner): &(&Pair, &Owner)| match owner {
+            Owner::This | Owner::Anyone => true,
+            Owner::Other => false,
+            Owner::Unclear => !is_contested || (place.dir != self.dir && !pair.key.contains('/')),
         };
-        let mut pairs: Vec<&Pair> = place
-            .pairs
-            .iter()
-            .zip(&owners)
-            .filter(|(_, owner)| is_usable(owner))
-            .map(|(pair, _)| pair)
-            .collect();
+        let mut pairs: Vec<&Pair> =
+            place.pairs.iter().zip(&owners).filter(is_usable).map(|(pair, _)| pair).collect();
         if pairs.len() > 1 {
             pairs.retain(|pair| !pair.key.is_empty() || (pair.answer.is_some() && !is_named));
         }
@@ -187,7 +210,9 @@ impl Surroundings {
         let longest = self
             .stems
             .iter()
-            .filter(|other| starts_with_word(other) && !GENERAL_WORDS.contains(&other.as_str()))
+            .filter(|other| {
+                starts_with_word(other) && !GENERAL_WORDS.iter().chain(HELPER_STEMS).any(|word| word == other)
+            })
             .max_by_key(|other| other.len());
         match longest {
             Some(owner) if owner == stem => Owner::This,
@@ -200,7 +225,8 @@ impl Surroundings {
                 Owner::Other
             }
             None if label.len() == 1
-                && (stem.len() == 1 || key.starts_with(&format!("{label}/")) || key != label) =>
+                && (key.starts_with(&format!("{label}/"))
+                    || (stem.len() == 1 && ("a"..="m").contains(&label))) =>
             {
                 Owner::Other
             }
@@ -220,6 +246,24 @@ pub fn plain_folder(dir: &Path) -> Result<Option<Problem>> {
     let place = Place::below(dir)?;
     let pairs: Vec<&Pair> = place.pairs.iter().collect();
     Ok((!pairs.is_empty()).then(|| problem(dir, &pairs, false)))
+}
+
+/// Among these files, each input that has its answer, with that answer.
+pub fn answers_among(files: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+    let pairs = pairing::pair(Path::new("/"), files.to_vec()).into_iter();
+    let by_words = pairs.filter_map(|pair| Some((pair.input, pair.answer?)));
+    // As with `case.txt` and `case.ans`, or Polygon's `01` and `01.a`.
+    let is_answer = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| ["a", "ans", "out"].iter().any(|known| extension == *known))
+    };
+    let by_stem = files.iter().filter(|file| !is_answer(file)).filter_map(|input| {
+        let answer = ["a", "ans", "out"]
+            .map(|extension| input.with_extension(extension))
+            .into_iter()
+            .find(|answer| files.contains(answer))?;
+        Some((input.clone(), answer))
+    });
+    by_words.chain(by_stem).collect()
 }
 
 pub fn tests_below(dir: &Path) -> Result<Vec<Test>> {

@@ -65,6 +65,7 @@ impl Parser<'_> {
             is_size: false,
             counts_cases: false,
             cap: None,
+            conditions: Vec::new(),
         });
         Ok(self.fields.len() - 1)
     }

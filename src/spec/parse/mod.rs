@@ -127,6 +127,10 @@ impl<'a> Parser<'a> {
         }
         if self.take("require") {
             let condition = self.condition()?;
+            let first = self.enclosing.last().copied().unwrap_or(0);
+            for id in condition.names().into_iter().filter(|id| *id >= first) {
+                self.fields[id].conditions.push(condition.clone());
+            }
             self.end_line("")?;
             return Ok(Statement::Require { condition, at });
         }
