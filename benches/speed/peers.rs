@@ -29,6 +29,8 @@ pub fn all<'a>(
         let yaml = format!("name: P\nuuid: 00000000-0000-4000-8000-000000000000\n{version}  output: 99\n");
         bench.write(&format!("{package}/problem.yaml"), yaml);
         bench.write(&format!("{package}/input_validators/any.py"), "#!/usr/bin/python3\nexit(42)\n");
+        let folder = if package == "legacy" { "problem_statement" } else { "statement" };
+        bench.write(&format!("{package}/{folder}/problem.en.tex"), "\\problemname{P}\n");
         bench.run(&format!("mkdir -p {package}/data {package}/submissions/accepted"));
         bench.run(&format!("cp -r problems/p/tests {package}/data/secret"));
     }

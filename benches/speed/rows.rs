@@ -121,12 +121,18 @@ fn stress(bench: &Bench) {
     let inputs = gears_tests(bench, "p", 1000);
     bench.run(RUSTC);
     let twice = [inputs.clone(), inputs].concat();
-    // It needs a generator program; printing a stored input is the cheapest that there could be.
-    let hack = format!(
-        "oj generate-input --hack-actual ./plain --hack-expected ./plain -j 2 'cat {}' 1000",
-        twice[0].display()
-    );
-    let oj = peers::command(bench, &hack).map(|oj| ("online-judge-tools", Box::new(oj) as Work<'_>));
+    // Its own stress mode runs until it finds a failure. So it gets the inputs for nothing, and runs the
+    // reference and the solution on each.
+    bench.run("cp -r problems/p/tests test");
+    let steps = ["oj generate-output -c ./plain -j 2", "oj test -c ./plain -j 2"]
+        .map(|line| peers::command(bench, line));
+    let oj = steps.into_iter().collect::<Option<Vec<_>>>().map(|steps| {
+        let work = move || {
+            bench.run("sh -c 'rm -f test/*.out test/*.ans'");
+            steps.iter().for_each(|step| step());
+        };
+        ("online-judge-tools", Box::new(work) as Work<'_>)
+    });
     let judge = || bench.run("judge stress mine.rs -p gears --cases 1000 -j 2 --require-sandbox");
     compare(|| bench.spawn_loops("plain", &twice), judge, Vec::from_iter(oj));
 }
