@@ -160,8 +160,13 @@ impl Workspace {
 
     /// The processes that were started from this workspace's cache.
     pub fn running_programs(&self) -> Vec<String> {
-        let listing = Command::new("ps").args(["-A", "-ww", "-o", "args"]).output().unwrap().stdout;
-        let cache = self.outside.join("cache");
+        let listing: Vec<Vec<u8>> = match fs::read_dir("/proc") {
+            Ok(entries) => {
+                entries.filter_map(|entry| fs::read(entry.ok()?.path().join("cmdline")).ok()).collect()
+            }
+            Err(_) => vec![Command::new("ps").args(["-A", "-ww", "-o", "args"]).output().unwrap().stdout],
+        };
+        let (listing, cache) = (listing.join(&b'\n'), self.outside.join("cache"));
         String::from_utf8_lossy(&listing)
             .lines()
             .filter(|line| line.starts_with(cache.to_str().unwrap()))
