@@ -13,7 +13,7 @@ use crate::exec::{Capture, Runner};
 use crate::files::{self, PendingFile};
 use crate::model::{
     Data, Expectation, Problem, Run, Solution, SolutionResult, Test, TestStore, TimeBound, Verdict,
-    show_duration, text,
+    show_millis, text,
 };
 use crate::spec::Coverage;
 
@@ -153,9 +153,8 @@ fn rewrite_answers(context: &Context<'_>, kit: &Kit<'_>, observer: &mut dyn Obse
 }
 
 fn check_margins(entry: &Entry, result: &SolutionResult, findings: &mut Findings) {
-    let duration = |millis: f64| show_duration(std::time::Duration::from_secs_f64(millis / 1000.0));
     let (slowest, limit) = (result.peak_cpu_ms(), result.time_limit_ms);
-    let share = format!("{} takes {} of {}", result.path, duration(slowest), duration(limit));
+    let share = format!("{} takes {} of {}", result.path, show_millis(slowest), show_millis(limit));
     let bounds = |bound| {
         entry
             .solution

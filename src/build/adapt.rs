@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::config::Syntax;
 use crate::files::{Encoding, decode};
+use crate::model::text::with_constants;
 
 pub struct Adapted {
     pub text: String,
@@ -51,9 +52,7 @@ pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>)
             text = respaced;
         }
     }
-    for (name, value) in constants {
-        text = text.replace(&format!("{{{{{name}}}}}"), value);
-    }
+    text = with_constants(text, constants);
     // The compilers that have a syntax here all accept CRLF and a BOM.
     let is_as_saved =
         text.as_bytes() == bytes || (syntax != Syntax::None && text == plain && remarks.is_empty());

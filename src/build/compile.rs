@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crates::Crates;
 use super::dependencies::{Dependency, parse_make_rule};
-use super::step::{failed_with, failure, run_build_step};
+use super::step::{LIMITS, failed_with, failure, run_build_step};
 use super::template::Values;
 use super::toolchain::Tool;
 use super::unit::Unit;
@@ -226,8 +226,9 @@ impl Builder<'_> {
                     runner,
                 )
             };
-            let mut finished = attempt(&job.fast_flags())?;
-            if !job.fast_flags().is_empty() && failed_with(&finished, LINKER_COMPLAINTS) {
+            let fast_flags = job.fast_flags();
+            let mut finished = attempt(&fast_flags)?;
+            if !fast_flags.is_empty() && failed_with(&finished, LINKER_COMPLAINTS) {
                 finished = attempt(&[])?;
             }
             if finished.outcome.exit_code() != Some(0) {
@@ -280,7 +281,7 @@ impl Builder<'_> {
         let mut argv = values.fill(&template);
         let tools: Vec<&Tool> = job.compiler.iter().chain(&job.runtime).map(Arc::as_ref).collect();
         argv[0] = tools[0].path.clone().into();
-        run_build_step(argv, values.fill(&language.compile_env), &tools, access, [root, root], runner)
+        run_build_step(argv, values.fill(&language.compile_env), &tools, access, [root, root], LIMITS, runner)
     }
 }
 

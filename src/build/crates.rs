@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::Builder;
-use super::step::run_build_step;
+use super::step::{LIMITS, run_build_step};
 use super::toolchain::Tool;
 use super::unit::Unit;
 use crate::cache::{Entry, Key, digest_file, no_room};
@@ -22,7 +22,7 @@ use crate::config::TomlFile;
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
 use crate::exec::{Access, Runner, variable};
 use crate::files::files_below;
-use crate::model::Excerpt;
+use crate::model::{Excerpt, Limits};
 
 const EMPTY_PACKAGE: &str = "judge_crates";
 
@@ -178,7 +178,9 @@ impl Builder<'_> {
             dir.join(".cargo/config.toml").into(),
         ]);
         let env = vec![variable("RUSTC", &rustc.path)];
-        let finished = run_build_step(argv, env, &tools, access, [Path::new("/"), &dir], runner)?;
+        // Cargo runs many compilers, each of which may need the time of one.
+        let limits = Limits { time: LIMITS.time * 20, memory: LIMITS.memory * 4, ..LIMITS };
+        let finished = run_build_step(argv, env, &tools, access, [Path::new("/"), &dir], limits, runner)?;
         let log = finished.stderr.tail(1 << 20);
         if finished.outcome.exit_code() != Some(0) {
             return Err(Diagnostic::new(format!("its crates could not be built:\n{}", tail(&log))));

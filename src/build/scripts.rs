@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 
 use super::adapt::adapt;
-use super::step::{failure, run_build_step};
+use super::step::{LIMITS, failure, run_build_step};
 use super::template::Values;
 use super::toolchain::Tool;
 use super::{Builder, Built, CompileError, MAX_SOURCE_BYTES, Program, Renames};
@@ -59,6 +59,7 @@ impl Builder<'_> {
                         &tools,
                         access.clone(),
                         [&root, &root],
+                        LIMITS,
                         runner,
                     )?;
                     if finished.outcome.exit_code() != Some(0) {

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Access, Capture, Command, Finished, Role, Runner};
 use crate::model::{Ending, Limits, MIB, Stop, text};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 512 * MIB };
+pub const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 512 * MIB };
 const MAX_MESSAGE_LINES: usize = 40;
 
 /// Runs one contained step of a build in the first folder; it may write to the second.
@@ -22,18 +22,12 @@ pub fn run_build_step(
     tools: &[&Tool],
     mut access: Access,
     [dir, writable]: [&Path; 2],
+    limits: Limits,
     runner: &mut Runner,
 ) -> Result<Finished> {
     env.extend(Tool::admit(tools, &mut access));
     access.write(writable);
     runner.fresh_dir(Role::Compiler)?;
-    // Cargo runs many compilers, each of which may need the time of one.
-    let is_cargo = tools.first().is_some_and(|tool| tool.path.ends_with("cargo"));
-    let limits = if is_cargo {
-        Limits { time: LIMITS.time * 20, memory: LIMITS.memory * 4, ..LIMITS }
-    } else {
-        LIMITS
-    };
     let grants = access.into_grants();
     let command = Command {
         role: Role::Compiler,

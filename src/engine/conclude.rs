@@ -4,7 +4,7 @@ use super::skipping::Skipping;
 use super::{Entry, causes, scoring};
 use crate::build::CompileError;
 use crate::config::Language;
-use crate::model::{KIB, Limits, SolutionResult, TestResult, Verdict, show_duration, text};
+use crate::model::{KIB, Limits, SolutionResult, TestResult, Verdict, show_duration, show_millis, text};
 
 /// What a result says whatever happened.
 pub struct Header<'a> {
@@ -109,7 +109,7 @@ pub fn from_tests(
         let slowest = close.clone().map(|test| test.cpu_ms).fold(0.0, f64::max);
         result.notes.push(format!(
             "close to the time limit: {} of {} on {}",
-            show_duration(std::time::Duration::from_secs_f64(slowest / 1000.0)),
+            show_millis(slowest),
             show_duration(header.limits.time),
             text::listed(close.map(|test| &test.name), 3),
         ));

@@ -65,6 +65,10 @@ pub fn show_duration(duration: Duration) -> String {
     }
 }
 
+pub fn show_millis(millis: f64) -> String {
+    show_duration(Duration::try_from_secs_f64(millis / 1000.0).unwrap_or_default())
+}
+
 pub fn show_bytes(bytes: u64) -> String {
     match bytes {
         0..KIB => format!("{bytes} B"),

@@ -12,7 +12,7 @@ mod verdict;
 
 pub use evidence::{Diff, DiffRow, Evidence, Excerpt, Segment, Side};
 pub use expectation::{Expectation, Rule, TimeBound};
-pub use limits::{Allowance, KIB, Limits, MIB, StatedLimits, show_bytes, show_duration};
+pub use limits::{Allowance, KIB, Limits, MIB, StatedLimits, show_bytes, show_duration, show_millis};
 pub use outcome::{Ending, Outcome, Stop};
 pub use problem::{
     Comparison, Convention, Data, Grading, Input, Jury, Layout, NamedFiles, Problem, Solution, Source, Test,

@@ -1,5 +1,6 @@
 //! Makes any bytes safe to show, so that they stay text wherever they are printed.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
@@ -61,6 +62,11 @@ pub fn clip(text: &str, limit: usize) -> String {
 /// The composed form; macOS saves Korean file names decomposed.
 pub fn composed(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+}
+
+/// Replaces each `{{name}}` that has a value, and leaves any other as it is.
+pub fn with_constants(text: String, constants: &BTreeMap<String, String>) -> String {
+    constants.iter().fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
 }
 
 /// `1 test`, `2 tests`.

@@ -9,16 +9,10 @@ pub mod markdown;
 mod paint;
 pub mod terminal;
 
-use std::time::Duration;
-
 pub use detail::diff_text;
 pub use paint::{Paint, fit, padded};
 
-use crate::model::{KIB, Run, SolutionResult, Verdict, show_bytes, show_duration, text};
-
-fn show_millis(millis: f64) -> String {
-    show_duration(Duration::try_from_secs_f64(millis / 1000.0).unwrap_or_default())
-}
+use crate::model::{KIB, Run, SolutionResult, Verdict, show_bytes, show_millis, text};
 
 fn show_kibibytes(kibibytes: u64) -> String {
     show_bytes(kibibytes.saturating_mul(KIB))

@@ -142,7 +142,13 @@ impl<'a> Search<'a> {
         (!is_over).then_some(number)
     }
 
-    fn recipe(&self, number: u64, random: &mut Random) -> Recipe {
+    /// Also gives the case's random numbers, to draw its input from.
+    fn recipe(&self, number: u64) -> (Recipe, Random) {
+        let mut random = Random::new(self.plan.seed, number);
+        (self.draw_recipe(number, &mut random), random)
+    }
+
+    fn draw_recipe(&self, number: u64, random: &mut Random) -> Recipe {
         let (start, fixed) = &self.fixed;
         if let Some(recipe) = number.checked_sub(*start).and_then(|offset| fixed.get(offset as usize)) {
             return *recipe;
@@ -167,8 +173,8 @@ impl<'a> Search<'a> {
 
     /// The input and what made it; `None` for an edge case that cannot be made.
     fn make(&self, runner: &mut Runner, number: u64) -> Result<Option<(Vec<u8>, String)>> {
-        let (kit, random) = (&self.rig.kit, &mut Random::new(self.plan.seed, number));
-        Ok(match (self.recipe(number, random), &kit.spec) {
+        let (kit, (recipe, random)) = (&self.rig.kit, &mut self.recipe(number));
+        Ok(match (*recipe, &kit.spec) {
             (Recipe::Spec(scale @ Scale::Edge(edge)), Some(spec)) if edge != Edge::Min => {
                 match spec.generate(random, scale) {
                     Ok(input) => Some((input, format!("the edge case {}", edge.name()))),
@@ -239,7 +245,7 @@ impl<'a> Search<'a> {
         // A validator costs a run, so it sees only the inputs that matter.
         let valid = match kit.validators_objection(runner, &input, &kit.new_test)? {
             None => input.clone(),
-            Some(_) if origin.starts_with("the spec") || origin.starts_with("the edge") => {
+            Some(_) if matches!(self.recipe(number).0, Recipe::Spec(_)) => {
                 lock(&self.warnings).insert(
                     "the spec allows inputs that the validator rejects; those were passed over".into(),
                 );
@@ -281,10 +287,7 @@ impl<'a> Search<'a> {
             {
                 break;
             }
-            let is_cheap = matches!(
-                self.recipe(later, &mut Random::new(self.plan.seed, later)),
-                Recipe::Spec(Scale::Size(..=100))
-            );
+            let is_cheap = matches!(self.recipe(later).0, Recipe::Spec(Scale::Size(..=100)));
             if is_editable && !is_cheap {
                 continue;
             }

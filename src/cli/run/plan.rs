@@ -147,7 +147,11 @@ fn choose(
     {
         // With no path, `-p` picks out that problem's solutions.
         let unguided = Selector { problem: None, ..session.selector(selector.catalog) };
-        found.retain(|selected| matches!(unguided.choose(selected), Ok(Choice::Certain(entry) | Choice::Both(entry, _)) if entry.problem.dir == problem.dir));
+        found.retain(|selected| {
+            unguided
+                .choose(selected)
+                .is_ok_and(|choice| choice.entry().is_some_and(|entry| entry.problem.dir == problem.dir))
+        });
     }
     if found.is_empty() {
         let place = if dirs.is_empty() {

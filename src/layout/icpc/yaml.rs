@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use crate::config::parse_yaml;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{MAX_SETTINGS_BYTES, read_text};
+use crate::model::text::with_constants;
 
 #[derive(Clone, Default)]
 pub struct Yaml {
@@ -20,10 +21,8 @@ pub struct Yaml {
 impl Yaml {
     /// A missing file is an empty mapping.
     pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Self> {
-        let mut source = if path.exists() { read_text(path, MAX_SETTINGS_BYTES)? } else { String::new() };
-        for (name, value) in constants {
-            source = source.replace(&format!("{{{{{name}}}}}"), value);
-        }
+        let source = if path.exists() { read_text(path, MAX_SETTINGS_BYTES)? } else { String::new() };
+        let source = with_constants(source, constants);
         Ok(Self { path: path.to_owned(), map: parse_yaml(&source, path)?, source: source.into() })
     }
 
