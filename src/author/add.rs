@@ -11,7 +11,7 @@ use crate::engine::{Case, Kit};
 use crate::exec::{Capture, Runner};
 use crate::files::{self, MAX_HELD_BYTES, archive, read_limited};
 use crate::layout::{answers_among, tests_below};
-use crate::model::{Data, Diff};
+use crate::model::{Data, Diff, Layout};
 
 /// A test as the user gave it.
 pub struct Offered {
@@ -119,7 +119,7 @@ pub fn add(
     };
     let input = checked.map_err(|objection| objection.named(&origin))?;
     let rules = test.comparison.unwrap_or(problem.grading.comparison);
-    let is_exact = rules.layout == crate::model::Layout::Exact;
+    let is_exact = rules.layout == Layout::Exact;
     let given = answer.map(|answer| if manner.is_raw || is_exact { answer } else { files::tidy(&answer) });
     let data = Data::from(input.clone());
     let twin = store.twin(&input).and_then(|twin| Some((twin, twin.answer.as_ref()?)));

@@ -19,6 +19,7 @@ use crate::cache::{Entry, Key, no_room};
 use crate::config::Syntax;
 use crate::diagnostic::{Result, shown};
 use crate::exec::{Access, Finished, Runner};
+use crate::files::is_litter;
 use crate::model::Source;
 use crate::sys;
 
@@ -155,7 +156,7 @@ impl Builder<'_> {
             let is_near = trees
                 .iter()
                 .filter_map(|tree| real.strip_prefix(tree).ok())
-                .any(|rest| !rest.iter().any(crate::files::is_litter));
+                .any(|rest| !rest.iter().any(is_litter));
             !access.is_secret(real)
                 && (is_near || (is_code && real.extension().is_none_or(|extension| extension != "json")))
         };

@@ -3,7 +3,6 @@
 //! Cargo builds them once, for an empty package with the same dependencies. The solution itself is then
 //! compiled by `rustc` like any single file.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::Builder;
+use super::manifest::{Needs, library_files, local_packages, package_of};
 use super::step::{LIMITS, run_build_step};
 use super::toolchain::Tool;
 use super::unit::Unit;
 use crate::cache::{Entry, Key, digest_file, no_room};
-use crate::config::TomlFile;
-use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
+
+use crate::diagnostic::{Diagnostic, Result, file_name};
 use crate::exec::{Access, Runner, variable};
 use crate::files::files_below;
 use crate::model::{Excerpt, Limits};
@@ -51,14 +51,6 @@ impl Crates {
             .map(|(name, file)| with_path(format!("--extern={name}="), self.dir().join(file)));
         externs.chain([with_path("-Ldependency=".into(), self.dir())]).collect()
     }
-}
-
-/// What the empty package is made from.
-#[derive(Default)]
-struct Needs {
-    edition: Option<String>,
-    dependencies: Table,
-    lock_file: Option<PathBuf>,
 }
 
 impl Builder<'_> {
@@ -208,106 +200,4 @@ fn parse_externs(log: &str) -> Externs {
             .map(|(name, path)| (name.to_owned(), file_name(Path::new(path)).replace(".rmeta", ".rlib")))
             .collect(),
     )
-}
-
-fn read_manifest(dir: &Path) -> Result<Table> {
-    TomlFile::read(&dir.join("Cargo.toml"))?.parse()
-}
-
-/// The package that this source is a binary of.
-fn package_of(source: &Path) -> Result<Option<Needs>> {
-    let Some(dir) = source.ancestors().skip(1).find(|dir| dir.join("Cargo.toml").is_file()) else {
-        return Ok(None);
-    };
-    let relative = source.strip_prefix(dir).unwrap_or(source);
-    let is_usual = relative == Path::new("src/main.rs") || relative.starts_with("src/bin");
-    let manifest = match read_manifest(dir) {
-        Err(_) if !is_usual => return Ok(None),
-        manifest => manifest?,
-    };
-    let binaries = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
-    let is_listed = binaries
-        .filter_map(|binary| binary.get("path")?.as_str())
-        .any(|path| absolute(&dir.join(path)) == source);
-    let Some(package) = manifest.get("package").filter(|_| is_usual || is_listed) else { return Ok(None) };
-    let edition = match package.get("edition") {
-        Some(Value::Table(_)) => {
-            workspace_of(dir).and_then(|(_, workspace)| workspace.get("package")?.get("edition").cloned())
-        }
-        other => other.cloned(),
-    };
-    let mut dependencies = dependencies_of(dir, &manifest);
-    let has_library = manifest.contains_key("lib") || dir.join("src/lib.rs").is_file();
-    if let Some(name) = package.get("name").and_then(Value::as_str).filter(|_| has_library) {
-        dependencies.insert(
-            name.into(),
-            Table::from_iter([("path".to_owned(), dir.to_string_lossy().as_ref().into())]).into(),
-        );
-    }
-    Ok(Some(Needs {
-        edition: Some(edition.as_ref().and_then(Value::as_str).unwrap_or("2015").to_owned()),
-        dependencies,
-        lock_file: dir.ancestors().map(|dir| dir.join("Cargo.lock")).find(|file| file.is_file()),
-    }))
-}
-
-fn workspace_of(dir: &Path) -> Option<(&Path, Value)> {
-    dir.ancestors().find_map(|dir| Some((dir, read_manifest(dir).ok()?.remove("workspace")?)))
-}
-
-/// With absolute paths, and with what is inherited from the workspace filled in.
-fn dependencies_of(dir: &Path, manifest: &Table) -> Table {
-    let mut dependencies =
-        manifest.get("dependencies").and_then(Value::as_table).cloned().unwrap_or_default();
-    for (name, dependency) in dependencies.iter_mut() {
-        let Some(own) = dependency.as_table_mut() else { continue };
-        let mut base = dir;
-        if own.remove("workspace").is_some()
-            && let Some((root, workspace)) = workspace_of(dir)
-        {
-            base = root;
-            let inherited = match workspace.get("dependencies").and_then(|all| all.get(name)).cloned() {
-                Some(Value::Table(table)) => table,
-                version => version.map(|version| ("version".to_owned(), version)).into_iter().collect(),
-            };
-            for (key, value) in inherited {
-                match (own.get_mut(&key), value) {
-                    (Some(Value::Array(features)), Value::Array(more)) => features.extend(more),
-                    (_, value) => drop(own.insert(key, value)),
-                }
-            }
-        }
-        if let Some(Value::String(path)) = own.get_mut("path") {
-            *path = absolute(&base.join(&path)).to_string_lossy().into_owned();
-        }
-    }
-    dependencies
-}
-
-/// The folders of all dependencies given by path, and of theirs.
-fn local_packages(dependencies: &Table) -> Result<BTreeSet<PathBuf>> {
-    let paths = |table: &Table| -> Vec<PathBuf> {
-        table.values().filter_map(|value| Some(value.get("path")?.as_str()?.into())).collect()
-    };
-    let (mut found, mut pending) = (BTreeSet::new(), paths(dependencies));
-    while let Some(dir) = pending.pop() {
-        if found.insert(dir.clone()) {
-            pending.extend(paths(&dependencies_of(&dir, &read_manifest(&dir)?)));
-        }
-    }
-    Ok(found)
-}
-
-/// What a package's library may be built from: not its binaries, which change with every edit.
-fn library_files(dir: &Path) -> Vec<PathBuf> {
-    let is_entered = |folder: &Path| {
-        !["target", "src/bin", "tests", "testcases"].iter().any(|skipped| folder == dir.join(skipped))
-    };
-    let mut files = files_below(dir, is_entered).unwrap_or_default();
-    files.retain(|file| *file != dir.join("src/main.rs"));
-    files.retain(|file| {
-        file.starts_with(dir.join("src"))
-            || file.extension().is_some_and(|extension| extension == "rs" || extension == "toml")
-    });
-    files
 }

@@ -8,6 +8,7 @@ mod dependencies;
 mod header;
 mod includes;
 mod java;
+mod manifest;
 mod program;
 mod scripts;
 mod step;

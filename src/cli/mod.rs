@@ -30,6 +30,7 @@ use session::Session;
 use crate::diagnostic::Result;
 use crate::exec;
 use crate::model::{Exit, show_bytes};
+use crate::sys;
 
 const OVERVIEW: &str = "\
 Examples:
@@ -86,7 +87,7 @@ pub fn main() -> ExitCode {
         _ => {}
     }
     let cli = parse(arguments);
-    crate::sys::raise_open_file_limit();
+    sys::raise_open_file_limit();
     let mut console = Console::new(cli.color);
     let exit = dispatch(cli.command, &mut console).unwrap_or_else(|error| {
         console.error(&error);

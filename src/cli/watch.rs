@@ -12,7 +12,7 @@ use super::run::{self, JudgeArgs, ShareFlags};
 use super::session::on_interrupt;
 use super::{Console, Session};
 use crate::config::{SETTINGS_FILE, Settings};
-use crate::diagnostic::{Diagnostic, Result, absolute, lower_extension};
+use crate::diagnostic::{Diagnostic, Result, absolute, file_name, lower_extension};
 use crate::engine::{Entry, inputs_of, problem_inputs};
 use crate::exec::Cancel;
 use crate::files::{children, files_below};
@@ -176,8 +176,7 @@ impl Watched {
             .flat_map(below)
             .filter(|path| self.extensions.contains(&lower_extension(path)));
         let is_input = |path: &PathBuf| {
-            ["in", "inp"].contains(&lower_extension(path).as_str())
-                || crate::diagnostic::file_name(path).contains("input")
+            ["in", "inp"].contains(&lower_extension(path).as_str()) || file_name(path).contains("input")
         };
         let inputs = self.beside.iter().flat_map(|dir| children(dir)).filter(is_input);
         let files =

@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::{Mismatch, Place, tokens_match, window};
 use crate::files::Reader;
-use crate::model::{Comparison, Diff, DiffRow, Layout, Segment, Side};
+use crate::model::{Comparison, Diff, DiffRow, Layout, Segment, Side, text};
 
 const CONTEXT: u64 = 2;
 const MAX_CHANGES: usize = 5;
@@ -197,7 +197,7 @@ fn changed_rows((wanted, got): Pair<'_>, rules: &Comparison) -> Vec<DiffRow> {
             let (wanted, got) = (&left[left_token.clone()], &right[right_token.clone()]);
             if !tokens_match(wanted, got, rules) {
                 let same = if wanted.len() < 8 { 0 } else { super::common_prefix(wanted, got) };
-                let same = crate::model::text::whole_characters(&wanted[..same]).len();
+                let same = text::whole_characters(&wanted[..same]).len();
                 left_marks.push(left_token.start + same..left_token.end);
                 right_marks.push(right_token.start + same..right_token.end);
             }

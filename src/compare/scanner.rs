@@ -4,7 +4,7 @@ use std::io::{self, SeekFrom};
 
 use super::{common_prefix, fill, window};
 use crate::files::Reader;
-use crate::model::{Comparison, Layout};
+use crate::model::{Comparison, Layout, text};
 
 const BUFFER: usize = 1 << 16;
 
@@ -35,7 +35,7 @@ impl Piece {
 
     /// The length of what the two start with, in whole characters.
     pub fn common_start(&self, other: &Self) -> usize {
-        crate::model::text::whole_characters(&self.head[..common_prefix(&self.head, &other.head)]).len()
+        text::whole_characters(&self.head[..common_prefix(&self.head, &other.head)]).len()
     }
 
     /// Enough to show the byte at `focus`.

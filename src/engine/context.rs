@@ -13,6 +13,7 @@ use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::{Cancel, Runner, Sandbox};
 use crate::model::{Exit, Progress, Source};
+use crate::sys;
 
 const ATTEND_EVERY: Duration = Duration::from_millis(50);
 
@@ -46,7 +47,7 @@ impl<'a> Context<'a> {
             cache,
             builder: Builder::new(settings, cache),
             cancel: cancel.clone(),
-            memory_budget: crate::sys::available_memory().map_or(u64::MAX, |bytes| bytes / 10 * 8),
+            memory_budget: sys::available_memory().map_or(u64::MAX, |bytes| bytes / 10 * 8),
             pool: pool.map_err(|error| Diagnostic::fault(format!("cannot start {jobs} workers: {error}")))?,
             runners: (0..jobs).map(|_| Mutex::new(Runner::new(sandbox, cancel.clone()))).collect(),
         })

@@ -6,6 +6,7 @@ use super::trial::{Case, Panel, Trial};
 use crate::build::Program;
 use crate::compare;
 use crate::diagnostic::{Result, shown};
+use crate::files;
 use crate::model::{Evidence, Excerpt, Verdict};
 
 const INPUT_LINES: usize = 20;
@@ -62,10 +63,10 @@ impl Trial {
 fn input_excerpt(panel: &Panel<'_>, case: &Case<'_>) -> Result<Excerpt> {
     const REACH: u64 = 4 * Excerpt::MAX_BYTES as u64;
     let mut start = Vec::new();
-    crate::files::open(&case.input)?.take(REACH).read_to_end(&mut start)?;
-    let beyond = crate::files::size(&case.input).saturating_sub(REACH);
+    files::open(&case.input)?.take(REACH).read_to_end(&mut start)?;
+    let beyond = files::size(&case.input).saturating_sub(REACH);
     if !panel.problem.raw_inputs {
-        start = crate::files::clean(&start.into())?;
+        start = files::clean(&start.into())?;
     }
     Ok(Excerpt::head(&start, start.len() as u64 + beyond, INPUT_LINES))
 }

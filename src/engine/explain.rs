@@ -5,7 +5,7 @@ use super::{Context, causes};
 use crate::build::{Built, MAX_SOURCE_BYTES, Mode, Program};
 use crate::exec::Runner;
 use crate::files::read_text;
-use crate::model::{Evidence, Limits, Location, MIB, Source, Verdict};
+use crate::model::{Evidence, Limits, Location, MIB, Source, Verdict, text};
 
 /// A solution's first failure, with what is needed to run it again.
 pub struct Failure<'a> {
@@ -30,7 +30,7 @@ pub fn explain(
     notes.extend(evidence.stderr.iter().flat_map(|stderr| causes::advice(&stderr.text)));
     let code = read_text(&source.path, MAX_SOURCE_BYTES).unwrap_or_default();
     if let Some(name) = causes::opened_file(&code).filter(|_| panel.files().input.is_none()) {
-        let name = crate::model::text::visible(name);
+        let name = text::visible(name);
         notes.push(format!("it opens `{name}`, but the input comes on stdin; if the problem really uses files, give --input-file and --output-file"));
     }
     let is_worth_a_look =

@@ -31,6 +31,7 @@ pub use selection::{Choice, Selected, Selector};
 pub use trial::{Case, Panel, Trial};
 
 use crate::config::{Language, Settings};
+use crate::diagnostic::shown;
 use crate::model::{Limits, NamedFiles, Problem, Progress, RunError, Solution, SolutionResult, StatedLimits};
 
 /// One solution, and the problem to judge it on.
@@ -52,7 +53,7 @@ impl Entry {
         if !solution.source.is_tool {
             solution.source.overlays.clone_from(&problem.overlays);
         }
-        let path = crate::diagnostic::shown(&solution.source.path);
+        let path = shown(&solution.source.path);
         Self {
             solution,
             problem: problem.clone(),

@@ -11,7 +11,7 @@ use crate::exec::{Capture, Command, Finished, Role, Runner};
 use crate::files::{self, Reader};
 use crate::model::{
     Comparison, Data, Excerpt, Jury, KIB, Limits, NamedFiles, Problem, Stop, Test, TestResult, Verdict,
-    show_bytes, show_duration,
+    show_bytes, show_duration, text,
 };
 use crate::protocol::{Credit, Juror, Papers, Ruling};
 
@@ -181,7 +181,7 @@ impl<'a> Panel<'a> {
         }
         let mut trial = Trial::of_run(program, case, limits, run);
         if let Some(name) = missing.filter(|_| trial.result.verdict == Verdict::Ac) {
-            trial.set(Verdict::Wa, format!("did not write the file {}", crate::model::text::visible(name)));
+            trial.set(Verdict::Wa, format!("did not write the file {}", text::visible(name)));
         }
         Ok(trial)
     }

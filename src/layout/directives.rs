@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::Verdict;
+use crate::model::{Verdict, text};
 
 const LINES_READ: usize = 50;
 const NAMES: [&str; 3] = ["expect", "problem", "language"];
@@ -45,9 +45,9 @@ impl Directives {
                 "language" => directives.language = Some(value.to_owned()),
                 // Other words are prose, such as `judge: Baekjoon`.
                 other
-                    if NAMES.iter().any(|known| {
-                        strsim::damerau_levenshtein(known, &crate::model::text::clip(other, 20)) <= 2
-                    }) =>
+                    if NAMES
+                        .iter()
+                        .any(|known| strsim::damerau_levenshtein(known, &text::clip(other, 20)) <= 2) =>
                 {
                     return Err(error(format!("unknown comment `judge: {name}`")).suggest(name, NAMES));
                 }

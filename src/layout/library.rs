@@ -11,7 +11,7 @@ use crate::diagnostic::{Result, file_name, file_stem};
 use crate::files::{MAX_SETTINGS_BYTES, children};
 use crate::model::{
     Allowance, Comparison, Convention, Data, Expectation, Grading, Input, Jury, Layout, Problem, Solution,
-    Source, StatedLimits, Test, TestStore, Verdict,
+    Source, StatedLimits, Test, TestStore, Verdict, text,
 };
 
 /// Shared among the problem's generators, each of which counts its seeds from 1.
@@ -160,11 +160,7 @@ fn fixed_tests(entries: &[PathBuf]) -> Vec<Test> {
             let answer = Some(path.with_file_name(name.replacen(".in", ".out", 1)))
                 .filter(|answer| answer != path && entries.contains(answer));
             let name = name.trim_end_matches(".txt").trim_end_matches(".in");
-            tests.push(Test::new(
-                crate::model::text::visible(name),
-                Data::File(path.clone()),
-                answer.map(Data::File),
-            ));
+            tests.push(Test::new(text::visible(name), Data::File(path.clone()), answer.map(Data::File)));
         }
     }
     super::sort_tests(&mut tests);

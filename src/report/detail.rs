@@ -5,7 +5,9 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::Paint;
-use crate::model::{Diff, DiffRow, Evidence, Excerpt, Side, SolutionResult, TestResult, show_bytes, text};
+use crate::model::{
+    Diff, DiffRow, Evidence, Excerpt, Side, SolutionResult, TestResult, Verdict, show_bytes, text,
+};
 
 /// The test's name and message, then its evidence.
 pub fn test_text(test: &TestResult, paint: Paint) -> String {
@@ -120,7 +122,7 @@ pub fn solution_text(solution: &SolutionResult, max_tests: usize, paint: Paint) 
     let fault = shown
         .iter()
         .skip(max_tests)
-        .position(|test| test.verdict == crate::model::Verdict::Je)
+        .position(|test| test.verdict == Verdict::Je)
         .map(|index| shown.remove(index + max_tests));
     let hidden = shown.split_off(max_tests.min(shown.len()));
     let with_output = others.into_iter().filter(|test| test.evidence.is_some()).take(max_tests.max(3));

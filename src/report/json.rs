@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Result, shown};
-use crate::model::{Run, text};
+use crate::model::{Run, Shard, text};
 
 pub fn render(report: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(report).unwrap_or_default();
@@ -79,7 +79,7 @@ fn check_shards(runs: &[(PathBuf, Run)]) -> Result<()> {
     };
     let mut seen = std::collections::BTreeMap::new();
     for (path, run) in runs {
-        let is_sibling = |shard: &&crate::model::Shard| {
+        let is_sibling = |shard: &&Shard| {
             (shard.count, &shard.selection) == (first.count, &first.selection)
                 && (1..=shard.count).contains(&shard.index)
         };

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::detail::solution_text;
 pub use super::detail::{notes_text, test_text};
 use super::{Paint, padded, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase};
-use crate::model::{Run, SolutionResult, Verdict, show_duration, text};
+use crate::model::{Exit, Run, SolutionResult, Verdict, show_duration, text};
 
 const MAX_COLUMN: usize = 60;
 const MAX_STRIP: usize = 32;
@@ -146,7 +146,7 @@ impl Terminal {
             .iter()
             .map(|solution| solution.tests.len() - solution.count(Verdict::Skipped))
             .sum();
-        let style = if run.exit() == crate::model::Exit::Success { Paint::GOOD } else { Paint::BAD };
+        let style = if run.exit() == Exit::Success { Paint::GOOD } else { Paint::BAD };
         // Piped output leaves the time out, so that two runs can be compared.
         let time = elapsed
             .filter(|_| self.width.is_some())

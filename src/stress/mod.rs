@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Case, Context, Detail, Entry, Failure, Kit, Observer, Options, Parts, Trial, explain};
 use crate::exec::Runner;
 use crate::model::{Data, Evidence, Limits, TestResult, Verdict};
+use crate::protocol::Credit;
 
 pub struct Plan {
     pub seed: u64,
@@ -110,7 +111,7 @@ impl Rig<'_> {
         };
         let case = Case { test, input: data, answer: answer.clone().map(Data::Bytes) };
         let mut trial = self.kit.panel.judge(runner, &self.solution, &case, limits)?;
-        if matches!(trial.credit, Some(crate::protocol::Credit::Partial(fraction)) if fraction < 1.0) {
+        if matches!(trial.credit, Some(Credit::Partial(fraction)) if fraction < 1.0) {
             trial.result.verdict = Verdict::Wa;
         }
         match trial.result.verdict {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::{Failing, Rig, count_tokens, freehand};
 use crate::engine::Observer;
 use crate::exec::Runner;
+use crate::files;
 use crate::model::{Limits, Progress, Verdict};
 use crate::spec::{Effort, Oracle, guess};
 
@@ -75,7 +76,7 @@ impl Shrinking<'_> {
             return;
         }
         let mut input = input.to_vec();
-        let tidy = crate::files::tidy(&input);
+        let tidy = files::tidy(&input);
         if tidy != input && self.fails(&tidy) {
             input = tidy;
         }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Observer, generate, lock};
 use crate::exec::Runner;
 use crate::files;
-use crate::model::{Exit, Input, Progress, Verdict};
+use crate::model::{Excerpt, Exit, Input, Progress, Verdict, text};
 use crate::spec::{Edge, Random, Scale};
 
 /// Small cases that come before the large edge cases, since a small failure needs less shrinking.
@@ -310,10 +310,10 @@ fn on_input(error: Diagnostic, input: &[u8], origin: &str) -> Diagnostic {
     if error.exit() != Exit::JudgeError {
         return error;
     }
-    let excerpt = crate::model::Excerpt::head(input, input.len() as u64, 10);
+    let excerpt = Excerpt::head(input, input.len() as u64, 10);
     let fault = Diagnostic::fault(format!(
         "{error}\non this input from {origin}:\n{}",
-        crate::model::text::clip(excerpt.text.trim_end(), 400)
+        text::clip(excerpt.text.trim_end(), 400)
     ));
     if excerpt.omitted_bytes > 0 {
         fault.help("if the reference is a brute force, keep the inputs small with --max-size")

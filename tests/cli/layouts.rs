@@ -133,6 +133,8 @@ fn tests_beside_a_numbered_solution_join_it_unless_the_reference_fails_them() {
     let workspace =
         with_library().with("9000/a.sh", ADD).with("9000/1.in", "4 4\n").with("9000/1.out", "8\n");
     workspace.judge("run 9000/a.sh").exits(0).says("23/23");
+    workspace.judge("run 9000/a.sh -t beside").exits(0).says("1/1");
+    workspace.judge("run 9000/a.sh -t beside/2 --shard 1/1").exits(2).says("no test matches");
     let workspace = workspace.with("9000/1.out", "16\n").with("9000/a.sh", "echo 16");
     workspace.judge("run 9000/a.sh").exits(0).says("1/1").says("something else");
 }

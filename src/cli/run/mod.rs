@@ -1,11 +1,13 @@
 //! `judge run`
 
+mod adjust;
 mod plan;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use plan::{Planned, own_input, plan};
+pub use adjust::own_input;
+pub use plan::{Planned, plan};
 
 use super::destinations::{ReportFlags, Reports};
 use super::flags::{JudgingFlags, VerbosityFlags, WorkerFlags};

@@ -1,21 +1,19 @@
 //! From the arguments of `judge run` to the entries to judge.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use globset::{Glob, GlobSet};
-
+use super::adjust::Adjuster;
 use super::{JudgeArgs, ShareFlags};
 use crate::cache::Key;
 use crate::cli::changed::Changes;
 use crate::cli::{Console, Session};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
-use crate::engine::{Choice, Context, Entry, Selected, Selector, with_time_limit};
-use crate::files;
+use crate::engine::{Choice, Context, Entry, Selected, Selector};
+
 use crate::layout::Catalog;
-use crate::model::{Data, Exit, Expectation, Problem, Run, Shard, Solution, Source, Test, text};
+use crate::model::{Exit, Expectation, Problem, Run, Shard, Solution, Source, Test, text};
 
 pub struct Planned {
     /// In rising `order`.
@@ -25,19 +23,6 @@ pub struct Planned {
     /// The `order` of each solution that was named on the command line.
     pub named: Vec<usize>,
     pub started: Instant,
-}
-
-/// The test that `--input` gives.
-pub fn own_input(args: &JudgeArgs) -> Result<Option<Test>> {
-    let test = |path: &PathBuf| match path.to_str() {
-        Some("-") => Ok(Test::new("stdin", files::read_stdin()?.into(), None)),
-        _ => {
-            let input = Data::File(absolute(path));
-            files::read(&input)?;
-            Ok(Test::new(text::visible(file_name(path)), input, None))
-        }
-    };
-    args.input.as_ref().map(test).transpose()
 }
 
 pub fn plan(
@@ -74,14 +59,14 @@ pub fn plan(
         count,
         selection: Key::new("shard").with_all(names).name(),
     });
-    let mut adjuster = Adjuster { args, context, filter: filter(&args.tests)?, input, done: HashMap::new() };
+    let mut adjuster = Adjuster::new(args, context, input)?;
     adjuster.check_filter(chosen.iter().filter_map(|(_, choice)| choice.as_ref().ok()))?;
     let mut filtered_out = Vec::new();
     let is_in_shard = |order: &usize| share.shard.is_none_or(|(index, count)| order % count == index - 1);
     for (order, (selected, choice)) in chosen.into_iter().enumerate().filter(|(order, _)| is_in_shard(order))
     {
         let choice = match choice {
-            Ok(Choice::Unmatched(_)) if adjuster.input.is_some() => Selector {
+            Ok(Choice::Unmatched(_)) if args.input.is_some() => Selector {
                 problem: Some(Arc::new(Problem::unnamed())),
                 language: args.language.clone(),
                 ..session.selector(catalog)
@@ -213,81 +198,4 @@ fn ready_made(
         choice
     });
     Ok((selected, choice))
-}
-
-fn filter(patterns: &[String]) -> Result<GlobSet> {
-    let bad = |error: globset::Error| Diagnostic::new(format!("--test: {error}"));
-    let mut set = GlobSet::builder();
-    for pattern in
-        patterns.iter().map(|pattern| text::composed(pattern.trim_end_matches(".in").trim_end_matches('/')))
-    {
-        // A group's name stands for its tests, and a test's own name needs no group.
-        for variant in [format!("{pattern}/**"), format!("**/{pattern}"), pattern] {
-            set.add(Glob::new(&variant).map_err(bad)?);
-        }
-    }
-    set.build().map_err(bad)
-}
-
-/// Applies `--test` and `--input` to each problem, once, and gives it a time limit.
-struct Adjuster<'a> {
-    args: &'a JudgeArgs,
-    context: &'a Context<'a>,
-    filter: GlobSet,
-    input: Option<Test>,
-    /// Keeps each original alive, so that its address stays its own.
-    done: HashMap<*const Problem, (Arc<Problem>, Result<Arc<Problem>>)>,
-}
-
-impl Adjuster<'_> {
-    /// Looks at every shard's problems, since one shard alone may rightly have no such test.
-    fn check_filter<'c>(&self, choices: impl Iterator<Item = &'c Choice>) -> Result<()> {
-        let mut problems = choices.filter_map(Choice::entry).map(|entry| &entry.problem).peekable();
-        let is_beside = |pattern: &String| pattern.starts_with("beside");
-        if self.filter.is_empty()
-            || problems.peek().is_none()
-            || self.args.tests.iter().any(is_beside)
-            || problems.any(|problem| problem.tests.iter().any(|test| self.filter.is_match(&test.name)))
-        {
-            return Ok(());
-        }
-        Err(Diagnostic::new(format!("no test matches `{}`", self.args.tests.join("`, `")))
-            .help("`judge run -v` lists the tests' names"))
-    }
-    fn adjusted(&mut self, entry: Entry, console: &mut Console) -> Result<Entry> {
-        let key = Arc::as_ptr(&entry.problem);
-        if !self.done.contains_key(&key) {
-            self.done.insert(key, (entry.problem.clone(), self.adjust(&entry.problem, console)));
-        }
-        let mut entry = Entry { problem: self.done[&key].1.clone()?, ..entry };
-        if self.input.is_some() {
-            entry.solution.expectation = Expectation::accepted();
-        }
-        Ok(entry)
-    }
-
-    fn adjust(&self, problem: &Arc<Problem>, console: &mut Console) -> Result<Arc<Problem>> {
-        if problem.tests.is_empty() && self.input.is_none() {
-            return Err(Diagnostic::new("this problem has no tests")
-                .file(&problem.dir)
-                .help("add one with `judge add`"));
-        }
-        let mut problem = with_time_limit(self.context, &self.args.options(), problem, console)?;
-        if self.input.is_some() || !self.filter.is_empty() {
-            let problem = Arc::make_mut(&mut problem);
-            // A score needs every test.
-            problem.scoring = None;
-            match &self.input {
-                Some(input) => {
-                    problem.tests = vec![Test {
-                        name: input.name.clone(),
-                        input: input.input.clone(),
-                        ..problem.new_test()
-                    }]
-                }
-                None => problem.tests.retain(|test| self.filter.is_match(&test.name)),
-            }
-        }
-        Ok(problem)
-    }
 }

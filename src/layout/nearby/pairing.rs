@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::lower_extension;
 use crate::model::{Data, Test, TestStore, text};
 
 const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs"];
@@ -93,7 +94,7 @@ pub fn pair(dir: &Path, files: Vec<PathBuf>) -> Vec<Pair> {
 }
 
 fn looks_alike(input: &Path, answer: &Path) -> bool {
-    let has_role_extension = |path: &Path| is_role_word(&crate::diagnostic::lower_extension(path));
+    let has_role_extension = |path: &Path| is_role_word(&lower_extension(path));
     has_role_extension(input) == has_role_extension(answer)
 }
 

@@ -1,6 +1,7 @@
 //! Expressions and conditions.
 
 use super::{Parsed, Parser};
+use crate::model::text;
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::lexer::Kind;
 
@@ -144,7 +145,7 @@ impl Parser<'_> {
                         .map(|id| &self.fields[*id])
                         .filter(|field| field.is_integer())
                         .map(|field| &field.name);
-                    let known = crate::model::text::listed(known, 10);
+                    let known = text::listed(known, 10);
                     return self.fail(format!(
                         "unknown name `{name}`; the names read before this point are: {}",
                         if known.is_empty() { "none" } else { &known }

@@ -1,7 +1,7 @@
 //! One field: its name, length, domain and modifiers.
 
 use super::{Parsed, Parser, not_empty};
-use crate::spec::expr::FieldId;
+use crate::spec::expr::{Expr, FieldId};
 use crate::spec::lexer::Kind;
 use crate::spec::syntax::{Bounds, Domain, Field, Order};
 
@@ -70,7 +70,7 @@ impl Parser<'_> {
         Ok(self.fields.len() - 1)
     }
 
-    fn modifiers(&mut self) -> Parsed<(Order, Option<crate::spec::expr::Expr>)> {
+    fn modifiers(&mut self) -> Parsed<(Order, Option<Expr>)> {
         let (mut order, mut total) = (Order::default(), None);
         while let Some(modifier) =
             ["distinct", "sorted", "increasing", "total"].into_iter().find(|modifier| self.take(modifier))

@@ -1,18 +1,21 @@
 //! The judge's own format: `problem.toml`, `tests/`, and programs known by their names.
 
-use std::collections::BTreeMap;
+mod groups;
+mod test_files;
+
 use std::path::{Path, PathBuf};
 
+use groups::{GroupTable, scoring};
 use serde::Deserialize;
+pub use test_files::add_tests;
 use toml::Spanned;
 
 use crate::config::units::{LimitsTable, Tolerance};
 use crate::config::{Languages, TomlFile};
-use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
-use crate::files::{children, files_below};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension};
+use crate::files::children;
 use crate::model::{
-    Aggregation, Comparison, Convention, Data, Grading, Group, Jury, Layout, Member, NamedFiles, Problem,
-    Scoring, Source, Test, TestStore, text,
+    Comparison, Convention, Grading, Jury, Layout, NamedFiles, Problem, Source, TestStore, text,
 };
 
 /// Files that share a program's name without being a program.
@@ -72,27 +75,6 @@ enum Mode {
 struct FilesTable {
     input: Option<Spanned<String>>,
     output: Option<Spanned<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct GroupTable {
-    name: Spanned<String>,
-    points: Spanned<f64>,
-    #[serde(default)]
-    scoring: GroupScoring,
-    #[serde(default)]
-    requires: Vec<Spanned<String>>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum GroupScoring {
-    #[default]
-    #[serde(alias = "all")]
-    AllOrNothing,
-    Min,
-    Sum,
 }
 
 impl Alias {
@@ -239,112 +221,4 @@ fn program(entries: &[PathBuf], name: &str, languages: &Languages) -> Result<Opt
                 .help("rename or remove one of them"))
         }
     }
-}
-
-/// Adds `NAME.in` with `NAME.ans` or `NAME.out`: samples first, then in natural order.
-pub fn add_tests(problem: &mut Problem, dir: &Path) -> Result<()> {
-    problem.secrets.push(dir.to_owned());
-    if dir.symlink_metadata().is_err() {
-        return Ok(());
-    }
-    let mut found: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
-    let mut ignored = Vec::new();
-    for path in files_below(dir, |_| true)? {
-        let name =
-            text::composed(&path.strip_prefix(dir).unwrap_or(&path).with_extension("").to_string_lossy());
-        match ["in", "ans", "out"].iter().position(|extension| lower_extension(&path) == *extension) {
-            Some(role) => {
-                if let Some(twin) = found.entry(name).or_default()[role].replace(path.clone()) {
-                    return Err(Diagnostic::new(format!("this names the same test as {}", file_name(&twin)))
-                        .file(&path)
-                        .help("rename one of them"));
-                }
-            }
-            None if lower_extension(&path) == "md" => {}
-            None => ignored.push(file_name(&path)),
-        }
-    }
-    let mut tests = Vec::with_capacity(found.len());
-    for (name, [input, answer, output]) in found {
-        let answer = answer.or(output);
-        let Some(input) = input else {
-            let error = Diagnostic::new("this answer has no input").file(&answer.unwrap_or_default());
-            return Err(error.help(format!("add {name}.in beside it, or remove it")));
-        };
-        // A link may lead out of the folder.
-        problem.secrets.extend(answer.iter().filter(|answer| answer.is_symlink()).cloned());
-        tests.push(Test::new(text::visible(name), Data::File(input), answer.map(Data::File)));
-    }
-    if tests.is_empty() && !ignored.is_empty() {
-        tests = super::nearby::tests_below(dir)?;
-    } else if !ignored.is_empty() {
-        let names = text::visible(text::listed(ignored, 5));
-        problem.warnings.push(format!(
-            "{}: not used, because a test is NAME.in with NAME.ans or NAME.out: {names}",
-            shown(dir)
-        ));
-    }
-    super::sort_tests(&mut tests);
-    problem.tests.extend(tests);
-    Ok(())
-}
-
-/// Puts the tests in the order of their groups, after those that have none.
-fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Result<Scoring> {
-    let group_of = |test: &Test| {
-        tables.iter().position(|table| {
-            let name = text::composed(table.name.get_ref());
-            test.name.strip_prefix(&name).is_some_and(|rest| rest.starts_with('/'))
-                || (name == "sample" && test.is_sample())
-        })
-    };
-    tests.sort_by_cached_key(group_of);
-    let members = |group| {
-        tests.iter().filter(move |test| group_of(test) == group).map(|test| Member::Test(test.name.clone()))
-    };
-    let mut groups = vec![Group {
-        members: members(None).collect(),
-        always_accept: true,
-        capped: true,
-        ..Group::default()
-    }];
-    for (index, table) in tables.iter().enumerate() {
-        let (name, points) = (table.name.get_ref(), *table.points.get_ref());
-        let members: Vec<Member> = members(Some(index)).collect();
-        if members.is_empty() {
-            return Err(file
-                .error(&table.name, format!("the group `{name}` has no tests of its own"))
-                .help(format!("put them in tests/{name}/")));
-        }
-        if !(0.0..=1e9).contains(&points) {
-            return Err(file.error(&table.points, "points are a number from 0 to 1e9"));
-        }
-        let earlier = || tables[..index].iter().map(|table| table.name.get_ref().as_str());
-        let requires = table.requires.iter().map(|wanted| {
-            earlier().position(|name| name == wanted.get_ref()).map(|position| position + 1).ok_or_else(
-                || {
-                    file.error(wanted, format!("no group above this one is named `{}`", wanted.get_ref()))
-                        .suggest(wanted.get_ref(), earlier())
-                },
-            )
-        });
-        let (aggregation, test_points) = match table.scoring {
-            GroupScoring::AllOrNothing => (Aggregation::AllOrNothing, points),
-            GroupScoring::Min => (Aggregation::Min, points),
-            GroupScoring::Sum => (Aggregation::Sum, points / members.len() as f64),
-        };
-        let requires = requires.collect::<Result<_>>()?;
-        groups[0].members.push(Member::Group(index + 1));
-        groups.push(Group {
-            name: name.clone(),
-            members,
-            aggregation,
-            test_points,
-            requires,
-            always_accept: true,
-            capped: true,
-            ..Group::default()
-        });
-    }
-    Ok(Scoring { groups, max_score: Some(tables.iter().map(|table| table.points.get_ref()).sum()) })
 }

@@ -1,13 +1,16 @@
 //! Draws an input. Constraints are built directly; only what cannot be, like `require`, is drawn again.
 
-use std::collections::HashSet;
+mod column;
+mod size;
+
+use column::Column;
 
 use super::MAX_VALUES;
 use super::draw::{Random, Style};
-use super::expr::{Expr, FieldId, Values};
+use super::expr::{FieldId, Values};
 use super::graph;
 use super::parse::too_large;
-use super::syntax::{Field, Item, Order, Repeat, Spec, Statement, Until, separate};
+use super::syntax::{Field, Item, Order, Repeat, Shape, Spec, Statement, Until, separate};
 use crate::diagnostic::Result;
 
 /// How often one row is drawn again, and how much may be thrown away in all.
@@ -91,14 +94,6 @@ impl Spec {
             }
         }
     }
-}
-
-/// The values of one array, or of one field down the rows of a repeat.
-#[derive(Default)]
-struct Column {
-    /// Drawn all at once when the bounds are steady, and otherwise one by one.
-    values: Vec<Vec<i128>>,
-    seen: HashSet<Vec<i128>>,
 }
 
 #[derive(Clone, Copy)]
@@ -204,29 +199,6 @@ impl Generator<'_> {
         }
     }
 
-    fn size(&mut self, (low, high): (i128, i128), counts_cases: bool, at: usize) -> Drawn<i128> {
-        let width = Some(high - low).filter(|width| *width >= 0).ok_or(Setback::Stuck(at))?;
-        let above = match (self.scale, counts_cases) {
-            (Scale::Size(size), _) => {
-                let size = i128::from(if counts_cases { size.min(10) } else { size });
-                let most = width.min(size + self.random.magnitude((1 << (self.attempt / 16).min(20)) - 1));
-                // Half of the time, near the top.
-                let least = if self.attempt == 0 { self.random.between(0, 1) * most * 3 / 4 } else { 0 };
-                self.random.between(least, most)
-            }
-            (Scale::Edge(Edge::Min), _) | (Scale::Edge(Edge::OneHuge), true) => {
-                self.random.between(0, width.min((self.attempt / 4).into()))
-            }
-            (Scale::Edge(Edge::ManyTiny), false) => {
-                self.random.between(0, width.min(2 + i128::from(self.attempt / 4)))
-            }
-            _ if self.attempt == 0 => width,
-            _ if self.attempt < 8 => width - self.random.between(0, width.min(self.attempt.into())),
-            _ => self.random.magnitude(width),
-        };
-        Ok(low + above)
-    }
-
     fn style(&mut self, id: FieldId) -> Style {
         match self.scale {
             _ if self.attempt > 0 => {
@@ -242,53 +214,6 @@ impl Generator<'_> {
             _ if self.spec.fields[id].is_text() && self.random.between(0, 1) == 0 => Style::Uniform,
             _ => self.styles[id],
         }
-    }
-
-    /// Lowers a size's `high` so that a condition like `n * m <= 1e5` can hold, with later names at their least.
-    fn within_conditions(&mut self, id: FieldId, low: i128, high: i128) -> i128 {
-        let fields = &self.spec.fields;
-        if fields[id].conditions.is_empty() || fields[id].bounds().is_none() {
-            return high;
-        }
-        let later: Vec<FieldId> =
-            fields[id].conditions.iter().flat_map(Expr::names).filter(|other| *other > id).collect();
-        let mut values = self.values.clone();
-        let mut holds = |size: i128| {
-            values.fields[id] = size;
-            for other in &later {
-                values.fields[*other] =
-                    fields[*other].span(&values).map_or(0, |(least, _)| fields[*other].number(least));
-            }
-            fields[id]
-                .conditions
-                .iter()
-                .all(|condition| condition.value(&values).is_some_and(|holds| holds != 0))
-        };
-        let (mut allowed, mut refused) = (low, high + 1);
-        if self.attempt > 0 || !holds(low) {
-            return high;
-        }
-        while refused - allowed > 1 {
-            let middle = if refused > high { high } else { allowed + (refused - allowed) / 2 };
-            *(if holds(middle) { &mut allowed } else { &mut refused }) = middle;
-        }
-        // Taking it all would always leave the later sizes at their least.
-        let shares =
-            self.scale == Scale::Edge(Edge::OneHuge) && later.iter().any(|other| fields[*other].is_size);
-        if shares { low + self.random.magnitude(allowed - low) } else { allowed }
-    }
-
-    /// Lowers `high` so that the field's total holds, with `later` values of `least` still to come.
-    fn within_total(&self, id: FieldId, high: i128, least: i128, later: i128) -> Drawn<i128> {
-        let field = &self.spec.fields[id];
-        let bound = field.total_bound(&self.values).ok_or(Setback::Stuck(field.at))?;
-        let left = bound.saturating_sub(self.sums[id]).saturating_sub(least.max(0).saturating_mul(later));
-        Ok(match &field.domain {
-            super::syntax::Domain::Words { numbers: Some(numbers), .. } => {
-                high.min(numbers.partition_point(|number| *number <= left) as i128 - 1)
-            }
-            _ => high.min(left.max(least - 1)),
-        })
     }
 
     fn field(&mut self, id: FieldId) -> Drawn<Vec<i128>> {
@@ -377,91 +302,6 @@ impl Generator<'_> {
         Ok(code)
     }
 
-    /// The value at `position` of `count` that must be distinct or in order.
-    fn in_column(
-        &mut self,
-        id: FieldId,
-        column: &mut Column,
-        position: usize,
-        count: usize,
-    ) -> Drawn<Vec<i128>> {
-        let field = &self.spec.fields[id];
-        let is_string = field.is_column && field.length.is_some();
-        if is_string || (field.is_steady && !field.is_size && (field.total.is_none() || field.is_text())) {
-            if position == 0 || column.values.is_empty() {
-                column.values =
-                    if is_string { self.strings(id, count)? } else { self.steady_column(id, field, count)? };
-            }
-            // A row that is drawn again needs another value, which only a new start can give.
-            return column.values.get(position).cloned().ok_or(Setback::Stuck(field.at));
-        }
-        for undone in column.values.drain(position.min(column.values.len())..) {
-            column.seen.remove(&undone);
-        }
-        let least =
-            column.values.last().map_or(i128::MIN / 2, |last| last[0] + i128::from(field.order.is_distinct));
-        let to_come = (count - position - 1) as i128;
-        let (sum, room) = (self.sums[id], self.room);
-        for tries in 0..200 {
-            let style = if tries == 0 { self.style(id) } else { Style::Uniform };
-            let code = vec![self.element(
-                id,
-                style,
-                field.order.is_sorted.then_some((least, to_come)),
-                to_come.max(self.row.later),
-            )?];
-            if !field.order.is_distinct || column.seen.insert(code.clone()) {
-                column.values.push(code.clone());
-                return Ok(code);
-            }
-            (self.sums[id], self.room) = (sum, room);
-            self.waste += 1;
-        }
-        Err(Setback::Stuck(field.at))
-    }
-
-    fn steady_column(&mut self, id: FieldId, field: &Field, count: usize) -> Drawn<Vec<Vec<i128>>> {
-        self.spend(count as i128, field.at)?;
-        let (low, high) =
-            field.span(&self.values).filter(|(low, high)| low <= high).ok_or(Setback::Stuck(field.at))?;
-        let style = self.style(id);
-        let mut codes = match field.order.is_distinct {
-            true => style.draw_distinct(self.random, low, high, count).ok_or(Setback::Stuck(field.at))?,
-            false => (0..count).map(|_| style.draw(self.random, low, high)).collect(),
-        };
-        if field.order.is_sorted {
-            codes.sort_unstable();
-        }
-        Ok(codes.into_iter().map(|code| vec![code]).collect())
-    }
-
-    fn strings(&mut self, id: FieldId, count: usize) -> Drawn<Vec<Vec<i128>>> {
-        let (field, outer, row) = (&self.spec.fields[id], self.attempt, self.row);
-        let (mut strings, mut seen) = (Vec::new(), HashSet::new());
-        while strings.len() < count {
-            let (sum, room) = (self.sums[id], self.room);
-            self.row.later = row.later - strings.len() as i128;
-            let string = self.value(id, Order::default())?;
-            if !field.order.is_distinct || seen.insert(string.clone()) {
-                strings.push(string);
-                self.attempt -= (self.attempt - outer).min(1);
-                continue;
-            }
-            // Short strings run out, so later attempts allow longer ones.
-            (self.sums[id], self.room, self.waste) = (sum, room, self.waste + string.len() + 1);
-            self.attempt += 2;
-            if self.attempt - outer > MAX_ATTEMPTS {
-                self.attempt = outer;
-                return Err(Setback::Stuck(field.at));
-            }
-        }
-        (self.attempt, self.row) = (outer, row);
-        if field.order.is_sorted {
-            strings.sort();
-        }
-        Ok(strings)
-    }
-
     fn repeat(&mut self, repeat: &Repeat) -> Drawn<()> {
         let stuck = || Setback::Stuck(repeat.at);
         let inner = &self.spec.fields[repeat.fields.clone()];
@@ -502,12 +342,7 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn edges(
-        &mut self,
-        repeat: &Repeat,
-        shape: super::syntax::Shape,
-        count: usize,
-    ) -> Option<Vec<graph::Edge>> {
+    fn edges(&mut self, repeat: &Repeat, shape: Shape, count: usize) -> Option<Vec<graph::Edge>> {
         let vertices = graph::vertices(self.spec, shape, &self.values, count as i128)?;
         let [from, to] = shape.ends.map(|end| self.spec.fields[end].bounds());
         let (from, to) = (from?, to?);

@@ -1,0 +1,144 @@
+//! Finds the solutions in files, folders and packages.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::{Selected, Selector};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
+use crate::engine::{Entry, inputs_of};
+use crate::files::{archive, children, files_below, natural_order};
+use crate::layout::{Format, is_tool_name};
+use crate::model::{Expectation, Solution, Source};
+
+/// Folders that hold other people's code, or what a build made.
+const NEVER_SEARCHED: &[&str] = &["target", "node_modules", "venv", "third_party"];
+
+/// Files that only hold a project together.
+const NEVER_SOLUTIONS: &[&str] = &["__init__.py", "module-info.java", "package-info.java"];
+
+impl Selector<'_> {
+    /// The solutions in these files and folders, each once.
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Vec<Selected>> {
+        let mut found = Vec::new();
+        for path in paths {
+            if !path.exists() {
+                let siblings: Vec<String> = path
+                    .parent()
+                    .map(children)
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|path| file_name(path))
+                    .collect();
+                return Err(Diagnostic::new("there is no such file or folder")
+                    .file(path)
+                    .suggest(&file_name(path), siblings.iter().map(String::as_str)));
+            }
+            match self.package_around(path) {
+                Some(package) => found.extend(self.submissions(path, package)),
+                None if path.is_dir() => found.extend(self.search(path)?),
+                None => found.push(Selected::named(path.clone())),
+            }
+        }
+        let mut seen = HashSet::new();
+        found.retain(|selected| seen.insert(selected.path.clone()));
+        Ok(found)
+    }
+
+    /// The package or zip that the path is, or lies in.
+    pub(super) fn package_around<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let is_package =
+            |dir: &&Path| matches!(Format::declared_in(dir), Some(Format::Icpc | Format::Polygon));
+        if archive::is_archive(path) {
+            Some(path)
+        } else {
+            path.ancestors().find(is_package).filter(|_| self.problem.is_none())
+        }
+    }
+
+    /// The package's own submissions at or below the path; or else the path, as one more solution to it.
+    fn submissions(&self, path: &Path, package: &Path) -> Vec<Selected> {
+        // A broken package is reported when its turn comes, and does not stop the others.
+        let Ok(package) = &self.catalog.at(package) else { return vec![Selected::named(path.to_owned())] };
+        let is_meant = |solution: &&Solution| {
+            archive::is_archive(path)
+                || solution.source.path.starts_with(path)
+                || path.starts_with(&solution.source.path)
+        };
+        let selected = package.submissions.iter().filter(is_meant).map(|solution| {
+            let expectation =
+                if self.strict { Expectation::accepted() } else { solution.expectation.clone() };
+            let mut entry = Entry::new(Solution { expectation, ..solution.clone() }, package);
+            if let Some(inner) =
+                solution.source.path.strip_prefix(&package.dir).ok().filter(|_| archive::is_archive(path))
+            {
+                entry.path = shown(&path.join(inner));
+            }
+            Selected {
+                path: solution.source.path.clone(),
+                is_named: solution.source.path == path,
+                top: None,
+                packaged: Some(entry),
+            }
+        });
+        let mut selected: Vec<Selected> = selected.collect();
+        if selected.is_empty() && path.is_file() && !archive::is_archive(path) {
+            selected.push(Selected::named(path.to_owned()));
+        }
+        selected
+    }
+
+    fn search(&self, top: &Path) -> Result<Vec<Selected>> {
+        let settings = self.settings;
+        let mut packages = Vec::new();
+        let mut files = files_below(top, |dir| {
+            let is_library = (settings.problems.iter().any(|root| root == dir)
+                && dir.join("testcase").is_dir())
+                || settings.include.iter().any(|root| root == dir);
+            let is_wanted = !is_library
+                && !settings.excludes(dir)
+                && !NEVER_SEARCHED.iter().any(|name| dir.ends_with(name));
+            match Format::declared_in(dir).filter(|_| is_wanted) {
+                Some(Format::Icpc | Format::Polygon) => packages.push(dir.to_owned()),
+                Some(Format::Library) => {}
+                Some(Format::Native) | None => return is_wanted,
+            }
+            false
+        })?;
+        files.retain(|file| {
+            let is_tool = || is_tool_name(&file_stem(file)) && file.parent().and_then(Format::of).is_some();
+            let is_cargos = || {
+                (file.ends_with("src/lib.rs") || file.ends_with("build.rs"))
+                    && file.ancestors().take(3).any(|dir| dir.join("Cargo.toml").is_file())
+            };
+            settings.languages.of_file(file).is_some_and(|language| !language.hidden)
+                && !settings.excludes(file)
+                && settings.template.as_ref() != Some(file)
+                && !NEVER_SOLUTIONS.iter().any(|name| file.ends_with(name))
+                && !is_tool()
+                && !is_cargos()
+        });
+        let included = self.included_by_others(&files);
+        let files = files.into_iter().filter(|file| !included.contains(file));
+        let mut found: Vec<Selected> = files
+            .map(|path| Selected { path, is_named: false, top: Some(top.to_owned()), packaged: None })
+            .collect();
+        found.extend(packages.iter().flat_map(|package| self.submissions(package, package)));
+        found.sort_by(|left, right| {
+            natural_order(&left.path.to_string_lossy(), &right.path.to_string_lossy())
+        });
+        Ok(found)
+    }
+
+    fn included_by_others(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
+        let inputs: HashMap<&PathBuf, _> =
+            files.iter().map(|file| (file, inputs_of(&Source::new(file), self.settings))).collect();
+        // Two files that include each other must not both vanish.
+        let is_mutual =
+            |file: &PathBuf, input: &PathBuf| inputs.get(input).is_some_and(|theirs| theirs.contains(file));
+        inputs
+            .iter()
+            .flat_map(|(file, own)| own.iter().filter(|input| !is_mutual(file, input)))
+            .cloned()
+            .collect()
+    }
+}

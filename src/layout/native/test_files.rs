@@ -1,0 +1,57 @@
+//! The files in `tests/`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
+use crate::files::files_below;
+use crate::layout::{sort_tests, tests_below};
+use crate::model::{Data, Problem, Test, text};
+
+/// Adds `NAME.in` with `NAME.ans` or `NAME.out`: samples first, then in natural order.
+pub fn add_tests(problem: &mut Problem, dir: &Path) -> Result<()> {
+    problem.secrets.push(dir.to_owned());
+    if dir.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let mut found: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
+    let mut ignored = Vec::new();
+    for path in files_below(dir, |_| true)? {
+        let name =
+            text::composed(&path.strip_prefix(dir).unwrap_or(&path).with_extension("").to_string_lossy());
+        match ["in", "ans", "out"].iter().position(|extension| lower_extension(&path) == *extension) {
+            Some(role) => {
+                if let Some(twin) = found.entry(name).or_default()[role].replace(path.clone()) {
+                    return Err(Diagnostic::new(format!("this names the same test as {}", file_name(&twin)))
+                        .file(&path)
+                        .help("rename one of them"));
+                }
+            }
+            None if lower_extension(&path) == "md" => {}
+            None => ignored.push(file_name(&path)),
+        }
+    }
+    let mut tests = Vec::with_capacity(found.len());
+    for (name, [input, answer, output]) in found {
+        let answer = answer.or(output);
+        let Some(input) = input else {
+            let error = Diagnostic::new("this answer has no input").file(&answer.unwrap_or_default());
+            return Err(error.help(format!("add {name}.in beside it, or remove it")));
+        };
+        // A link may lead out of the folder.
+        problem.secrets.extend(answer.iter().filter(|answer| answer.is_symlink()).cloned());
+        tests.push(Test::new(text::visible(name), Data::File(input), answer.map(Data::File)));
+    }
+    if tests.is_empty() && !ignored.is_empty() {
+        tests = tests_below(dir)?;
+    } else if !ignored.is_empty() {
+        let names = text::visible(text::listed(ignored, 5));
+        problem.warnings.push(format!(
+            "{}: not used, because a test is NAME.in with NAME.ans or NAME.out: {names}",
+            shown(dir)
+        ));
+    }
+    sort_tests(&mut tests);
+    problem.tests.extend(tests);
+    Ok(())
+}

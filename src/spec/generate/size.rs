@@ -1,0 +1,77 @@
+//! Chooses sizes, and keeps them within the conditions and totals that come later.
+
+use super::{Drawn, Edge, Generator, Scale, Setback};
+use crate::spec::expr::{Expr, FieldId};
+use crate::spec::syntax::Domain;
+
+impl Generator<'_> {
+    pub(super) fn size(&mut self, (low, high): (i128, i128), counts_cases: bool, at: usize) -> Drawn<i128> {
+        let width = Some(high - low).filter(|width| *width >= 0).ok_or(Setback::Stuck(at))?;
+        let above = match (self.scale, counts_cases) {
+            (Scale::Size(size), _) => {
+                let size = i128::from(if counts_cases { size.min(10) } else { size });
+                let most = width.min(size + self.random.magnitude((1 << (self.attempt / 16).min(20)) - 1));
+                // Half of the time, near the top.
+                let least = if self.attempt == 0 { self.random.between(0, 1) * most * 3 / 4 } else { 0 };
+                self.random.between(least, most)
+            }
+            (Scale::Edge(Edge::Min), _) | (Scale::Edge(Edge::OneHuge), true) => {
+                self.random.between(0, width.min((self.attempt / 4).into()))
+            }
+            (Scale::Edge(Edge::ManyTiny), false) => {
+                self.random.between(0, width.min(2 + i128::from(self.attempt / 4)))
+            }
+            _ if self.attempt == 0 => width,
+            _ if self.attempt < 8 => width - self.random.between(0, width.min(self.attempt.into())),
+            _ => self.random.magnitude(width),
+        };
+        Ok(low + above)
+    }
+
+    /// Lowers a size's `high` so that a condition like `n * m <= 1e5` can hold, with later names at their least.
+    pub(super) fn within_conditions(&mut self, id: FieldId, low: i128, high: i128) -> i128 {
+        let fields = &self.spec.fields;
+        if fields[id].conditions.is_empty() || fields[id].bounds().is_none() {
+            return high;
+        }
+        let later: Vec<FieldId> =
+            fields[id].conditions.iter().flat_map(Expr::names).filter(|other| *other > id).collect();
+        let mut values = self.values.clone();
+        let mut holds = |size: i128| {
+            values.fields[id] = size;
+            for other in &later {
+                values.fields[*other] =
+                    fields[*other].span(&values).map_or(0, |(least, _)| fields[*other].number(least));
+            }
+            fields[id]
+                .conditions
+                .iter()
+                .all(|condition| condition.value(&values).is_some_and(|holds| holds != 0))
+        };
+        let (mut allowed, mut refused) = (low, high + 1);
+        if self.attempt > 0 || !holds(low) {
+            return high;
+        }
+        while refused - allowed > 1 {
+            let middle = if refused > high { high } else { allowed + (refused - allowed) / 2 };
+            *(if holds(middle) { &mut allowed } else { &mut refused }) = middle;
+        }
+        // Taking it all would always leave the later sizes at their least.
+        let shares =
+            self.scale == Scale::Edge(Edge::OneHuge) && later.iter().any(|other| fields[*other].is_size);
+        if shares { low + self.random.magnitude(allowed - low) } else { allowed }
+    }
+
+    /// Lowers `high` so that the field's total holds, with `later` values of `least` still to come.
+    pub(super) fn within_total(&self, id: FieldId, high: i128, least: i128, later: i128) -> Drawn<i128> {
+        let field = &self.spec.fields[id];
+        let bound = field.total_bound(&self.values).ok_or(Setback::Stuck(field.at))?;
+        let left = bound.saturating_sub(self.sums[id]).saturating_sub(least.max(0).saturating_mul(later));
+        Ok(match &field.domain {
+            Domain::Words { numbers: Some(numbers), .. } => {
+                high.min(numbers.partition_point(|number| *number <= left) as i128 - 1)
+            }
+            _ => high.min(left.max(least - 1)),
+        })
+    }
+}
