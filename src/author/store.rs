@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, PendingFile, archive::inner_path, is_litter};
-use crate::model::{Problem, Test, TestStore};
+use crate::model::{Data, Problem, Test, TestStore};
 
 pub enum Name {
     /// The user's own choice, which is used or refused.
@@ -137,7 +137,15 @@ impl<'a> Store<'a> {
 
     fn paths(&self, name: &str) -> Result<[PathBuf; 2]> {
         let is_plain = !name.is_empty() && !name.ends_with('/') && !name.contains(char::is_control);
-        let paths = self.patterns.map(|pattern| self.dir.join(pattern.replace("{}", name)));
+        let mut paths = self.patterns.map(|pattern| self.dir.join(pattern.replace("{}", name)));
+        // A test that is replaced keeps its files' names, such as `1.out`, so that none is left stale.
+        if let Some(old) = self.tests.iter().find(|test| test.name == name).filter(|_| !self.is_numbered) {
+            for (path, data) in paths.iter_mut().zip([old.stored_input(), old.answer.as_ref()]) {
+                if let Some(own) = data.and_then(Data::path).filter(|own| own.starts_with(self.dir)) {
+                    own.clone_into(path);
+                }
+            }
+        }
         // A folder on the way may be a link.
         let real = |path: &Path| path.ancestors().find_map(|above| above.canonicalize().ok());
         let stays_inside = |path: &PathBuf| {

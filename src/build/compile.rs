@@ -17,10 +17,10 @@ use super::unit::Unit;
 use super::{Builder, Built, CompileError, Mode, Program};
 use crate::cache::{Entry, Key, no_room};
 use crate::config::Syntax;
-use crate::diagnostic::{Result, shown};
+use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::{Access, Finished, Runner};
 use crate::files::is_litter;
-use crate::model::Source;
+use crate::model::{Limits, Source};
 use crate::sys;
 
 /// Before glibc 2.34, a static program crashes when it uses threads.
@@ -113,6 +113,11 @@ impl Builder<'_> {
         runner: &mut Runner,
     ) -> Result<Built> {
         let job = self.plan(source, access, mode, runner)?;
+        if let Some(limit) = source.terms.max_code_bytes.filter(|limit| job.unit.code_bytes > *limit) {
+            let message =
+                format!("the code is {} bytes long, and this problem allows {limit}", job.unit.code_bytes);
+            return Ok(Built::Failed(job.error(message)));
+        }
         let mut key = job
             .key("build")
             .with_all(job.fast_flags())
@@ -162,6 +167,13 @@ impl Builder<'_> {
         };
         let unit = Unit::gather(source, &self.settings.languages, &search, may_read)?;
         let language = unit.language.clone();
+        if let Some(allowed) = &source.terms.languages
+            && !allowed.iter().any(|name| name == language.package_name())
+        {
+            let error =
+                Diagnostic::new(format!("this problem does not allow {}", language.name)).file(&source.path);
+            return Err(error.help(format!("its `languages` are {}", allowed.join(", "))));
+        }
         let dir = source.path.parent().unwrap_or(&source.path);
         let tool = |command: &[String]| {
             let name = command.first().filter(|name| !name.starts_with('{'));
@@ -215,17 +227,15 @@ impl Builder<'_> {
                 flags.extend(["-I".into(), header.files().join("out").into()]);
                 facts.dependencies.extend(header_facts.dependencies.clone());
             }
+            let archive = self.class_archive(job, runner)?;
+            if let Some(archive) = &archive {
+                readable.push(archive.path());
+                flags.extend(archive.flags());
+            }
             flags.extend(include_flags(job, &root));
             let mut attempt = |fast: &[String]| {
                 let flags = flags.iter().cloned().chain(fast.iter().chain(&job.flags).map(OsString::from));
-                self.run_compiler(
-                    job,
-                    &job.unit.language.compile,
-                    &job.values(&root).with_list("flags", flags),
-                    &root,
-                    &readable,
-                    runner,
-                )
+                self.run_compiler(job, &job.values(&root).with_list("flags", flags), &root, &readable, runner)
             };
             let fast_flags = job.fast_flags();
             let mut finished = attempt(&fast_flags)?;
@@ -257,7 +267,6 @@ impl Builder<'_> {
     pub(super) fn run_compiler(
         &self,
         job: &Job<'_>,
-        template: &[String],
         values: &Values,
         root: &Path,
         readable: &[PathBuf],
@@ -270,19 +279,27 @@ impl Builder<'_> {
             .for_each(|path| access.read(path));
         job.unit.files.values().for_each(|file| access.read(&file.origin));
         let mut values = values.clone();
-        if template.iter().chain(&language.compile_env).any(|word| word.contains("{shared}")) {
-            let shared = self.cache.shared_dir(&language.name)?;
-            access.write(&shared);
-            values = values.with("shared", shared);
+        let has_own_cache =
+            language.compile.iter().chain(&language.compile_env).any(|word| word.contains("{shared}"));
+        let shared = has_own_cache.then(|| self.cache.shared(&language.name)).transpose()?;
+        if let Some(dir) = shared.as_ref().map(Entry::files) {
+            access.write(&dir);
+            values = values.with("shared", dir);
         }
-        let mut template = template.to_vec();
+        let mut template = language.compile.clone();
         if !template.iter().chain(&language.run).any(|word| word == "{flags}") {
             template.insert(1, "{flags}".into());
         }
         let mut argv = values.fill(&template);
         let tools: Vec<&Tool> = job.compiler.iter().chain(&job.runtime).map(Arc::as_ref).collect();
         argv[0] = tools[0].path.clone().into();
-        run_build_step(argv, values.fill(&language.compile_env), &tools, access, [root, root], LIMITS, runner)
+        let stated = job.source.terms.compiler_limits;
+        let limits = Limits {
+            time: stated.time.unwrap_or(LIMITS.time),
+            memory: stated.memory.unwrap_or(LIMITS.memory),
+            ..LIMITS
+        };
+        run_build_step(argv, values.fill(&language.compile_env), &tools, access, [root, root], limits, runner)
     }
 }
 

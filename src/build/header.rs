@@ -4,7 +4,6 @@
 //! it is sure to mean the same, so a `#define` before the include falls back by itself.
 
 use std::fs;
-use std::sync::PoisonError;
 
 use super::compile::{Facts, Job, include_flags, listed_dependencies};
 use super::dependencies::Dependency;
@@ -37,8 +36,7 @@ impl Builder<'_> {
         {
             return Ok(Some(hit));
         }
-        // Other workers compile without it rather than wait.
-        if !self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(key.name()) {
+        if !self.claim(&key) {
             return Ok(None);
         }
         let entry = self.cache.begin()?;
@@ -54,7 +52,7 @@ impl Builder<'_> {
             .with_list("flags", flags.chain(["-c", "-x", "c++-header"].map(Into::into)))
             .with("sources", &input)
             .with("binary", root.join("out").join(format!("{name}.gch")));
-        let finished = self.run_compiler(job, &job.unit.language.compile, &values, &root, &[], runner)?;
+        let finished = self.run_compiler(job, &values, &root, &[], runner)?;
         if finished.outcome.exit_code() != Some(0) {
             return Ok(None);
         }

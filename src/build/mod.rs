@@ -1,6 +1,7 @@
 //! Source to a runnable [`Program`]: finding the toolchain, adapting the files, compiling and caching.
 
 mod adapt;
+mod class_archive;
 mod command;
 mod compile;
 mod crates;
@@ -18,14 +19,14 @@ mod unit;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use includes::included_files;
 pub use program::{Program, Renames};
 pub use toolchain::Toolchains;
 pub use unit::{MAX_SOURCE_BYTES, language_of};
 
-use crate::cache::Cache;
+use crate::cache::{Cache, Key};
 use crate::config::Settings;
 use crate::diagnostic::Result;
 use crate::exec::{Access, Runner};
@@ -58,7 +59,7 @@ pub struct Builder<'a> {
     settings: &'a Settings,
     cache: &'a Cache,
     toolchains: Toolchains<'a>,
-    /// Precompiled headers that some worker has set out to make.
+    /// The precompiled headers and class archives that some worker has set out to make.
     claimed: Mutex<HashSet<String>>,
     /// Held while crates are built, which takes too long to do twice.
     building_crates: Mutex<()>,
@@ -86,6 +87,11 @@ impl<'a> Builder<'a> {
             return self.build_with_scripts(source, access, runner);
         }
         self.compile(source, access, mode, runner)
+    }
+
+    /// True for the one worker that is to make this aid to a build. The others do without rather than wait.
+    fn claim(&self, key: &Key) -> bool {
+        self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(key.name())
     }
 
     fn base_access(&self, source: &Source, secrets: &[PathBuf]) -> Access {

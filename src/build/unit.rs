@@ -11,7 +11,7 @@ use crate::cache::no_room;
 use crate::config::{Language, Languages, Syntax};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::files::{files_below, read_limited};
-use crate::model::{MIB, Source};
+use crate::model::{MIB, Source, Terms};
 
 pub const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 
@@ -32,6 +32,8 @@ pub struct Unit {
     pub files: BTreeMap<PathBuf, SourceFile>,
     pub main: PathBuf,
     pub class: String,
+    /// The size of the program's own files, without what it includes.
+    pub code_bytes: u64,
     /// Some file differs from what is on disk, so the build works on copies.
     pub is_copied: bool,
     pub notes: Vec<String>,
@@ -80,6 +82,7 @@ impl Unit {
             files: BTreeMap::new(),
             main: source.path.clone(),
             class: String::new(),
+            code_bytes: 0,
             is_copied: false,
             notes: Vec::new(),
         };
@@ -87,11 +90,13 @@ impl Unit {
             let is_compiled = !is_folder || is_own(&path);
             unit.add(path.clone(), &path, is_compiled, is_compiled || is_code(&path), &source.constants)?;
         }
-        let overlay = source.overlays.get(&language.name).or_else(|| source.overlays.get("default"));
+        unit.code_bytes = unit.files.values().map(|file| file.saved.len() as u64).sum();
+        let Terms { overlays, constants, .. } = &source.terms;
+        let overlay = overlays.get(language.package_name()).or_else(|| overlays.get("default"));
         for path in overlay.map(|overlay| files_below(overlay, |_| true)).transpose()?.unwrap_or_default() {
             let place =
                 dir.join(overlay.and_then(|overlay| path.strip_prefix(overlay).ok()).unwrap_or(&path));
-            unit.add(place, &path, is_own(&path), is_code(&path), &source.constants)?;
+            unit.add(place, &path, is_own(&path), is_code(&path), constants)?;
         }
         if is_folder || overlay.is_some() {
             unit.main = unit.choose_main(source, dir)?;

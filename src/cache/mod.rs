@@ -81,7 +81,7 @@ struct Listed {
 #[derive(Debug)]
 pub struct Entry {
     dir: PathBuf,
-    _lock: File,
+    lock: File,
     /// Set until it is published, so that it is removed when dropped.
     private: Option<TempDir>,
 }
@@ -91,11 +91,21 @@ impl Entry {
         self.dir.join(FILES)
     }
 
+    /// Keeps a private entry alive, and lets go of a shared one: thousands of tests would otherwise hold
+    /// a descriptor each.
+    pub fn keep_if_private(self) -> Option<Self> {
+        self.private.is_some().then_some(self)
+    }
+
     fn hold(dir: PathBuf, private: Option<TempDir>) -> io::Result<Self> {
         let lock = File::open(&dir)?;
         // Where the file system has no locks, only recent use protects an entry.
         let _ = lock.lock_shared();
-        Ok(Self { dir, _lock: lock, private })
+        Ok(Self { dir, lock, private })
+    }
+
+    fn mark_used(&self) {
+        let _ = self.lock.set_modified(SystemTime::now());
     }
 }
 
@@ -139,11 +149,15 @@ impl Cache {
         &self.root
     }
 
-    /// A folder for a compiler that keeps a cache of its own.
-    pub fn shared_dir(&self, name: &str) -> Result<PathBuf> {
-        let dir = self.root.join("shared").join(Key::new(name).name());
-        fs::create_dir_all(&dir).map_err(no_room)?;
-        Ok(dir)
+    /// A folder for a compiler that keeps a cache of its own. It is evicted whole, like any entry.
+    pub fn shared(&self, name: &str) -> Result<Entry> {
+        let dir = self.root.join("entries").join(Key::new("shared").with(name).name()).join("shared");
+        let entry =
+            fs::create_dir_all(dir.join(FILES)).and_then(|()| Entry::hold(dir, None)).map_err(no_room)?;
+        entry.mark_used();
+        // How much it grows by is unknown, so the next trim measures everything.
+        self.added.fetch_max(self.capacity, Ordering::Relaxed);
+        Ok(entry)
     }
 
     /// An intact entry under the key whose facts still hold.
@@ -166,7 +180,7 @@ impl Cache {
                 (Some(entry), Some(manifest))
                     if manifest.files.iter().all(|file| file.is_intact(&entry.files())) =>
                 {
-                    let _ = entry._lock.set_modified(SystemTime::now());
+                    entry.mark_used();
                     Some((entry, manifest.facts))
                 }
                 _ => {
@@ -217,14 +231,6 @@ impl Cache {
         let entry = self.begin()?;
         fill(&entry.files())?;
         Ok(self.publish(key, entry, &()))
-    }
-}
-
-impl Entry {
-    /// Keeps a private entry alive, and lets go of a shared one: thousands of tests would otherwise hold
-    /// a descriptor each.
-    pub fn keep_if_private(self) -> Option<Self> {
-        self.private.is_some().then_some(self)
     }
 }
 

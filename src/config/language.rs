@@ -33,6 +33,8 @@ pub struct Language {
     /// More of those, for a problem's own programs that include testlib.h.
     pub testlib_flags: Vec<String>,
     pub precompile: Vec<String>,
+    /// The compiler is `javac`, and starts from an archive of its own classes.
+    pub class_archive: bool,
     /// Flags for the rebuild that looks for the cause of a failure.
     pub check_flags: Vec<String>,
     pub env: Vec<String>,
@@ -54,6 +56,11 @@ pub struct Language {
 }
 
 impl Language {
+    /// What a package calls it. PyPy runs the same language as Python.
+    pub fn package_name(&self) -> &str {
+        if self.name == "pypy" { "python" } else { &self.name }
+    }
+
     /// The user's settings beat what the problem's home site gives.
     pub fn allowance(&self, site: Option<&Allowance>) -> Allowance {
         let site = site.copied().unwrap_or(Allowance::NONE);
@@ -108,6 +115,7 @@ pub struct LanguageTable {
     fast_flags: Option<Words>,
     testlib_flags: Option<Words>,
     precompile: Option<Vec<String>>,
+    class_archive: Option<bool>,
     check_flags: Option<Words>,
     env: Option<Vec<String>>,
     compile_env: Option<Vec<String>>,
@@ -215,6 +223,7 @@ impl LanguageTable {
             // These were written for the built-in command.
             (language.fast_flags, language.testlib_flags, language.check_flags, language.precompile) =
                 Default::default();
+            language.class_archive = false;
         }
         set(&mut language.syntax, self.syntax);
         set(&mut language.compile, command(self.compile)?);
@@ -223,6 +232,7 @@ impl LanguageTable {
         set(&mut language.fast_flags, words(self.fast_flags));
         set(&mut language.testlib_flags, words(self.testlib_flags));
         set(&mut language.precompile, self.precompile);
+        set(&mut language.class_archive, self.class_archive);
         set(&mut language.check_flags, words(self.check_flags));
         set(&mut language.env, self.env);
         set(&mut language.compile_env, self.compile_env);

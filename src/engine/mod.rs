@@ -51,7 +51,7 @@ pub struct Entry {
 impl Entry {
     pub fn new(mut solution: Solution, problem: &Arc<Problem>) -> Self {
         if !solution.source.is_tool {
-            solution.source.overlays.clone_from(&problem.overlays);
+            solution.source.terms.clone_from(&problem.terms);
         }
         let path = shown(&solution.source.path);
         Self {

@@ -117,7 +117,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
     for generator in &problem.generators {
         problem.tests.extend((1..=seeds).map(|seed| Test {
             name: format!("{}-{seed}", file_stem(&generator.path)),
-            input: Input::Generated { generator: generator.clone(), args: vec![seed.to_string()] },
+            input: Input::Generated { generator: generator.clone().into(), args: vec![seed.to_string()] },
             ..Test::default()
         }));
     }
@@ -127,7 +127,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
             answer: Some(dir.join(format!("{}.out", file_name(&generator.path))))
                 .filter(|path| path.is_file())
                 .map(Data::File),
-            input: Input::Generated { generator, args: Vec::new() },
+            input: Input::Generated { generator: generator.into(), args: Vec::new() },
             ..Test::default()
         }
     }));

@@ -18,7 +18,7 @@ pub struct Limits {
 }
 
 /// Limits as one source states them; what it leaves out comes from the next source.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StatedLimits {
     pub time: Option<Duration>,
     pub memory: Option<u64>,

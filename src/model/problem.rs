@@ -33,8 +33,7 @@ pub struct Problem {
     pub spec: Option<PathBuf>,
     /// Example solutions that come with the problem.
     pub submissions: Vec<Solution>,
-    /// Folders, by language or `default`, whose files are laid over each solution.
-    pub overlays: BTreeMap<String, PathBuf>,
+    pub terms: Terms,
     pub store: TestStore,
     /// Files and folders of test data, which no compiler or solution may read.
     pub secrets: Vec<PathBuf>,
@@ -103,7 +102,7 @@ impl Test {
 #[derive(Clone, Debug)]
 pub enum Input {
     Stored(Data),
-    Generated { generator: Source, args: Vec<String> },
+    Generated { generator: Box<Source>, args: Vec<String> },
 }
 
 impl Default for Input {
@@ -180,6 +179,19 @@ pub enum Convention {
     Kattis,
 }
 
+/// What a package lays down for the build of every solution.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Terms {
+    /// Folders, by language or `default`, whose files are laid over the solution.
+    pub overlays: BTreeMap<String, PathBuf>,
+    /// Values for `{{name}}` in those files.
+    pub constants: BTreeMap<String, String>,
+    /// `None` allows all.
+    pub languages: Option<Vec<String>>,
+    pub max_code_bytes: Option<u64>,
+    pub compiler_limits: StatedLimits,
+}
+
 /// A program to build: one file, or a folder of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {
@@ -194,8 +206,7 @@ pub struct Source {
     pub include: Vec<PathBuf>,
     /// Values for `{{name}}` in its text.
     pub constants: BTreeMap<String, String>,
-    /// See [`Problem::overlays`].
-    pub overlays: BTreeMap<String, PathBuf>,
+    pub terms: Terms,
     /// A ready-made command, which needs no build.
     pub command: Option<Vec<String>>,
     /// It is one of the problem's own tools, so it may be built by `build` and `run` scripts.

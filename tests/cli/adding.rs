@@ -150,3 +150,14 @@ fn answers_among_the_files_are_not_taken_for_inputs() {
     workspace.judge("add ab input1.txt output1.txt set").exits(0);
     assert_eq!((tests_in(&workspace), workspace.read("problems/ab/tests/01.ans").as_str()), (6, "6\n"));
 }
+
+#[test]
+fn a_replaced_test_keeps_the_names_of_its_files() {
+    let workspace = sum().with("problems/ab/tests/old.IN", "2 2\n").with("problems/ab/tests/old.out", "4\n");
+    workspace.judge_with_stdin("add ab --name old --force", "7 7").exits(0);
+    let read = |name| workspace.read(&format!("problems/ab/tests/{name}"));
+    assert_eq!(
+        ([read("old.IN"), read("old.out")], tests_in(&workspace)),
+        (["7 7\n", "14\n"].map(Into::into), 4)
+    );
+}

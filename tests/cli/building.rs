@@ -175,3 +175,18 @@ fn a_cargo_binary_builds_with_its_packages_dependencies() {
     workspace.judge("run contest").exits(0).says("1 passed");
     assert!(!workspace.has("contest/target") && !workspace.has("contest/Cargo.lock"));
 }
+
+#[test]
+fn a_compilers_own_cache_counts_towards_the_size_limit() {
+    let settings = |size: &str| {
+        format!(
+            "cache_size = '{size}'\n[languages.toy]\nextensions = ['toy']\ncompile = 'cp {{source}} {{shared}}/kept'\nrun = 'echo 3'"
+        )
+    };
+    for (size, kept) in [("1MiB", 1), ("100KiB", 0)] {
+        let workspace =
+            Workspace::ab().with("judge.toml", settings(size)).with("ab.toy", "x".repeat(200 << 10));
+        workspace.expect("ab.toy", "AC");
+        assert_eq!(cached_files(&workspace, "kept").len(), kept, "{size}");
+    }
+}

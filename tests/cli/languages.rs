@@ -15,7 +15,8 @@ fn judged(name: &str, source: impl AsRef<[u8]>, flags: &str, verdict: &str) -> s
 fn works(tool: &str, name: &str, flags: &str, deep: &str, greedy: &str) {
     if !is_missing(tool) {
         if cfg!(target_os = "linux") {
-            judged(name, deep, &format!("{flags} --memory-limit 512MiB"), "AC");
+            // A frame of PyPy takes about a kibibyte.
+            judged(name, deep, &format!("{flags} --memory-limit 1536MiB"), "AC");
         }
         judged(name, greedy, &format!("{flags} --memory-limit 64MiB --no-explain"), "MLE");
         judged(name, "this is ) not code", flags, "CE");
@@ -68,13 +69,7 @@ fn python() {
 
 #[test]
 fn pypy() {
-    works(
-        "pypy3",
-        "a.py",
-        "--language pypy",
-        &PYTHON_DEEP.replace("10**6", "10**5").replace("10**7", "10**6"),
-        "print(len([1] * (1 << 25)))",
-    );
+    works("pypy3", "a.py", "--language pypy", PYTHON_DEEP, "print(len([1] * (1 << 25)))");
 }
 
 #[test]
@@ -91,22 +86,29 @@ fn javascript() {
 
 #[test]
 fn go() {
-    if !is_missing("go") {
-        let source = "package main\nimport \"fmt\"\nfunc f(n int) int { if n == 0 { return 3 }; return f(n - 1) }\nfunc main() { fmt.Println(f(1000000)) }";
-        judged("_1 풀이_test.go", source, "", "AC");
-    }
+    let deep = "package main\nimport \"fmt\"\nfunc f(n int) int { if n == 0 { return 3 }; return f(n - 1) }\nfunc main() { fmt.Println(f(1000000)) }";
+    let greedy = "package main\nfunc main() { v := make([]byte, 1 << 28); for i := range v { v[i] = 1 } }";
+    works("go", "_1 풀이_test.go", "", deep, greedy);
 }
 
 #[test]
 fn kotlin() {
-    if !is_missing("kotlinc") {
-        judged(
-            "1 풀이.kt",
-            "package boj\nfun main() = println(readln().split(' ').sumOf { it.toInt() })",
-            "--memory-limit 64MiB",
-            "AC",
-        );
+    let deep = "package boj\nfun f(n: Int): Int = if (n == 0) readln().split(' ').sumOf { it.toInt() } else f(n - 1)\nfun main() = println(f(1000000))";
+    works("kotlinc", "1 풀이.kt", "", deep, "fun main() = println(LongArray(1 shl 24).size)");
+}
+
+#[test]
+fn javac_builds_the_same_with_and_without_its_class_archive() {
+    if is_missing("javac") {
+        return;
     }
+    let message = |settings: &str| {
+        let workspace =
+            Workspace::ab().with("judge.toml", settings).with("ab.java", format!("class A {{ {JAVA_SUM} }}"));
+        workspace.expect("ab.java", "AC");
+        workspace.with("ab.java", "class A { int a = b; }").expect("ab.java", "CE")["message"].clone()
+    };
+    assert_eq!(message(""), message("[languages.java]\nclass_archive = false"));
 }
 
 #[test]

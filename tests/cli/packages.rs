@@ -177,3 +177,34 @@ fn a_legacy_submission_may_be_wrong_before_it_crashes() {
         .exits(1)
         .says("no test got RE");
 }
+
+#[test]
+fn included_files_and_their_constants_reach_every_solution_and_the_reference() {
+    let driven = ". \"${0%/*}/step.inc\"; read a; echo $((a + step))";
+    let workspace = package(&format!("{CURRENT}constants:\n  step: 5"), &[("secret/1", "1\n", "6")])
+        .with("pkg/include/default/step.inc", "step={{step}}")
+        .with("pkg/submissions/accepted/a.sh", driven)
+        .with("mine.sh", driven);
+    workspace.expect("mine.sh -p pkg", "AC");
+    workspace.judge_with_stdin("add pkg --name 2", "2\n").exits(0);
+    assert_eq!(workspace.read("pkg/data/secret/2.ans"), "7\n");
+}
+
+#[test]
+fn a_packages_stated_terms_for_code_hold() {
+    let with = |yaml: &str| {
+        package(&format!("{CURRENT}{yaml}"), &[("secret/1", "1 2\n", "3")])
+            .with("short.sh", ADD)
+            .with("long.sh", format!("{ADD} #{}", "x".repeat(1024)))
+            .with(
+                "judge.toml",
+                "[languages.slow]\nextensions = ['slow']\ncompile = ['sh', '-c', 'sleep 3']\nrun = 'echo 3'",
+            )
+            .with("a.slow", "")
+    };
+    with("limits:\n  code: 1").expect("short.sh -p pkg", "AC");
+    with("limits:\n  code: 1").judge("run long.sh -p pkg").exits(1).says("CE").says("allows 1024");
+    with("limits:\n  compilation_time: 0.1").expect("a.slow -p pkg", "CE");
+    with("languages: [python3, bash]").expect("short.sh -p pkg", "AC");
+    with("languages: [python3, cpp]").judge("run short.sh -p pkg").exits(2).says("python, cpp");
+}

@@ -113,7 +113,7 @@ impl<'a> Plan<'a> {
         let mut preparations = Vec::with_capacity(problem.tests.len());
         for (number, test) in problem.tests.iter().enumerate() {
             let generator = match &test.input {
-                Input::Generated { generator, .. } => Some(generator),
+                Input::Generated { generator, .. } => Some(&**generator),
                 Input::Stored(_) => None,
             };
             let needs: Vec<JobId> = generator

@@ -9,13 +9,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde_json::Value;
 use yaml::{Yaml, scalar, words};
 
 use crate::config::{Languages, units};
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
-use crate::model::{Convention, Grading, Jury, MIB, Problem, Source, StatedLimits, TestStore, TimeRule};
+use crate::model::{
+    Convention, Grading, Jury, MIB, Problem, Source, StatedLimits, Terms, TestStore, TimeRule,
+};
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
@@ -68,19 +69,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     let tests = data.take_tests();
     let validators = package.input_validators();
     let submissions = submissions::read(&mut package, &tests)?;
-    if settings.text("languages").is_some_and(|languages| languages != "all")
-        || settings.get("languages").is_some_and(Value::is_array)
-    {
-        package.warn(&settings.path, "its `languages` list is not enforced");
-    }
-    let overlays = children(&dir.join("include")).into_iter().map(|folder| {
-        (
-            languages
-                .named(&file_name(&folder))
-                .map_or_else(|_| file_name(&folder), |language| language.name.clone()),
-            folder,
-        )
-    });
+    let terms = package.terms(&settings, &limits)?;
     Ok(Problem {
         id: file_name(dir),
         title: settings.text("name").or_else(|| settings.section("name").text("en")),
@@ -99,10 +88,10 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         reference: submissions
             .iter()
             .find(|solution| solution.expectation.is_plain_accept())
-            .map(|solution| solution.source.clone()),
+            .map(|solution| Source { terms: terms.clone(), ..solution.source.clone() }),
         validators,
         submissions,
-        overlays: overlays.collect(),
+        terms,
         store: TestStore::folder(dir.join("data/secret")),
         secrets: vec![dir.join("data")],
 
@@ -187,6 +176,25 @@ impl Package<'_> {
             self.warn(&settings.path, "a lower score is better in this problem");
         }
         Ok([words(settings.get("type")), words(settings.get("validation"))].concat())
+    }
+
+    fn terms(&self, settings: &Yaml, limits: &Yaml) -> Result<Terms> {
+        let own_name =
+            |code: String| self.languages.named(&code).map_or(code, |language| language.name.clone());
+        let overlays = children(&self.dir.join("include")).into_iter();
+        let allowed = words(settings.get("languages"));
+        Ok(Terms {
+            overlays: overlays.map(|folder| (own_name(file_name(&folder)), folder)).collect(),
+            constants: self.constants.clone(),
+            languages: (!allowed.is_empty() && allowed != ["all"])
+                .then(|| allowed.into_iter().map(own_name).collect()),
+            max_code_bytes: limits.number("code", |kibibytes| units::mebibytes(kibibytes / 1024.0))?,
+            compiler_limits: StatedLimits {
+                time: limits.number("compilation_time", units::seconds)?,
+                memory: limits.number("compilation_memory", units::mebibytes)?,
+                output: None,
+            },
+        })
     }
 
     fn tool(&self, path: PathBuf) -> Jury {
