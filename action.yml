@@ -2,7 +2,7 @@ name: judge
 description: Judge competitive-programming solutions, with annotations and a step summary
 inputs:
   args:
-    description: The arguments of `judge`, split as a shell would split them
+    description: The arguments of `judge`, split at spaces unless quoted; globs and variables are not expanded
     default: run
   working-directory:
     description: Where to run it
@@ -50,10 +50,11 @@ runs:
       env:
         JUDGE_ARGS: ${{ inputs.args }}
         JUDGE_CACHE_DIR: ${{ runner.temp }}/judge-cache
-      # xargs splits the arguments and runs nothing that is in them.
+      # xargs splits the arguments and runs nothing that is in them. An open quote fails the step.
       run: |
+        xargs printf '%s\0' <<< "$JUDGE_ARGS" > "$RUNNER_TEMP/judge-args"
         args=()
-        while IFS= read -r -d '' word; do args+=("$word"); done < <(xargs printf '%s\0' <<< "$JUDGE_ARGS")
+        while IFS= read -r -d '' word; do args+=("$word"); done < "$RUNNER_TEMP/judge-args"
         "$RUNNER_TEMP/judge-tool/bin/judge" "${args[@]}"
     - if: ${{ !cancelled() && steps.builds.outputs.cache-hit != 'true' }}
       uses: actions/cache/save@v4

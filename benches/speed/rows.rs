@@ -9,10 +9,11 @@ use crate::peers;
 
 type Row = fn(&Bench);
 
-pub const ALL: [(&str, Row); 8] = [
+pub const ALL: [(&str, Row); 9] = [
     ("small-tests", small_tests),
     ("edit-rust", edit_rust),
     ("edit-cpp", edit_cpp),
+    ("edit-java", edit_java),
     ("large-output", large_output),
     ("stress", stress),
     ("many-tests", many_tests),
@@ -90,6 +91,22 @@ fn edit_rust(bench: &Bench) {
 
 fn edit_cpp(bench: &Bench) {
     edited(bench, "mine.cpp", GEARS_CPP, "g++ -O2 -std=gnu++20 mine.cpp -o plain");
+}
+
+/// It has one test, because starting a JVM for each of many would hide the build.
+fn edit_java(bench: &Bench) {
+    let source = "import java.util.*;\nclass Main { public static void main(String[] a) { System.out.println(new Scanner(System.in).nextInt()); } }";
+    ["1.in", "1.ans"].iter().for_each(|file| bench.write(&format!("problems/p/tests/{file}"), "1\n"));
+    let edits = Cell::new(0);
+    let after_edit = |line: &str| {
+        bench.write("Main.java", format!("{source}// edit {}\n", edits.replace(edits.get() + 1)));
+        bench.run(line);
+    };
+    compare(
+        || after_edit("javac Main.java"),
+        || after_edit(&RUN.replace("mine.rs", "Main.java")),
+        Vec::new(),
+    );
 }
 
 fn large_output(bench: &Bench) {

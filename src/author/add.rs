@@ -1,9 +1,10 @@
 //! `judge add`: from files, folders and zips to valid tests with right answers.
 
+use std::collections::HashSet;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use super::store::{Name, Saved, Store};
+use super::store::{Name, Saved, Store, fingerprint};
 use crate::cache::Cache;
 use crate::compare;
 use crate::diagnostic::{Diagnostic, Result, file_stem, lower_extension, shown};
@@ -68,15 +69,18 @@ fn from_folder(dir: &Path, named_as: &Path) -> Result<Vec<Offered>> {
         .into_iter()
         .filter_map(|test| Some((test.name.clone(), test.stored_input()?.clone(), test.answer)))
         .collect();
-    if found.is_empty() {
-        let all = files::files_below(dir, |_| true)?;
-        let pairs = answers_among(&all);
-        let answer_of = |path: &Path| {
-            pairs.iter().find(|(input, _)| input == path).map(|(_, answer)| Data::File(answer.clone()))
-        };
-        let inputs =
-            all.iter().filter(|path| !["a", "ans", "out", "md"].contains(&lower_extension(path).as_str()));
-        found.extend(inputs.map(|path| (file_stem(path), Data::File(path.clone()), answer_of(path))));
+    let all = files::files_below(dir, |_| true)?;
+    let (pairs, is_all_inputs) = (answers_among(&all), found.is_empty());
+    let known: HashSet<PathBuf> =
+        found.iter().filter_map(|(_, input, _)| Some(input.path()?.to_owned())).collect();
+    for path in all.iter().filter(|path| {
+        !known.contains(*path) && !["a", "ans", "out", "md"].contains(&lower_extension(path).as_str())
+    }) {
+        let answer =
+            pairs.iter().find(|(input, _)| input == path).map(|(_, answer)| Data::File(answer.clone()));
+        found.extend(
+            (is_all_inputs || answer.is_some()).then(|| (file_stem(path), Data::File(path.clone()), answer)),
+        );
     }
     // A zip usually wraps its files in one folder, which is no group.
     let wrapper = found.first().and_then(|(name, ..)| Some(name[..=name.find('/')?].to_owned()));
@@ -108,21 +112,22 @@ pub fn add(
     manner: Manner,
 ) -> Result<Outcome> {
     let Offered { origin, name, input, answer } = offered;
-    let (test, problem) = (&kit.new_test, kit.panel.problem);
+    let problem = kit.panel.problem;
+    let test = &problem.new_test(&store.wanted(&name));
     let checked = if manner.is_raw {
         let as_read = if problem.raw_inputs { input.clone() } else { files::clean(&input.clone().into())? };
         kit.objection(runner, &as_read, test)?.map_or(Ok(input), Err)
     } else if input.trim_ascii().is_empty() {
         Err(Diagnostic::new("the input is empty").help("if it is meant to be, add it with --raw"))
     } else {
-        kit.tidied(runner, input)?
+        kit.tidied(runner, input, test)?
     };
     let input = checked.map_err(|objection| objection.named(&origin))?;
     let rules = test.comparison.unwrap_or(problem.grading.comparison);
     let is_exact = rules.layout == Layout::Exact;
     let given = answer.map(|answer| if manner.is_raw || is_exact { answer } else { files::tidy(&answer) });
     let data = Data::from(input.clone());
-    let twin = store.twin(&input).and_then(|twin| Some((twin, twin.answer.as_ref()?)));
+    let twin = store.twin(&name, &input).and_then(|twin| Some((twin, twin.answer.as_ref()?)));
     let known = match (kit.answer(runner, test, &data)?, twin) {
         (Some(answer), _) => Some((answer, "the reference".to_owned())),
         (None, Some((twin, answer))) => {
@@ -139,6 +144,12 @@ pub fn add(
                 .transpose()?;
             return Ok(Outcome::Disputed { by: by.clone(), diff });
         }
+    }
+    if let Some((given, (twin, old))) = given.as_ref().zip(twin)
+        && fingerprint(given) != fingerprint(&files::read(old)?)
+        && let Some(saved) = store.replace_answer(twin, given.clone())
+    {
+        return Ok(Outcome::Saved(saved));
     }
     let answer = given.or(known.map(|(answer, _)| answer)).or((!problem.needs_answers()).then(Vec::new));
     let answer = answer.ok_or_else(|| {

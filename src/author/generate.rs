@@ -5,6 +5,8 @@ use crate::engine::{self, Kit};
 use crate::exec::Runner;
 use crate::spec::{Edge, Random, Scale};
 
+const MAX_ATTEMPTS: u64 = 100;
+
 #[derive(Clone, Copy)]
 pub enum Request {
     /// `size` is for the spec; without one, each seed picks its own.
@@ -41,7 +43,8 @@ pub fn generate(
         return Err(error.help("describe the input in input.spec, in the problem's folder"));
     };
     // A validator may ask for more than the spec can say.
-    for stream in 0..100 {
+    let mut stream = 0;
+    loop {
         let random = &mut Random::new(seed, stream);
         let (name, scale) = match request {
             Request::Edge(edge) => (format!("edge-{}", edge.name()), Scale::Edge(edge)),
@@ -51,10 +54,14 @@ pub fn generate(
             ),
         };
         let input = spec.generate(random, scale)?;
-        if kit.validators_objection(runner, &input, &kit.new_test)?.is_none() {
-            return Ok((name, input));
+        stream += 1;
+        match kit.validators_objection(runner, &input, &kit.new_test)? {
+            None => return Ok((name, input)),
+            Some(objection) if stream == MAX_ATTEMPTS => {
+                let error = Diagnostic::new(format!("the spec makes no valid input for {name}: {objection}"));
+                return Err(error.help("make input.spec as strict as the validator, or write a generator"));
+            }
+            Some(_) => {}
         }
     }
-    Err(Diagnostic::new("the validator rejects every input that the spec makes")
-        .help("make input.spec as strict as the validator, or write a generator"))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, PendingFile, archive::inner_path, is_litter};
-use crate::model::{Data, Problem, Test, TestStore};
+use crate::model::{Data, Naming, Problem, Test, TestStore, text};
 
 pub enum Name {
     /// The user's own choice, which is used or refused.
@@ -17,20 +17,28 @@ pub enum Name {
 }
 
 pub enum Saved {
-    Added(PathBuf),
+    Added {
+        name: String,
+        path: PathBuf,
+        is_answer_empty: bool,
+    },
+    /// The answer file of the test that has this input already.
+    Answered(PathBuf),
     /// The test that has this input already.
     Duplicate(String),
 }
 
 /// Holds new tests back until [`Store::commit`], so that one bad test among many adds none.
 pub struct Store<'a> {
+    problem: &'a Problem,
     dir: &'a Path,
     patterns: [&'a str; 2],
-    is_numbered: bool,
-    tests: &'a [Test],
-    inputs: HashMap<blake3::Hash, String>,
+    naming: Naming,
+    /// The names of tests, by their subtask and input.
+    inputs: HashMap<(String, blake3::Hash), String>,
     taken: HashSet<PathBuf>,
-    pending: Vec<([PathBuf; 2], [Vec<u8>; 2])>,
+    /// Each test's files, the answer first.
+    pending: Vec<Vec<(PathBuf, Vec<u8>)>>,
     may_overwrite: bool,
 }
 
@@ -41,109 +49,129 @@ pub fn fingerprint(input: &[u8]) -> blake3::Hash {
 
 impl<'a> Store<'a> {
     pub fn open(problem: &'a Problem, may_overwrite: bool) -> Result<Self> {
-        let (dir, patterns, is_numbered) = match &problem.store {
-            TestStore::Files { dir, input, answer, numbered } => (dir, [input.as_str(), answer], *numbered),
+        let (dir, patterns, naming) = match &problem.store {
+            TestStore::Files { dir, input, answer, naming } => (dir, [input.as_str(), answer], *naming),
             TestStore::ReadOnly(help) => {
                 return Err(Diagnostic::new(format!("tests cannot be added to `{}`", problem.id)).help(help));
             }
         };
-        let mut inputs = HashMap::new();
+        let (inputs, taken, pending) = Default::default();
+        let mut store = Self { problem, dir, patterns, naming, inputs, taken, pending, may_overwrite };
         for test in problem.tests.iter().rev() {
-            let input = test.stored_input().filter(|input| files::size(input) <= files::MAX_HELD_BYTES);
-            inputs.extend(
-                input.map(files::read).transpose()?.map(|input| (fingerprint(&input), test.name.clone())),
-            );
+            if let Some(input) =
+                test.stored_input().filter(|input| files::size(input) <= files::MAX_HELD_BYTES)
+            {
+                store.inputs.insert(store.key(&test.name, &files::read(input)?), test.name.clone());
+            }
         }
-        Ok(Self {
-            dir,
-            patterns,
-            is_numbered,
-            tests: &problem.tests,
-            inputs,
-            taken: HashSet::new(),
-            pending: Vec::new(),
-            may_overwrite,
-        })
+        Ok(store)
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.dir
+    }
+
+    /// The name that the test has if it is free, or the start of it.
+    pub fn wanted(&self, name: &Name) -> String {
+        let name = match name {
+            Name::Exactly(name) | Name::Like(name) => name.as_str(),
+            Name::Numbered(prefix) => prefix,
+        };
+        match self.naming {
+            Naming::Within(folders) if !folders.iter().any(|folder| name.starts_with(folder)) => {
+                [folders[0], name].concat()
+            }
+            _ => name.to_owned(),
+        }
+    }
+
+    fn key(&self, name: &str, input: &[u8]) -> (String, blake3::Hash) {
+        (self.problem.subtask_of(name).to_owned(), fingerprint(input))
+    }
+
+    fn stored(&self, name: &str) -> Option<&'a Test> {
+        self.problem.tests.iter().find(|test| test.name == name)
+    }
+
+    /// The name of the test that has this input. A test that is in no subtask may repeat none of them.
+    fn twin_name(&self, name: &Name, input: &[u8]) -> Option<&String> {
+        let key = self.key(&self.wanted(name), input);
+        let in_any =
+            || self.inputs.iter().filter(|((_, print), _)| *print == key.1).map(|(_, name)| name).min();
+        self.inputs.get(&key).or_else(|| self.problem.is_outside_groups(&self.wanted(name)).then(in_any)?)
     }
 
     /// The stored test that has this input.
-    pub fn twin(&self, input: &[u8]) -> Option<&'a Test> {
-        let name = self.inputs.get(&fingerprint(input))?;
-        self.tests.iter().find(|test| test.name == *name)
+    pub fn twin(&self, name: &Name, input: &[u8]) -> Option<&'a Test> {
+        self.stored(self.twin_name(name, input)?)
+    }
+
+    fn own_file(&self, data: Option<&'a Data>) -> Option<&'a Path> {
+        data?.path().filter(|path| path.starts_with(self.dir))
+    }
+
+    /// `None` when the answer is in no file of ours.
+    pub fn replace_answer(&mut self, test: &'a Test, answer: Vec<u8>) -> Option<Saved> {
+        let path = self.own_file(test.answer.as_ref()).filter(|_| self.may_overwrite)?.to_owned();
+        self.pending.push(vec![(path.clone(), answer)]);
+        Some(Saved::Answered(path))
     }
 
     pub fn add(&mut self, name: &Name, input: Vec<u8>, answer: Vec<u8>) -> Result<Saved> {
         if let Name::Exactly(name) | Name::Like(name) = name {
             self.paths(name)?;
         }
-        let is_replacement = |twin: &String| {
-            self.may_overwrite && matches!(name, Name::Exactly(name) | Name::Like(name) if name == twin)
-        };
-        if let Some(twin) = self.inputs.get(&fingerprint(&input)).filter(|twin| !is_replacement(twin)) {
+        if let Some(twin) = self.twin_name(name, &input).filter(|twin| !self.may_replace(name, twin)) {
             return Ok(Saved::Duplicate(twin.clone()));
         }
-        let (name, paths) = self.place(name)?;
-        self.inputs.insert(fingerprint(&input), name);
-        self.taken.insert(paths[0].clone());
-        self.pending.push((paths.clone(), [input, answer]));
-        let [input_path, _] = paths;
-        Ok(Saved::Added(input_path))
+        let (name, [path, answer_path]) = self.place(name)?;
+        self.inputs.insert(self.key(&name, &input), name.clone());
+        self.taken.insert(path.clone());
+        let is_answer_empty = answer.trim_ascii().is_empty();
+        self.pending.push(vec![(answer_path, answer), (path.clone(), input)]);
+        Ok(Saved::Added { name: text::visible(name), path, is_answer_empty })
+    }
+
+    fn may_replace(&self, name: &Name, test: &str) -> bool {
+        self.may_overwrite && !matches!(name, Name::Numbered(_)) && self.wanted(name) == test
     }
 
     fn place(&self, name: &Name) -> Result<(String, [PathBuf; 2])> {
-        let is_free = |name: &str, paths: &[PathBuf; 2]| {
-            !self.taken.contains(&paths[0])
-                && paths.iter().all(|path| path.symlink_metadata().is_err())
-                && (self.is_numbered || self.tests.iter().all(|test| test.name != name))
-        };
+        let (wanted, is_numbered) = (self.wanted(name), self.naming == Naming::Numbered);
+        let numbered = |start: u64| (start..).map(|number| format!("{wanted}-{number}"));
         let candidates: Box<dyn Iterator<Item = String>> = match name {
-            Name::Exactly(name)
-                if self.is_numbered
-                    && name.parse::<u64>().is_err()
-                    && !self.patterns[0].starts_with("{}.") =>
+            Name::Exactly(_)
+                if is_numbered && wanted.parse::<u64>().is_err() && !self.patterns[0].starts_with("{}.") =>
             {
-                return Err(Diagnostic::new(format!(
-                    "the tests here are numbered, like {}",
-                    self.patterns[0].replace("{}", "1")
-                ))
-                .help("give --name a number, or leave it out"));
+                let example = self.patterns[0].replace("{}", "1");
+                return Err(Diagnostic::new(format!("the tests here are numbered, like {example}"))
+                    .help("give --name a number, or leave it out"));
             }
-            Name::Exactly(name) => {
-                let paths = self.paths(name)?;
-                if !self.may_overwrite && !is_free(name, &paths) {
-                    return Err(Diagnostic::new(format!("a test named `{name}` exists already"))
-                        .file(&paths[0])
-                        .help("choose another --name, or replace it with --force"));
-                }
-                return Ok((name.clone(), paths));
+            Name::Exactly(_) => Box::new([wanted.clone()].into_iter()),
+            _ if is_numbered => Box::new((1_u64..).map(|number| number.to_string())),
+            Name::Like(_) => Box::new([wanted.clone()].into_iter().chain(numbered(2))),
+            Name::Numbered(_) => Box::new(numbered(1)),
+        };
+        for candidate in candidates {
+            let paths = self.paths(&candidate)?;
+            let is_free = paths.iter().all(|path| path.symlink_metadata().is_err())
+                && (is_numbered || self.stored(&candidate).is_none());
+            if !self.taken.contains(&paths[0]) && (is_free || self.may_replace(name, &candidate)) {
+                return Ok((candidate, paths));
             }
-            _ if self.is_numbered => Box::new((1_u64..).map(|number| number.to_string())),
-            Name::Like(name) => Box::new(
-                [name.clone()].into_iter().chain((2_u64..).map(move |number| format!("{name}-{number}"))),
-            ),
-            Name::Numbered(prefix) => Box::new((1_u64..).map(move |number| format!("{prefix}-{number}"))),
-        };
-        let may_replace = |candidate: &str, paths: &[PathBuf; 2]| {
-            self.may_overwrite
-                && matches!(name, Name::Like(name) if name == candidate)
-                && !self.taken.contains(&paths[0])
-        };
-        let mut placed = candidates.map(|candidate| self.paths(&candidate).map(|paths| (candidate, paths)));
-        let found = placed.find(|placed| {
-            placed.as_ref().map_or(true, |(name, paths)| is_free(name, paths) || may_replace(name, paths))
-        });
-        found.unwrap_or_else(|| Err(Diagnostic::new("no name is free for the test")))
+        }
+        let error =
+            Diagnostic::new(format!("a test named `{wanted}` exists already")).file(&self.paths(&wanted)?[0]);
+        Err(error.help("choose another --name, or replace it with --force"))
     }
 
     fn paths(&self, name: &str) -> Result<[PathBuf; 2]> {
         let is_plain = !name.is_empty() && !name.ends_with('/') && !name.contains(char::is_control);
         let mut paths = self.patterns.map(|pattern| self.dir.join(pattern.replace("{}", name)));
         // A test that is replaced keeps its files' names, such as `1.out`, so that none is left stale.
-        if let Some(old) = self.tests.iter().find(|test| test.name == name).filter(|_| !self.is_numbered) {
+        if let Some(old) = self.stored(name).filter(|_| self.naming != Naming::Numbered) {
             for (path, data) in paths.iter_mut().zip([old.stored_input(), old.answer.as_ref()]) {
-                if let Some(own) = data.and_then(Data::path).filter(|own| own.starts_with(self.dir)) {
-                    own.clone_into(path);
-                }
+                self.own_file(data).into_iter().for_each(|own| own.clone_into(path));
             }
         }
         // A folder on the way may be a link.
@@ -167,17 +195,17 @@ impl<'a> Store<'a> {
     }
 
     pub fn commit(self) -> Result<()> {
-        for ([input_path, answer_path], [input, answer]) in &self.pending {
-            let (input, answer) =
-                (PendingFile::new(input_path, input)?, PendingFile::new(answer_path, answer)?);
-            let put = |file: PendingFile| if self.may_overwrite { file.replace() } else { file.create() };
+        for files in &self.pending {
+            let written = files.iter().map(|(path, contents)| PendingFile::new(path, contents));
+            let (written, answer_path) = (written.collect::<Result<Vec<_>>>()?, &files[0].0);
             let was_there = answer_path.exists();
-            put(answer)?;
-            put(input).inspect_err(|_| {
-                if !was_there {
+            for (position, file) in written.into_iter().enumerate() {
+                let put = if self.may_overwrite { file.replace() } else { file.create() };
+                if put.is_err() && position > 0 && !was_there {
                     let _ = std::fs::remove_file(answer_path);
                 }
-            })?;
+                put?;
+            }
         }
         Ok(())
     }

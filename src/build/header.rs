@@ -7,7 +7,7 @@ use std::fs;
 
 use super::compile::{Facts, Job, include_flags, listed_dependencies};
 use super::dependencies::Dependency;
-use super::includes::c_directives;
+use super::includes::{c_directives, without_comments};
 use super::{Builder, Mode};
 use crate::cache::{Entry, no_room};
 use crate::diagnostic::Result;
@@ -21,7 +21,10 @@ impl Builder<'_> {
         job: &Job<'_>,
         runner: &mut Runner,
     ) -> Result<Option<(Entry, Facts)>> {
-        let text = job.unit.main_text();
+        if job.unit.language.precompile.is_empty() {
+            return Ok(None);
+        }
+        let text = without_comments(&job.unit.main_text());
         let first = c_directives(&text).next().and_then(|rest| rest.get(1..)?.split(['>', '"']).next());
         let Some(name) = job.unit.language.precompile.iter().find(|name| Some(name.as_str()) == first) else {
             return Ok(None);

@@ -21,10 +21,10 @@ pub fn included_files(main: &Path, syntax: Syntax, search: &[PathBuf]) -> BTreeS
     while let Some(file) = pending.pop().filter(|_| syntax != Syntax::None && found.len() < MAX_FILES) {
         let (Ok(text), Some(dir)) = (read_text(&file, MAX_SOURCE_BYTES), file.parent()) else { continue };
         let named = match syntax {
-            Syntax::C => c_headers(&text, dir, search),
-            Syntax::Rust => rust_modules(&text, dir, &file_stem(&file)),
+            Syntax::C => c_headers(&without_comments(&text), dir, search),
+            Syntax::Rust => rust_modules(&without_comments(&text), dir, &file_stem(&file)),
             Syntax::Python => python_modules(&text, dir, main.parent().unwrap_or(dir)),
-            Syntax::JavaScript => javascript_modules(&text, dir),
+            Syntax::JavaScript => javascript_modules(&without_comments(&text), dir),
             Syntax::Java => java::helper_files(&text, dir),
             Syntax::None => Vec::new(),
         };
@@ -35,6 +35,24 @@ pub fn included_files(main: &Path, syntax: Syntax, search: &[PathBuf]) -> BTreeS
         }
     }
     found
+}
+
+/// An include that is commented out must not make another solution pass for a header.
+pub fn without_comments(mut text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    while let Some(start) = text.find(['/', '"', '\'']) {
+        let (before, rest) = text.split_at(start);
+
+        let (length, is_comment) = match rest.as_bytes() {
+            [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), true),
+            [b'/', b'*', ..] => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), true),
+            [b'/', ..] => (1, false),
+            _ => (rest[1..].find([char::from(rest.as_bytes()[0]), '\n']).map_or(1, |end| end + 2), false),
+        };
+        kept.extend([before, if is_comment { " " } else { &rest[..length] }]);
+        text = &rest[length..];
+    }
+    kept + text
 }
 
 fn between(text: &str, open: char, close: char) -> Option<&str> {
@@ -65,7 +83,7 @@ fn c_headers(text: &str, dir: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
 
 fn rust_modules(text: &str, dir: &Path, stem: &str) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for line in text.lines().map(|line| line.split("//").next().unwrap_or(line)) {
+    for line in text.lines() {
         for marker in ["#[path", "include!", "include_str!", "include_bytes!"] {
             paths.extend(
                 line.split(marker)

@@ -1,5 +1,6 @@
 //! Reads just enough Java to name a file after its public class and to find the class with `main`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::MAX_SOURCE_BYTES;
@@ -65,10 +66,24 @@ pub fn outline(text: &str) -> Outline {
     outline
 }
 
-/// Files beside the source that define a class it uses. One with its own `main` is another solution.
+/// Files beside the source, or in a package that it imports, that define a class it uses.
+/// One with its own `main` is another solution.
 pub fn helper_files(text: &str, dir: &Path) -> Vec<PathBuf> {
-    let declared = outline(text).declared;
+    let Outline { declared, package, .. } = outline(text);
     let mut names = words(text);
+    let root = dir.ancestors().nth(package.map_or(0, |package| package.split('.').count())).unwrap_or(dir);
+    let imports =
+        names.split(|word| *word == ";").filter_map(|statement| statement.strip_prefix(&["import"]));
+    let mut dirs: BTreeSet<PathBuf> = imports
+        .map(|path| {
+            let parts = path.iter().filter(|word| !matches!(**word, "." | "static"));
+            parts
+                .take_while(|word| word.starts_with(char::is_lowercase))
+                .fold(root.to_owned(), |dir, part| dir.join(part))
+        })
+        .filter(|imported| imported.is_dir())
+        .collect();
+    dirs.insert(dir.to_owned());
     names.retain(|word| word.starts_with(char::is_uppercase) && !declared.iter().any(|name| name == word));
     names.sort_unstable();
     names.dedup();
@@ -80,7 +95,7 @@ pub fn helper_files(text: &str, dir: &Path) -> Vec<PathBuf> {
     };
     names
         .into_iter()
-        .map(|name| (name, dir.join(format!("{name}.java"))))
+        .flat_map(|name| dirs.iter().map(move |dir| (name, dir.join(format!("{name}.java")))))
         .filter(|(name, path)| is_helper(name, path))
         .map(|(_, path)| path)
         .collect()

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use includes::included_files;
-pub use program::{Program, Renames};
+pub use program::{Program, Renames, holds_any};
 pub use toolchain::Toolchains;
 pub use unit::{MAX_SOURCE_BYTES, language_of};
 

@@ -81,7 +81,7 @@ impl Program {
     }
 }
 
-pub(super) fn holds_any(text: &[u8], signs: &[impl AsRef<[u8]>]) -> bool {
+pub fn holds_any(text: &[u8], signs: &[impl AsRef<[u8]>]) -> bool {
     signs.iter().any(|sign| memchr::memmem::find(text, sign.as_ref()).is_some())
 }
 

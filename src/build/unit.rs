@@ -51,9 +51,9 @@ pub fn language_of<'a>(source: &Source, languages: &'a Languages) -> Result<&'a 
     match found[..] {
         [only] => Ok(only),
         [first, second, ..] if second.hidden => Ok(first),
-        [] => Err(Diagnostic::new("no language is known for this file")
-            .file(&source.path)
-            .help("name one with --language, or define one under [languages] in judge.toml")),
+        [] => Err(Diagnostic::new("no language is known for this file").file(&source.path).help(
+            "define one under [languages] in judge.toml; a solution can also name one with --language",
+        )),
         _ => Err(Diagnostic::new("this program has files of several languages").file(&source.path)),
     }
 }

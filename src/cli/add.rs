@@ -2,15 +2,18 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::flags::WorkerFlags;
+use super::paste::paste;
 use super::session::on_interrupt;
 use super::{Console, Session};
 use crate::author::add::{Manner, Offered, Outcome, add, gather};
 use crate::author::store::{Name, Saved, Store};
 use crate::diagnostic::{Diagnostic, Result, absolute, shown};
-use crate::engine::{Kit, Options, Parts};
-use crate::files::{MAX_HELD_BYTES, read_limited, read_stdin};
+use crate::engine::{Choice, Kit, Options, Parts, Selected};
+use crate::files::{MAX_HELD_BYTES, read_limited};
+use crate::layout::{Beside, Catalog};
 use crate::model::{Exit, Problem};
 use crate::report::diff_text;
 
@@ -26,7 +29,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An id, an alias, a folder, or a solution with tests beside it
+    /// An id, an alias, a folder, or a solution
     problem: String,
     /// Input files, folders or zips [default: - for stdin]
     #[arg(value_name = "INPUT")]
@@ -50,8 +53,8 @@ pub struct Args {
 pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let session = Session::open(console)?;
     let catalog = session.catalog();
-    let problem = catalog.named(&args.problem, &session.here)?;
-    let mut store = Store::open(&problem, args.force)?;
+    let problem = problem(&args.problem, &session, &catalog)?;
+    let mut store = open_store(&problem, args.force, &session, console)?;
     let offered = offered(args, &problem, &session, console)?;
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     let kit = Kit::build(
@@ -84,15 +87,58 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
         }
     }
     store.commit()?;
-    saved.iter().for_each(|(origin, outcome)| announce(origin, outcome, console));
+    saved.iter().for_each(|(origin, outcome)| announce(&problem, origin, outcome, console));
+    if let Some(reference) = kit.reference.as_ref().filter(|_| problem.accepted_submissions().count() > 1) {
+        console.aside(&format!("the reference is {}", reference.path));
+    }
     Ok(Exit::Success)
 }
 
-pub fn announce(origin: &str, saved: &Saved, console: &mut Console) {
-    console.line(&match saved {
-        Saved::Added(path) => format!("added {}", shown(path)),
-        Saved::Duplicate(twin) => format!("{origin} is a duplicate of the test {twin}, and was not added"),
-    });
+/// A solution stands for the problem that it is judged on, or else for the tests beside it.
+fn problem(name: &str, session: &Session, catalog: &Catalog<'_>) -> Result<Arc<Problem>> {
+    let path = absolute(Path::new(name));
+    if !path.is_file() || session.settings.languages.of_file(&path).is_none() {
+        return catalog.named(name, &session.here);
+    }
+    match session.selector(catalog).choose(&Selected::named(path.clone()))? {
+        Choice::Certain(entry) => Ok(entry.problem),
+        Choice::Both(_, beside) => Ok(beside.into()),
+        Choice::Unmatched(error, _) if matches!(catalog.beside(&path)?, Beside::Unclear(_)) => Err(error),
+        Choice::Unmatched(_, alone) => Ok(alone.problem),
+    }
+}
+
+pub fn open_store<'a>(
+    problem: &'a Problem,
+    may_overwrite: bool,
+    session: &Session,
+    console: &mut Console,
+) -> Result<Store<'a>> {
+    let (store, own) = (Store::open(problem, may_overwrite)?, session.settings.own_problems());
+    if !session.settings.has_file && store.dir().starts_with(&own) && !problem.dir.starts_with(&own) {
+        console.warn("new tests go into problems/ here, and count only when the judge runs in this folder; an empty judge.toml here makes them count in the folders below too");
+    }
+    Ok(store)
+}
+
+pub fn announce(problem: &Problem, origin: &str, saved: &Saved, console: &mut Console) {
+    match saved {
+        Saved::Added { name, path, is_answer_empty } => {
+            console.line(&format!("added {}", shown(path)));
+            if *is_answer_empty && problem.needs_answers() {
+                console.warn(&format!("the answer of {name} is empty"));
+            }
+            if problem.is_outside_groups(name) {
+                console.warn(&format!(
+                    "{name} is in no group, so it is worth no points; move it into a group's folder"
+                ));
+            }
+        }
+        Saved::Answered(path) => console.line(&format!("replaced {}", shown(path))),
+        Saved::Duplicate(twin) => {
+            console.line(&format!("{origin} is a duplicate of the test {twin}, and was not added"))
+        }
+    }
 }
 
 fn offered(args: &Args, problem: &Problem, session: &Session, console: &mut Console) -> Result<Vec<Offered>> {
@@ -106,7 +152,9 @@ fn offered(args: &Args, problem: &Problem, session: &Session, console: &mut Cons
             && args.answer.is_none()
             && problem.reference.is_none()
             && problem.needs_answers();
+        // Pasting nothing means that the answer is not known.
         let answer = asks_for_answer.then(|| paste("answer", console)).transpose()?;
+        let answer = answer.filter(|answer| args.raw || !answer.trim_ascii().is_empty());
         offered.push(Offered { origin: "stdin".into(), name: Name::Numbered("added"), input, answer });
     }
     match (&args.answer, &mut offered[..]) {
@@ -132,11 +180,4 @@ fn offered(args: &Args, problem: &Problem, session: &Session, console: &mut Cons
         });
     }
     Ok(offered)
-}
-
-fn paste(what: &str, console: &mut Console) -> Result<Vec<u8>> {
-    if std::io::stdin().is_terminal() {
-        console.aside(&format!("Paste the {what}, then press Ctrl-D on an empty line:"));
-    }
-    read_stdin()
 }

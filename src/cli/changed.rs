@@ -15,6 +15,7 @@ const BUILD_SETTINGS: &[&str] = &[
     "judge.toml",
     "Cargo.toml",
     "Cargo.lock",
+    "package.json",
     "rust-toolchain",
     "rust-toolchain.toml",
     ".python-version",
@@ -51,7 +52,19 @@ impl Changes {
         })?);
         let base = git(&top, &["merge-base", &commit, "HEAD"]).map_or(commit, line);
         let names = [
-            git(&top, &["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &base, "--"])?,
+            git(
+                &top,
+                &[
+                    "diff",
+                    "--name-only",
+                    "--no-renames",
+                    "--no-ext-diff",
+                    "--ignore-submodules=none",
+                    "-z",
+                    &base,
+                    "--",
+                ],
+            )?,
             git(&top, &["ls-files", "--others", "--exclude-standard", "-z"])?,
         ]
         .concat();
@@ -78,14 +91,16 @@ impl Changes {
             BUILD_SETTINGS.contains(&file_name(changed).as_str())
                 && changed.parent().is_some_and(|dir| selected.path.starts_with(dir))
         };
-        if self.touch(&selected.path) || self.touch(&settings.files[0]) || self.0.iter().any(is_setting) {
+        let mut for_all = settings.readable.iter().chain(&settings.files[..1]);
+        if self.touch(&selected.path) || for_all.any(|path| self.touch(path)) || self.0.iter().any(is_setting)
+        {
             return true;
         }
         let (entry, beside) = match choice {
             Ok(Choice::Certain(entry)) => (entry, None),
             Ok(Choice::Both(entry, beside)) => (entry, Some(&**beside)),
             // Its problem may be what the change broke or removed.
-            Ok(Choice::Unmatched(_)) | Err(_) => {
+            Ok(Choice::Unmatched(..)) | Err(_) => {
                 return settings
                     .problems
                     .iter()
@@ -94,10 +109,15 @@ impl Changes {
                     .any(|dir| self.touch(dir));
             }
         };
-        let problems = [&*entry.problem]
-            .into_iter()
-            .chain(beside)
-            .flat_map(|problem| problem_inputs(problem, &selected.path, settings));
-        inputs_of(&entry.solution.source, settings).into_iter().chain(problems).any(|path| self.touch(&path))
+        let problems = || [&*entry.problem].into_iter().chain(beside);
+        // A test beside the solution is named by no list once it is gone.
+        let is_lost_test = |changed: &PathBuf| {
+            problems().any(|problem| changed.starts_with(&problem.dir))
+                && settings.languages.of_file(changed).is_none()
+                && !changed.exists()
+        };
+        let of_problems = problems().flat_map(|problem| problem_inputs(problem, &selected.path, settings));
+        let mut inputs = inputs_of(&entry.solution.source, settings).into_iter().chain(of_problems);
+        inputs.any(|path| self.touch(&path)) || self.0.iter().any(is_lost_test)
     }
 }

@@ -1,15 +1,17 @@
 //! `judge check`
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::flags::{JudgingFlags, VerbosityFlags, WorkerFlags};
 use super::session::on_interrupt;
 use super::{Console, Session};
 use crate::author::check::{Findings, check};
-use crate::diagnostic::{Result, absolute};
+use crate::diagnostic::{Result, absolute, shown};
+use crate::engine::Entry;
 
-use crate::layout::Catalog;
-use crate::model::{Exit, Problem, Run, text};
+use crate::layout::{Catalog, Format};
+use crate::model::{Exit, Problem, Run, RunError, text};
 use crate::report::Paint;
 use crate::report::terminal::{Terminal, Verbosity};
 
@@ -41,39 +43,8 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let session = Session::open(console)?;
     let catalog = session.catalog();
     let problems = problems(args, &session, &catalog);
-    let selector = session.selector(&catalog);
+    let (solutions, mut errors) = solutions(&problems, &session, &catalog)?;
     let mut exit = Exit::Success;
-    let mut solutions = Vec::new();
-    let problem_dirs = problems
-        .iter()
-        .flatten()
-        .filter(|problem| problem.submissions.is_empty() && problem.dir.is_dir())
-        .map(|problem| problem.dir.clone());
-    let dirs = session.solution_dirs();
-    for selected in selector.find(&dirs.iter().cloned().chain(problem_dirs).collect::<Vec<_>>())? {
-        let is_listed = dirs.iter().any(|dir| selected.path.starts_with(dir));
-        let is_for_these = || {
-            catalog.for_path(&selected.path).is_ok_and(|found| {
-                found.is_some_and(|found| {
-                    problems.iter().flatten().any(|problem| problem.dir == found.problem.dir)
-                })
-            })
-        };
-        match selector.choose(&selected) {
-            // In a problem's own folder, a script is a solution only if it says what it expects.
-            Ok(choice) => solutions.extend(
-                choice
-                    .entry()
-                    .filter(|entry| is_listed || !entry.solution.expectation.is_plain_accept())
-                    .cloned(),
-            ),
-            Err(error) if (is_listed && args.problems.is_empty()) || is_for_these() => {
-                console.error(&error);
-                exit = error.exit();
-            }
-            Err(_) => {}
-        }
-    }
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     for problem in problems {
         let checked = problem.and_then(|problem| {
@@ -81,7 +52,7 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
                 entry.problem.dir == problem.dir
                     && problem.submissions.iter().all(|own| own.source.path != entry.solution.source.path)
             });
-            let (findings, run) = check(
+            let (findings, mut run) = check(
                 &context,
                 &args.judging.options(),
                 &problem,
@@ -89,6 +60,9 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
                 args.update_answers,
                 console,
             )?;
+            run.errors.extend(
+                errors.extract_if(.., |(dir, _)| dir.as_ref() == Some(&problem.dir)).map(|(_, error)| error),
+            );
             Ok(print(&problem, &findings, &run, args.verbosity.level(), console))
         });
         exit = exit.max(match checked {
@@ -100,7 +74,45 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
             }
         });
     }
+    for (_, error) in errors.iter().filter(|_| args.problems.is_empty()) {
+        console.error_text(&error.message);
+        exit = exit.max(Exit::BadInput);
+    }
     Ok(exit)
+}
+
+/// A solution that could not be read, with the folder of the problem that its path names.
+type Unread = (Option<PathBuf>, RunError);
+
+fn solutions(
+    problems: &[Result<Arc<Problem>>],
+    session: &Session,
+    catalog: &Catalog<'_>,
+) -> Result<(Vec<Entry>, Vec<Unread>)> {
+    let own_dirs =
+        problems.iter().flatten().filter(|problem| problem.submissions.is_empty() && problem.dir.is_dir());
+    let own_dirs: Vec<PathBuf> = own_dirs.map(|problem| problem.dir.clone()).collect();
+    let (selector, dirs) = (session.selector(catalog), session.solution_dirs());
+    let (mut solutions, mut errors) = (Vec::new(), Vec::new());
+    for selected in selector.find(&[dirs.as_slice(), &own_dirs].concat())?.solutions {
+        let path = &selected.path;
+        let is_listed = dirs.iter().any(|dir| path.starts_with(dir))
+            || own_dirs.iter().any(|dir| path.starts_with(dir.join("solutions")));
+        match selector.choose(&selected) {
+            // Elsewhere in a problem's own folder, a script is a solution only if it says what it expects.
+            Ok(choice) => solutions.extend(
+                choice
+                    .entry()
+                    .filter(|entry| is_listed || !entry.solution.expectation.is_plain_accept())
+                    .cloned(),
+            ),
+            Err(error) => {
+                let dir = catalog.for_path(path).ok().flatten().map(|found| found.problem.dir.clone());
+                errors.extend((is_listed || dir.is_some()).then(|| (dir, error.about(shown(path)))));
+            }
+        }
+    }
+    Ok((solutions, errors))
 }
 
 fn problems(args: &Args, session: &Session, catalog: &Catalog<'_>) -> Vec<Result<Arc<Problem>>> {
@@ -112,6 +124,9 @@ fn problems(args: &Args, session: &Session, catalog: &Catalog<'_>) -> Vec<Result
     let mut all = if args.problems.is_empty() { catalog.all() } else { Vec::new() };
     all.retain(|listing| !listing.is_from_library());
     let has_own = all.iter().any(|listing| !listing.is_built_in());
+    if args.problems.is_empty() && !has_own && Format::of(&session.here).is_some() {
+        return vec![catalog.at(&session.here)];
+    }
     by_name
         .chain(
             all.into_iter()

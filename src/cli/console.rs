@@ -106,6 +106,11 @@ impl Console {
         self.write_stderr(&self.defused(&format!("{text}\n")));
     }
 
+    /// Takes back what the terminal has just echoed.
+    pub fn rub_out(&mut self, columns: usize) {
+        self.write_stderr(&"\x08 \x08".repeat(columns));
+    }
+
     /// Each warning is said once.
     pub fn warn(&mut self, message: &str) {
         if self.warned.insert(message.to_owned()) {

@@ -119,9 +119,7 @@ impl Reports {
     }
 
     pub fn write(&self, run: &Run, console: &mut Console) -> Result<()> {
-        if console.is_on_github {
-            tell_github(run, console);
-        }
+        tell_github(run, console);
         // One that cannot be written does not cost the others.
         let written: Vec<Result<()>> =
             self.0.iter().map(|(destination, render)| destination.write(&render(run), console)).collect();
@@ -129,12 +127,20 @@ impl Reports {
     }
 }
 
-fn tell_github(run: &Run, console: &mut Console) {
-    let checkout = std::env::var_os("GITHUB_WORKSPACE").and_then(|dir| Path::new(&dir).canonicalize().ok());
-    let here = absolute(Path::new("."));
-    let below = checkout
-        .and_then(|checkout| Some(here.strip_prefix(checkout).ok()?.join("").to_string_lossy().into_owned()));
-    console.print_verbatim(&github::annotations(run, &below.unwrap_or_default()));
+/// See [`Run::folder`].
+pub fn folder_in_checkout() -> String {
+    let below = || {
+        let checkout = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+        Some(absolute(Path::new(".")).strip_prefix(checkout).ok()?.join("").to_string_lossy().into_owned())
+    };
+    below().unwrap_or_default()
+}
+
+pub fn tell_github(run: &Run, console: &mut Console) {
+    if !console.is_on_github {
+        return;
+    }
+    console.print_verbatim(&github::annotations(run));
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
     let append = || {
         let mut file = File::options().append(true).create(true).open(&path)?;

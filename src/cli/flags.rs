@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::config::units;
 use crate::engine::Options;
-use crate::model::{NamedFiles, StatedLimits};
+use crate::model::{Leniency, NamedFiles, StatedLimits};
 use crate::report::terminal::Verbosity;
 
 #[derive(clap::Args, Clone, Default)]
@@ -33,6 +33,15 @@ pub struct JudgingFlags {
     /// Multiply every time limit, for a slow machine
     #[arg(long, value_name = "X", value_parser = units::factor)]
     time_factor: Option<f64>,
+    /// Accept numbers within this absolute or relative error, like 1e-6
+    #[arg(long, value_name = "X", value_parser = units::tolerance)]
+    tolerance: Option<f64>,
+    /// Accept upper case for lower, and the reverse
+    #[arg(long)]
+    ignore_case: bool,
+    /// Accept any spaces and line breaks between tokens
+    #[arg(long)]
+    ignore_spacing: bool,
     /// The solution reads this file in place of stdin
     #[arg(long, value_name = "NAME", value_parser = NamedFiles::checked_name)]
     input_file: Option<String>,
@@ -50,6 +59,11 @@ impl JudgingFlags {
             limits: StatedLimits { time: self.time_limit, memory: self.memory_limit, output: None },
             time_factor: self.time_factor,
             files: NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() },
+            leniency: Leniency {
+                tolerance: self.tolerance,
+                ignore_case: self.ignore_case,
+                ignore_spacing: self.ignore_spacing,
+            },
             explain: !self.no_explain,
             ..Options::default()
         }

@@ -2,7 +2,7 @@
 
 use clap::builder::PossibleValuesParser;
 
-use super::add::announce;
+use super::add::{announce, open_store};
 use super::flags::WorkerFlags;
 use super::session::on_interrupt;
 use super::{Console, Session};
@@ -42,6 +42,9 @@ pub struct Args {
     /// Add them as tests, with the reference's answers
     #[arg(long)]
     save: bool,
+    /// The group's folder to save them in
+    #[arg(long, value_name = "NAME", requires = "save")]
+    group: Option<String>,
     #[command(flatten)]
     workers: WorkerFlags,
 }
@@ -50,7 +53,7 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let session = Session::open(console)?;
     let catalog = session.catalog();
     let problem = catalog.named(&args.problem, &session.here)?;
-    let mut store = args.save.then(|| Store::open(&problem, false)).transpose()?;
+    let mut store = args.save.then(|| open_store(&problem, false, &session, console)).transpose()?;
     if args.save && problem.reference.is_none() && problem.needs_answers() {
         return Err(Diagnostic::new("there is no reference to answer the new tests")
             .file(&problem.dir)
@@ -58,7 +61,20 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     }
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     let parts = Parts { judging: args.save, generators: args.edge.is_empty() && args.size.is_none() };
-    let kit = Kit::build(&context, &Options::default(), &problem, parts, console)?;
+    let mut kit = Kit::build(&context, &Options::default(), &problem, parts, console)?;
+    let named = |name: &str| {
+        Name::Like(
+            args.group
+                .iter()
+                .map(|group| group.trim_end_matches('/'))
+                .chain([name])
+                .collect::<Vec<_>>()
+                .join("/"),
+        )
+    };
+    if let Some(store) = &store {
+        kit.new_test = problem.new_test(&store.wanted(&named("generated")));
+    }
     let edges = Edge::ALL
         .into_iter()
         .filter(|edge| args.edge.iter().any(|name| name == "all" || name == edge.name()));
@@ -70,13 +86,23 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
         if context.cancel.is_set() {
             return Err(Diagnostic::interrupted());
         }
-        let (name, input) = generate(&kit, &mut context.runner(), request, seed)?;
+        let (name, input) = match generate(&kit, &mut context.runner(), request, seed) {
+            Err(error)
+                if error.exit() == Exit::BadInput
+                    && kit.spec.is_some()
+                    && args.edge.iter().any(|name| name == "all") =>
+            {
+                console.warn(&format!("an edge case was left out: {error}"));
+                continue;
+            }
+            made => made?,
+        };
         match &mut store {
             Some(store) => {
                 let answer = kit
                     .answer(&mut context.runner(), &kit.new_test, &input.clone().into())?
                     .unwrap_or_default();
-                saved.push((name.clone(), store.add(&Name::Like(name), input, answer)?));
+                saved.push((name.clone(), store.add(&named(&name), input, answer)?));
             }
             None if console.is_stdout_closed() => break,
             None if console.width().is_some() => console.print(&text::visible_lines(input)),
@@ -84,6 +110,6 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
         }
     }
     store.map(Store::commit).transpose()?;
-    saved.iter().for_each(|(name, outcome)| announce(name, outcome, console));
+    saved.iter().for_each(|(name, outcome)| announce(&problem, name, outcome, console));
     Ok(Exit::Success)
 }

@@ -13,6 +13,7 @@ mod init;
 mod list;
 mod listen;
 mod manual;
+mod paste;
 mod report;
 mod run;
 mod session;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::Console;
-use super::destinations::{ReportFlags, Reports};
+use super::destinations::{ReportFlags, Reports, tell_github};
 use super::flags::VerbosityFlags;
 
 use crate::diagnostic::Result;
 use crate::files::{MAX_HELD_BYTES, read_text};
-use crate::model::Exit;
+use crate::model::{Exit, Run};
 use crate::report::json;
 use crate::report::terminal::Terminal;
 
@@ -33,7 +33,8 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
         .files
         .iter()
         .map(|path| Ok((path.clone(), json::parse(&read_text(path, MAX_HELD_BYTES)?, path)?)));
-    let run = json::merge(runs.collect::<Result<_>>()?)?;
+    let merged = runs.collect::<Result<_>>().and_then(json::merge);
+    let run = merged.inspect_err(|error| tell_github(&Run::failed(error.about_its_file()), console))?;
     let rows = run.solutions.iter().map(|solution| (solution.path.as_str(), solution.problem.as_str()));
     let terminal = Terminal::new(console.paint(), args.verbosity.level(), console.width(), rows);
     run.warnings.iter().for_each(|warning| console.warn(warning));

@@ -81,7 +81,7 @@ fn judge_once(
     };
     watched.add_workspace(&session.settings, named);
     let (catalog, context) = (session.catalog(), session.context(&args.workers, round, console)?);
-    let planned = run::own_input(args).and_then(|input| {
+    let planned = run::own_input(args, console).and_then(|input| {
         run::plan(args, &ShareFlags::default(), input, &session, &catalog, &context, console)
     });
     match &planned {

@@ -17,33 +17,41 @@ pub fn near_miss(
     let mut passes = |rules: Comparison| compare(answer, output, &rules).map(|mismatch| mismatch.is_none());
     let loose = Comparison { layout: Layout::Tokens, raw: false, ..*rules };
     if passes(loose)? {
-        return Ok(Some(
-            "only the spacing differs: the output would pass if spaces and line breaks were ignored".into(),
-        ));
+        return Ok(Some(lenient("only the spacing differs", "--ignore-spacing")));
     }
     if passes(Comparison { ignore_case: true, ..loose })? {
-        return Ok(Some("only the letter case differs: the output would pass if case were ignored".into()));
+        return Ok(Some(lenient("only the letter case differs", "--ignore-case")));
     }
     let absolute =
         |tolerance| Comparison { absolute_tolerance: Some(tolerance), relative_tolerance: None, ..loose };
     if passes(absolute(0.0))? {
-        return Ok(Some("the numbers are right, but are written with another precision or format".into()));
+        return Ok(Some(lenient(
+            "the numbers are right, but are written with another precision or format",
+            "--tolerance 0",
+        )));
     }
     for digits in [9, 6, 4, 2] {
         if passes(absolute(10_f64.powi(-digits)))? {
-            return Ok(Some(format!(
-                "only the float precision differs: every number is within 1e-{digits} of the answer"
+            return Ok(Some(lenient(
+                &format!("only the float precision differs, by at most 1e-{digits}"),
+                &format!("--tolerance 1e-{digits}"),
             )));
         }
     }
     let (Some(wanted), Some(got)) = (small_text(answer)?, small_text(output)?) else { return Ok(None) };
     Ok(if got.trim().is_empty() {
         Some("the program printed nothing".into())
+    } else if wanted.trim().is_empty() {
+        Some("the answer is empty; was it ever filled in?".into())
     } else {
         holds_among_other_text(&wanted, &got).then(|| {
             "the output holds the right answer among extra text: remove debug output and prompts, or print them to stderr".into()
         })
     })
+}
+
+fn lenient(finding: &str, flag: &str) -> String {
+    format!("{finding}; if the statement allows that, give `{flag}`")
 }
 
 fn small_text(reader: &mut dyn Reader) -> io::Result<Option<String>> {

@@ -8,6 +8,20 @@ use toml::Spanned;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{MAX_SETTINGS_BYTES, read_text};
 
+/// Where the keys go that people most often put elsewhere.
+const HOMES: [(&[&str], &str); 4] = [
+    (&["time", "memory"], "under [limits]"),
+    (
+        &["compare", "mode", "tolerance", "ignore_case"],
+        "under [compare] in a problem.toml; without one, use flags such as --tolerance",
+    ),
+    (
+        &["problems", "solutions", "exclude", "include", "readable", "template"],
+        "at the top of judge.toml, above the first [table]",
+    ),
+    (&["title", "aliases"], "at the top of a problem.toml, above the first [table]"),
+];
+
 pub struct TomlFile {
     path: PathBuf,
     text: String,
@@ -54,7 +68,11 @@ fn with_fix(message: &str, line: &str) -> Diagnostic {
     for (start, noun) in [("unknown field", "key"), ("unknown variant", "value")] {
         if let (true, Some(word)) = (message.starts_with(start), quoted.clone().next()) {
             quoted.next();
-            return Diagnostic::new(format!("unknown {noun} `{word}`")).suggest(word, quoted);
+            let error = Diagnostic::new(format!("unknown {noun} `{word}`"));
+            return match HOMES.iter().find(|(keys, _)| noun == "key" && keys.contains(&word)) {
+                Some((_, home)) => error.help(format!("this key belongs {home}")),
+                None => error.suggest(word, quoted),
+            };
         }
     }
     if let Some((message, help)) = message.split_once("; help: ") {
@@ -64,6 +82,9 @@ fn with_fix(message: &str, line: &str) -> Diagnostic {
     match line.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
         _ if line.contains(['“', '”', '‘', '’']) => diagnostic.help("use straight quotes, \" or '"),
         _ if line.contains('\u{a0}') => diagnostic.help("replace the no-break space with a plain one"),
+        _ if message.contains("escape") => {
+            diagnostic.help("write `/` in paths, or put the text in single quotes")
+        }
         Some((key, value)) if message.contains("expected a sequence") => {
             diagnostic.help(format!("write `{key} = [{value}]`"))
         }

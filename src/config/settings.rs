@@ -121,7 +121,7 @@ impl Settings {
                 return Ok(path);
             }
             let error = file.error(written, format!("`{}` does not exist", written.get_ref()));
-            Err(error.help("correct the path, which is relative to this file"))
+            Err(error.help("correct the path, which is relative to this file; one that only you have belongs in ~/.config/judge/judge.toml"))
         };
         let all_existing =
             |written: &[Spanned<String>]| written.iter().map(existing).collect::<Result<Vec<_>>>();
@@ -137,13 +137,16 @@ impl Settings {
         for written in &parsed.exclude {
             // As in .gitignore: a bare name matches at any depth, and a folder takes its contents with it.
             let pattern = text::composed(written.get_ref().trim_start_matches("./").trim_end_matches('/'));
+            if pattern.is_empty() {
+                return Err(file.error(written, "this pattern would exclude everything").help("remove it"));
+            }
             let pattern = if pattern.contains('/') {
                 pattern.trim_start_matches('/').into()
             } else {
                 format!("**/{pattern}")
             };
             for pattern in [format!("{pattern}/**"), pattern] {
-                let glob = GlobBuilder::new(&pattern).build();
+                let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
                 exclude
                     .add(glob.map_err(|error| file.error(written, format!("bad glob: {}", error.kind())))?);
             }

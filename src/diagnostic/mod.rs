@@ -113,6 +113,11 @@ impl Diagnostic {
         RunError { path, message: self.to_string(), judge_error: self.exit() == Exit::JudgeError }
     }
 
+    /// As the reason why a whole run did not start.
+    pub fn about_its_file(&self) -> RunError {
+        self.about(self.0.file.clone().unwrap_or_else(|| "the run".into()))
+    }
+
     pub fn exit(&self) -> Exit {
         self.0.exit
     }

@@ -6,6 +6,10 @@ use crate::model::{Ending, Location, Stop, Verdict, text};
 
 const STACK_OVERFLOW: &str = "stack overflow";
 
+/// What a linker says of them, and what that means.
+pub const HUGE_ARRAYS: (&str, &str) =
+    ("relocation truncated", "the global arrays are too large: they take over 2 GiB");
+
 /// What a runtime or a sanitizer prints, and what it means. The first that matches is used.
 const FINDINGS: &[(&str, &str)] = &[
     ("with overflow", "integer overflow"),
@@ -43,6 +47,19 @@ const ADVICE: &[(&[&str], &str)] = &[
         "programs and compilers are kept from test data and from your other files; `readable` in judge.toml allows more",
     ),
     (
+        &["ModuleNotFoundError", "Cannot find module"],
+        "if the module is yours and lies outside the solution's folder, list its folder under `readable` in judge.toml",
+    ),
+    (
+        &[": No such file or directory\n", "' file not found"],
+        "for a header outside the solution's folder, list its folder under `include` in judge.toml",
+    ),
+    (
+        &["unlinked crate", "undeclared crate", "missing crate"],
+        "list the crates that a single file uses under [languages.rust.crates] in judge.toml",
+    ),
+    (&[HUGE_ARRAYS.0], HUGE_ARRAYS.1),
+    (
         &["scanf_s", "printf_s", "gets_s", "strcpy_s"],
         "`scanf_s` and its kin exist only in Microsoft's compiler; use `scanf`",
     ),
@@ -77,17 +94,21 @@ pub fn advice(message: &str) -> Vec<String> {
     notes
 }
 
-/// The input file that the code opens by name.
+/// The input or output file that the code opens by name.
 pub fn opened_file(code: &str) -> Option<&str> {
     let is_live = |line: &&str| !line.trim_start().starts_with(['/', '#', '*']);
     let opens = |line: &&str| {
         ["open", "File", "ifstream", "read_to_string", "Paths.get"].iter().any(|call| line.contains(call))
     };
-    // A contest site, and the judge, define ONLINE_JUDGE to turn these off.
-    let lines = code.lines().filter(|_| !code.contains("ONLINE_JUDGE")).filter(is_live).filter(opens);
+    // Signs that the file is opened only on the author's own machine.
+    let is_guarded = ["ONLINE_JUDGE", "LOCAL", "/dev/stdin", "platform", "exists", "isfile", "getProperty"]
+        .iter()
+        .any(|sign| code.contains(sign));
+    let lines = code.lines().filter(|_| !is_guarded).filter(is_live).filter(opens);
     let mut literals = lines.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
-    literals
-        .find(|name| [".txt", ".in", ".inp"].iter().any(|extension| name.to_lowercase().ends_with(extension)))
+    literals.find(|name| {
+        [".txt", ".in", ".inp", ".out"].iter().any(|extension| name.to_lowercase().ends_with(extension))
+    })
 }
 
 /// The innermost place in the user's own files that a message names.
@@ -166,7 +187,7 @@ pub fn of_run(trial: &Trial, program: &Program) -> (Option<String>, Option<Locat
         || (outcome.ending == Ending::Signal(libc::SIGSEGV) && outcome.memory > trial.limits.memory / 10 * 9);
     let note = match (trial.result.verdict, outcome.stop) {
         (Verdict::Tle, Some(Stop::Idle)) if trial.transcript.is_some() => {
-            "the solution was waiting, not computing; if the interactor is waiting too, flush the output after each line"
+            "the solution was waiting, not computing; if the interactor is waiting too, one of the two does not flush its output after each line"
         }
         (Verdict::Tle, Some(Stop::Idle)) => {
             "the time went on waiting, not computing: it sleeps, or waits for something that never comes"

@@ -104,6 +104,9 @@ pub fn from_tests(
         ));
     }
     result.passed &= breaches.is_empty() && !is_doubtful;
+    if let Some(test) = result.tests.iter().find(|test| test.is_reflowed) {
+        result.notes.push(format!("{} passes only because this problem takes a space and a line break alike; check the layout against the statement", test.name));
+    }
     if result.tests.iter().any(|test| test.close) {
         let close = result.tests.iter().filter(|test| test.close);
         let slowest = close.clone().map(|test| test.cpu_ms).fold(0.0, f64::max);

@@ -28,7 +28,7 @@ impl Trial {
         case: &Case<'_>,
         detail: Detail,
     ) -> Result<Evidence> {
-        let (output, rules) = (&self.run.stdout, panel.comparison(case.test));
+        let (output, rules) = (&self.run.stdout, &panel.comparison(case.test));
         let mut evidence = Evidence {
             input_path: case.test.stored_input().and_then(|data| data.path()).map(shown),
             input: input_excerpt(panel, case)?,
@@ -54,6 +54,17 @@ impl Trial {
             let (cause, location) = super::causes::of_run(self, program);
             evidence.hints.extend(cause);
             evidence.location = location;
+            let is_comparable = panel.compares_output() && case.answer.is_some() && output.size() > 0;
+            if self.result.verdict == Verdict::Re
+                && self.run.outcome.exit_code().is_some()
+                && self.run.stderr.size() == 0
+                && is_comparable
+                && panel.mismatch(case, output, rules)?.is_none()
+            {
+                evidence.hints.push(
+                    "the output is right, but the exit code is not 0: end `main` with `return 0`".into(),
+                );
+            }
         }
         Ok(evidence)
     }

@@ -5,7 +5,7 @@ use super::{Context, causes};
 use crate::build::{Built, MAX_SOURCE_BYTES, Mode, Program};
 use crate::exec::Runner;
 use crate::files::read_text;
-use crate::model::{Evidence, Limits, Location, MIB, Source, Verdict, text};
+use crate::model::{Evidence, Limits, Location, MIB, NamedFiles, Source, Verdict, text};
 
 /// A solution's first failure, with what is needed to run it again.
 pub struct Failure<'a> {
@@ -29,9 +29,9 @@ pub fn explain(
     let (mut notes, mut location) = (evidence.hints.clone(), evidence.location.clone());
     notes.extend(evidence.stderr.iter().flat_map(|stderr| causes::advice(&stderr.text)));
     let code = read_text(&source.path, MAX_SOURCE_BYTES).unwrap_or_default();
-    if let Some(name) = causes::opened_file(&code).filter(|_| panel.files().input.is_none()) {
+    if let Some(name) = causes::opened_file(&code).filter(|_| *panel.files() == NamedFiles::default()) {
         let name = text::visible(name);
-        notes.push(format!("it opens `{name}`, but the input comes on stdin; if the problem really uses files, give --input-file and --output-file"));
+        notes.push(format!("it opens `{name}`, but the input comes on stdin and the output goes to stdout; if the problem really uses files, give --input-file and --output-file"));
     }
     let is_worth_a_look =
         matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Ole);
@@ -54,10 +54,12 @@ fn rerun_with_checks(
     failure: &Failure<'_>,
 ) -> Option<(String, Option<Location>)> {
     let Failure { source, panel, case, limits, verdict, .. } = failure;
-    let Ok(Built::Ready(checked)) =
-        context.builder.build(source, &panel.problem.secrets, Mode::Checked, runner)
-    else {
-        return None;
+    let checked = match context.builder.build(source, &panel.problem.secrets, Mode::Checked, runner).ok()? {
+        Built::Ready(checked) => checked,
+        Built::Failed(error) => {
+            let (sign, finding) = causes::HUGE_ARRAYS;
+            return error.message.contains(sign).then(|| (finding.to_owned(), None));
+        }
     };
     // Checks slow a program down; but one that is too slow already has had its time.
     let time = if *verdict == Verdict::Tle {

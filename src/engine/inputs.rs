@@ -9,14 +9,19 @@ use crate::model::{Problem, Source, TestStore};
 
 /// The source and every file that it could include, whether or not that exists.
 pub fn inputs_of(source: &Source, settings: &Settings) -> BTreeSet<PathBuf> {
-    let syntax = language_of(source, &settings.languages).map(|language| language.syntax).unwrap_or_default();
+    let language = language_of(source, &settings.languages).ok();
+    let syntax = language.map(|language| language.syntax).unwrap_or_default();
     let mut roots = vec![source.path.clone()];
     // A Cargo package's binaries use its library without naming its file.
     let package = source.path.ancestors().find(|dir| {
         syntax == Syntax::Rust && dir.ends_with("src") && dir.with_file_name("Cargo.toml").is_file()
     });
     roots.extend(package.map(|src| src.join("lib.rs")));
-    let search = [source.include.clone(), settings.include.clone()].concat();
+    let flags = language.iter().flat_map(|language| &language.flags);
+    let in_flags =
+        flags.map(|flag| PathBuf::from(flag.trim_start_matches("-I"))).filter(|dir| dir.is_absolute());
+    let search: Vec<PathBuf> =
+        source.include.iter().chain(&settings.include).cloned().chain(in_flags).collect();
     let included: Vec<PathBuf> =
         roots.iter().flat_map(|root| included_files(root, syntax, &search)).collect();
     roots.into_iter().chain(included).chain(package.map(|src| src.with_file_name("Cargo.toml"))).collect()

@@ -59,12 +59,12 @@ impl<'a> Kit<'a> {
         let reference = reference.pop();
         let language = reference.as_ref().map(|program| program.language.clone()).unwrap_or_default();
         Ok(Self {
-            panel: Panel::new(problem, jury, &options.files),
+            panel: Panel::new(problem, jury, options),
             spec,
             reference,
             generators,
             validators: jurors.collect(),
-            new_test: problem.new_test(),
+            new_test: problem.new_test("generated"),
             limits: options.limits(problem, context.settings, &language, 0),
         })
     }
@@ -100,12 +100,13 @@ impl<'a> Kit<'a> {
         &self,
         runner: &mut Runner,
         original: Vec<u8>,
+        test: &Test,
     ) -> Result<std::result::Result<Vec<u8>, Diagnostic>> {
         let tidy = files::tidy(&original);
-        let Some(objection) = self.objection(runner, &tidy, &self.new_test)? else { return Ok(Ok(tidy)) };
+        let Some(objection) = self.objection(runner, &tidy, test)? else { return Ok(Ok(tidy)) };
         let clean = files::clean(&original.clone().into())?;
         for other in [clean, original].into_iter().filter(|other| *other != tidy) {
-            if self.objection(runner, &other, &self.new_test)?.is_none() {
+            if self.objection(runner, &other, test)?.is_none() {
                 return Ok(Ok(other));
             }
         }
@@ -117,7 +118,7 @@ impl<'a> Kit<'a> {
         if self.objection(runner, &input, &self.new_test)?.is_none() {
             return Ok(input);
         }
-        self.tidied(runner, input)?
+        self.tidied(runner, input, &self.new_test)?
             .map_err(|objection| Diagnostic::fault(format!("{origin} made an invalid input: {objection}")))
     }
 

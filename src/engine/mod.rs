@@ -27,12 +27,14 @@ pub use explain::{Failure, explain};
 pub use inputs::{inputs_of, problem_inputs};
 pub use kit::{Kit, Parts};
 pub use making::generate;
-pub use selection::{Choice, Selected, Selector};
+pub use selection::{Choice, Found, Selected, Selector};
 pub use trial::{Case, Panel, Trial};
 
 use crate::config::{Language, Settings};
 use crate::diagnostic::shown;
-use crate::model::{Limits, NamedFiles, Problem, Progress, RunError, Solution, SolutionResult, StatedLimits};
+use crate::model::{
+    Leniency, Limits, NamedFiles, Problem, Progress, RunError, Solution, SolutionResult, StatedLimits,
+};
 
 /// One solution, and the problem to judge it on.
 #[derive(Clone)]
@@ -81,6 +83,7 @@ pub struct Options {
     pub limits: StatedLimits,
     pub time_factor: Option<f64>,
     pub files: NamedFiles,
+    pub leniency: Leniency,
     pub stop_at: StopAt,
     /// Rebuild with checks after an unexpected failure.
     pub explain: bool,

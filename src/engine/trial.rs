@@ -4,14 +4,15 @@ use std::fs;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use super::Options;
 use crate::build::Program;
 use crate::compare::{self, Mismatch};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::exec::{Capture, Command, Finished, Role, Runner};
 use crate::files::{self, Reader};
 use crate::model::{
-    Comparison, Data, Excerpt, Jury, KIB, Limits, NamedFiles, Problem, Stop, Test, TestResult, Verdict,
-    show_bytes, show_duration, text,
+    Comparison, Data, Excerpt, Jury, KIB, Layout, Leniency, Limits, NamedFiles, Problem, Stop, Test,
+    TestResult, Verdict, show_bytes, show_duration, text,
 };
 use crate::protocol::{Credit, Juror, Papers, Ruling};
 
@@ -30,6 +31,7 @@ pub struct Case<'a> {
 pub struct Panel<'a> {
     pub problem: &'a Problem,
     files: NamedFiles,
+    leniency: Leniency,
     checkers: Vec<Juror>,
     interactor: Option<Juror>,
 }
@@ -110,22 +112,46 @@ impl Trial {
 }
 
 impl<'a> Panel<'a> {
-    /// `programs` are those of [`Problem::jury`], in its order. `files` beats the problem's own.
-    pub fn new(problem: &'a Problem, programs: Vec<Arc<Program>>, files: &NamedFiles) -> Self {
+    /// `programs` are those of [`Problem::jury`], in its order. `options` beat the problem's own settings.
+    pub fn new(problem: &'a Problem, programs: Vec<Arc<Program>>, options: &Options) -> Self {
         let juror =
             |(jury, program): (&Jury, _)| Juror::new(program, jury.convention, problem.grading.jury_limits);
         let mut checkers: Vec<Juror> = problem.jury().zip(programs).map(juror).collect();
         let interactor = problem.grading.interactor.as_ref().and_then(|_| checkers.pop());
-        let own = problem.files.clone();
+        let (files, own) = (&options.files, problem.files.clone());
         let files = NamedFiles {
             input: files.input.clone().or(own.input),
             output: files.output.clone().or(own.output),
         };
-        Self { problem, files, checkers, interactor }
+        Self { problem, files, leniency: options.leniency, checkers, interactor }
     }
 
-    pub(super) fn comparison<'b>(&'b self, test: &'b Test) -> &'b Comparison {
-        test.comparison.as_ref().unwrap_or(&self.problem.grading.comparison)
+    pub(super) fn comparison(&self, test: &Test) -> Comparison {
+        test.comparison.unwrap_or(self.problem.grading.comparison).with(self.leniency)
+    }
+
+    /// Where the output first differs from the answer.
+    pub(super) fn mismatch(
+        &self,
+        case: &Case<'_>,
+        output: &Capture,
+        rules: &Comparison,
+    ) -> Result<Option<Mismatch>> {
+        let mismatch = compare::compare(&mut self.open_answer(case)?, &mut output.file(), rules)?;
+        // A program that was built elsewhere may write CP949, as its answer was saved.
+        let is_as_saved = |answer| {
+            Ok::<_, Diagnostic>(
+                compare::compare(&mut files::open(answer)?, &mut output.file(), rules)?.is_none(),
+            )
+        };
+        match case.answer.as_ref().filter(|_| mismatch.is_some() && !rules.raw) {
+            Some(answer) if is_as_saved(answer)? => Ok(None),
+            _ => Ok(mismatch),
+        }
+    }
+
+    pub(super) fn compares_output(&self) -> bool {
+        self.checkers.is_empty() && self.interactor.is_none()
     }
 
     pub(super) fn open_answer(&self, case: &Case<'_>) -> Result<Box<dyn Reader>> {
@@ -239,12 +265,7 @@ impl<'a> Panel<'a> {
     /// Judges an output that no run made, such as an answer that the user gave.
     pub fn accepts(&self, runner: &mut Runner, case: &Case<'_>, output: &Capture) -> Result<bool> {
         if self.checkers.is_empty() {
-            return Ok(compare::compare(
-                &mut self.open_answer(case)?,
-                &mut output.file(),
-                self.comparison(case.test),
-            )?
-            .is_none());
+            return Ok(self.mismatch(case, output, &self.comparison(case.test))?.is_none());
         }
         let papers = Papers::new(runner, &self.load(case.answer.as_ref().unwrap_or(&case.input))?)?;
         papers.set_input(&self.load(&case.input)?)?;
@@ -261,11 +282,12 @@ impl<'a> Panel<'a> {
             trial.set(Verdict::Unchecked, "it has no answer file, and there is no reference to make one");
             return Ok(());
         }
-        trial.mismatch = compare::compare(
-            &mut self.open_answer(case)?,
-            &mut trial.run.stdout.file(),
-            self.comparison(case.test),
-        )?;
+        let (output, rules) = (&trial.run.stdout, self.comparison(case.test));
+        trial.mismatch = self.mismatch(case, output, &rules)?;
+        if trial.mismatch.is_none() && rules.layout == Layout::Flowing {
+            let by_lines = self.mismatch(case, output, &Comparison { layout: Layout::Lines, ..rules })?;
+            trial.result.is_reflowed = by_lines.is_some();
+        }
         if let Some(message) = trial.mismatch.as_ref().map(|mismatch| mismatch.message.clone()) {
             trial.set(Verdict::Wa, message);
         }

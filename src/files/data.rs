@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
 
-use super::{decode, read_limited};
+use super::{Encoding, decode, read_limited};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::model::{Data, MIB, show_bytes};
 
@@ -22,12 +22,21 @@ pub fn open(data: &Data) -> Result<Box<dyn Reader>> {
     })
 }
 
-/// Like [`open`], but UTF-16 with a BOM comes out as UTF-8.
+/// Like [`open`], but UTF-16 with a BOM, and Korean in CP949, come out as UTF-8. The start of the data tells.
 pub fn open_decoded(data: &Data) -> Result<Box<dyn Reader>> {
-    let mut reader = open(data)?;
-    let mut start = [0; 2];
-    if reader.read_exact(&mut start).is_ok() && matches!(start, [0xFF, 0xFE] | [0xFE, 0xFF]) {
-        return Ok(Box::new(Cursor::new(decode(&read(data)?).0.into_owned().into_bytes())));
+    const SNIFFED: usize = 1 << 16;
+    let (mut reader, mut start) = (open(data)?, Vec::with_capacity(4096));
+    let is_whole = (&mut reader).take(SNIFFED as u64).read_to_end(&mut start)? < SNIFFED;
+    if str::from_utf8(&start).is_err_and(|error| error.error_len().is_some() || is_whole) {
+        let bytes = read(data)?;
+        let (text, encoding) = decode(&bytes);
+        let is_korean = || text.contains(|character| ('가'..='힣').contains(&character));
+        if encoding == Encoding::Utf16 || (encoding == Encoding::Cp949 && is_korean()) {
+            return Ok(Box::new(Cursor::new(text.into_owned().into_bytes())));
+        }
+    }
+    if is_whole {
+        return Ok(Box::new(Cursor::new(start)));
     }
     reader.rewind()?;
     Ok(reader)
@@ -94,7 +103,7 @@ pub fn clean(data: &Data) -> Result<Vec<u8>> {
 /// Undoes what pasting does: BOM, CRLF, no-break spaces, trailing blanks, and a missing final newline.
 pub fn tidy(bytes: &[u8]) -> Vec<u8> {
     let (text, encoding) = decode(bytes);
-    if encoding == super::Encoding::Unknown {
+    if encoding == Encoding::Unknown {
         return bytes.to_vec();
     }
     let text = text

@@ -119,6 +119,20 @@ impl<'a> Catalog<'a> {
             .tests_for(solution)
     }
 
+    /// The problem that the solution lies in. With no `tests/`, it takes those beside the solution.
+    pub fn with_tests_beside(&self, problem: Arc<Problem>, solution: &Path) -> Result<Arc<Problem>> {
+        if !problem.tests.is_empty() || solution.parent() != Some(&problem.dir) {
+            return Ok(problem);
+        }
+        let Beside::Tests(beside) = self.beside(solution)? else { return Ok(problem) };
+        let Problem { tests, store, secrets, warnings, .. } = *beside;
+        Ok(Arc::new(Problem { tests, store, secrets, warnings, ..Problem::clone(&problem) }))
+    }
+
+    pub fn has_library(&self) -> bool {
+        self.index().listings.iter().any(Listing::is_from_library)
+    }
+
     pub fn load(&self, listing: &Listing) -> Result<Arc<Problem>> {
         match &listing.place {
             Some((dir, format)) => self.once(dir, || format.read(dir, self.settings)),
@@ -135,7 +149,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// The problem in a folder or a zip, or the tests beside a solution.
+    /// The problem in a folder or a zip.
     pub fn at(&self, path: &Path) -> Result<Arc<Problem>> {
         self.once(path, || {
             if archive::is_archive(path) && path.is_file() {
@@ -144,11 +158,7 @@ impl<'a> Catalog<'a> {
             let beside = match Format::of(path) {
                 Some(format) => return format.read(path, self.settings),
                 None if path.is_dir() => super::nearby::plain_folder(path)?,
-                None => match self.beside(path)? {
-                    Beside::Tests(problem) => Some(*problem),
-                    Beside::Nothing => None,
-                    Beside::Unclear(error) => return Err(error),
-                },
+                None => None,
             };
             beside.ok_or_else(|| {
                 Diagnostic::new("this is not a problem, and has no tests")

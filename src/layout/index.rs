@@ -146,11 +146,7 @@ impl Index {
             if depth == 0 && title.is_some_and(|(_, title)| naming::key(title) == naming::key(name)) {
                 continue;
             }
-            let site = texts[depth..]
-                .iter()
-                .find(|name| naming::names_baekjoon(name) || naming::names_other_site(name));
-            let phrases =
-                naming::phrases(name, depth > 0, !site.is_some_and(|name| naming::names_other_site(name)));
+            let phrases = naming::phrases(name, depth > 0, naming::Site::of(&texts[depth..]));
             let hits: Vec<_> =
                 phrases.iter().filter_map(|phrase| Some((phrase, names.get(&phrase.key)?))).collect();
             let is_within_longer = |phrase: &naming::Phrase| {

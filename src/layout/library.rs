@@ -7,11 +7,11 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::config::{Settings, read_yaml, units};
-use crate::diagnostic::{Result, file_name, file_stem};
+use crate::diagnostic::{Result, file_name, file_stem, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children};
 use crate::model::{
-    Allowance, Comparison, Convention, Data, Expectation, Grading, Input, Jury, Layout, Problem, Solution,
-    Source, StatedLimits, Test, TestStore, Verdict, text,
+    Allowance, Comparison, Convention, Data, Expectation, Grading, Input, Jury, Layout, Naming, Problem,
+    Solution, Source, StatedLimits, Test, TestStore, Verdict, text,
 };
 
 /// Shared among the problem's generators, each of which counts its seeds from 1.
@@ -98,7 +98,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
         validators: jury("validator."),
         submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])].concat(),
         secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
-        store: TestStore::folder(own_tests.clone()),
+        store: TestStore::folder(own_tests.clone(), Naming::Free),
         warnings: vec!["a library's tests are not the official tests, and small generated inputs prove little about speed".into()],
         id,
         ..Problem::default()
@@ -107,6 +107,14 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
         problem.warnings.push(format!(
             "problem {} has several right answers but no checker, so a WA may be wrong",
             problem.id
+        ));
+    }
+    if let Some(other) =
+        entries.iter().find(|path| problem.reference.is_none() && file_name(path).starts_with("correct"))
+    {
+        problem.warnings.push(format!(
+            "{} could answer the tests, if [languages] in judge.toml defined its language",
+            shown(other)
         ));
     }
     if metadata.output_only {

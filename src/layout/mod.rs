@@ -17,9 +17,9 @@ use std::path::{Path, PathBuf};
 pub use builtin::starter_files;
 pub use catalog::Catalog;
 pub use directives::Directives;
-pub use naming::{is_site_name, names_baekjoon};
+pub use naming::{baekjoon_number, is_site_name, names_baekjoon};
 pub use native::is_tool_name;
-pub use nearby::{Beside, answers_among, tests_below};
+pub use nearby::{Beside, answers_among, first_tests, tests_below};
 
 use crate::config::Settings;
 use crate::diagnostic::{Result, file_stem};

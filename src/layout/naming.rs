@@ -1,6 +1,9 @@
 //! Which problem names a file or folder name could hold.
 
 use std::ops::Range;
+use std::path::Path;
+
+use crate::diagnostic::{file_name, file_stem};
 
 #[rustfmt::skip]
 const OTHER_SITES: &[&str] = &[
@@ -85,7 +88,7 @@ fn names_one_of(name: &str, sites: &[&str]) -> bool {
 }
 
 /// `SWEA`, `프로그래머스`, `abc123` and the like, below which a number is not Baekjoon's.
-pub fn names_other_site(name: &str) -> bool {
+fn names_other_site(name: &str) -> bool {
     (names_one_of(name, OTHER_SITES) || key(name) == "swexpertacademy") && !names_baekjoon(name)
 }
 
@@ -104,9 +107,57 @@ pub fn numbered_title(name: &str) -> Option<(&str, &str)> {
         .then(|| (number, title.trim()))
 }
 
+/// The site that a name, or the nearest folder above it that names any, belongs to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Site {
+    Baekjoon,
+    Other,
+    Unknown,
+}
+
+impl Site {
+    /// `names` go from the nearest upwards.
+    pub fn of(names: &[String]) -> Self {
+        let site = |name: &String| {
+            if names_baekjoon(name) {
+                Some(Self::Baekjoon)
+            } else {
+                names_other_site(name).then_some(Self::Other)
+            }
+        };
+        names.iter().find_map(site).unwrap_or(Self::Unknown)
+    }
+}
+
+/// The number that the file or its folder seems to be named for.
+pub fn baekjoon_number(path: &Path) -> Option<String> {
+    let names: Vec<String> =
+        [file_stem(path)].into_iter().chain(path.ancestors().skip(1).map(file_name)).collect();
+    let phrases = (0..names.len().min(2))
+        .flat_map(|depth| phrases(&names[depth], depth > 0, Site::of(&names[depth..])));
+    phrases.map(|phrase| phrase.key).find(|key| is_number(key) && (4..=5).contains(&key.len()))
+}
+
+/// Codeforces' `1753_A` and `1753 B2`.
+fn has_problem_letter(name: &str) -> bool {
+    matches!(
+        name.trim_end_matches(['1', '2']).as_bytes(),
+        [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'_' | b'-' | b' ', b'A'..=b'H']
+    )
+}
+
+/// A folder like `1000-1999`.
+fn is_range(name: &str) -> bool {
+    name.split_once(['-', '~'])
+        .is_some_and(|(low, high)| is_number(low.trim()) && is_number(high.trim()) && high.trim().len() >= 4)
+}
+
 /// Every phrase in the name. A lone number is left out where it is likely something else.
-pub fn phrases(name: &str, is_folder: bool, allow_numbers: bool) -> Vec<Phrase> {
+pub fn phrases(name: &str, is_folder: bool, site: Site) -> Vec<Phrase> {
     const MAX_WORDS: usize = 10;
+    let allow_numbers = site != Site::Other && !has_problem_letter(name) && !(is_folder && is_range(name));
+    // Below Baekjoon's own folder, only a recent year is likelier than a problem.
+    let years = if site == Site::Baekjoon { 2015..=2035 } else { 1990..=2035 };
     if let Some((number, title)) = numbered_title(name) {
         // The title may hold numbers and names of its own, as in `12100. 2048 (Easy)`.
         let keys = [number.to_owned(), key(title)].into_iter().enumerate();
@@ -121,8 +172,7 @@ pub fn phrases(name: &str, is_folder: bool, allow_numbers: bool) -> Vec<Phrase> 
                 && ((next.text.is_ascii() && next.text.len() <= 2 && next.text != "v")
                     || next.text.starts_with(['년', '월', '일', '주']))
         });
-        let is_year =
-            is_folder && words[index].text.parse().is_ok_and(|year: u32| (1990..=2099).contains(&year));
+        let is_year = is_folder && words[index].text.parse().is_ok_and(|year: u32| years.contains(&year));
         let is_marked = before.is_some_and(|before| BAEKJOON.contains(&before));
         is_marked
             || (allow_numbers
@@ -134,7 +184,17 @@ pub fn phrases(name: &str, is_folder: bool, allow_numbers: bool) -> Vec<Phrase> 
         .flat_map(|start| (start + 1..=words.len().min(start + MAX_WORDS)).map(move |end| start..end));
     let ranges = ranges
         .filter(|range| range.len() > 1 || !words[range.start].is_number() || is_problem_number(range.start));
-    ranges.map(|range| Phrase { key: join(&words[range.clone()]), words: range }).collect()
+    let mut phrases: Vec<Phrase> =
+        ranges.map(|range| Phrase { key: join(&words[range.clone()]), words: range }).collect();
+    // `01000` sorts before `10000`, and means 1000.
+    let padded = phrases.iter().filter(|phrase| phrase.key.len() == 5 && is_number(&phrase.key));
+    let unpadded: Vec<Phrase> = padded
+        .filter_map(|phrase| {
+            Some(Phrase { key: phrase.key.strip_prefix('0')?.into(), words: phrase.words.clone() })
+        })
+        .collect();
+    phrases.extend(unpadded);
+    phrases
 }
 
 #[cfg(test)]
@@ -142,7 +202,7 @@ mod tests {
     use super::*;
 
     fn numbers(name: &str, is_folder: bool) -> Vec<String> {
-        let phrases = phrases(name, is_folder, !names_other_site(name));
+        let phrases = phrases(name, is_folder, Site::of(&[name.to_owned()]));
         phrases.into_iter().map(|phrase| phrase.key).filter(|key| is_number(key)).collect()
     }
 
@@ -161,11 +221,21 @@ mod tests {
         ] {
             assert_eq!(numbers(name, false), ["14891"], "{name}");
         }
-        for name in ["1753A", "1753b2x", "CF1753", "SWEA_1753", "abc123", "week1001"] {
+        for name in ["1753A", "1753_A", "1753 B2", "1753b2x", "CF1753", "SWEA_1753", "abc123", "week1001"] {
             assert_eq!(numbers(name, false), [""; 0], "{name}");
         }
         assert_eq!(numbers("2025", true), [""; 0]);
         assert_eq!(numbers("2025", false), ["2025"]);
         assert_eq!(numbers("boj2025", true), ["2025"]);
+        assert_eq!(numbers("1000-1999", true), [""; 0]);
+        assert_eq!(numbers("01000", false), ["01000", "1000"]);
+        for (path, number) in [
+            ("/백준/2003/a.py", Some("2003")),
+            ("/백준/2025/a.py", None),
+            ("/x/2003/a.py", None),
+            ("/x/2042/a.py", Some("2042")),
+        ] {
+            assert_eq!(baekjoon_number(Path::new(path)).as_deref(), number, "{path}");
+        }
     }
 }

@@ -15,8 +15,8 @@ pub use expectation::{Expectation, Rule, TimeBound};
 pub use limits::{Allowance, KIB, Limits, MIB, StatedLimits, show_bytes, show_duration, show_millis};
 pub use outcome::{Ending, Outcome, Stop};
 pub use problem::{
-    Comparison, Convention, Data, Grading, Input, Jury, Layout, NamedFiles, Problem, Solution, Source, Terms,
-    Test, TestStore, TimeRule,
+    Comparison, Convention, Data, Grading, Input, Jury, Layout, Leniency, NamedFiles, Naming, Problem,
+    Solution, Source, Terms, Test, TestStore, TimeRule,
 };
 pub use results::{Exit, Location, Progress, Run, RunError, Shard, SolutionResult, TestResult};
 pub use scoring::{Aggregation, Group, Member, OnReject, Scoring};

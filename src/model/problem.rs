@@ -44,15 +44,32 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// For a solution that is tried on inputs of its own.
-    pub fn unnamed() -> Self {
-        Self { id: "-".into(), ..Self::default() }
+    /// A new test with no data yet. It has the arguments and the comparison of the last test in the same
+    /// folder, or else of the very last.
+    pub fn new_test(&self, name: &str) -> Test {
+        let neighbour = self
+            .tests
+            .iter()
+            .rfind(|test| !folder_of(name).is_empty() && folder_of(&test.name) == folder_of(name));
+        let model = neighbour.or(self.tests.last()).cloned().unwrap_or_default();
+        Test { name: name.into(), input: Input::default(), answer: None, files: None, ..model }
     }
 
-    /// A new test has the arguments and the comparison of the last one, and no data yet.
-    pub fn new_test(&self) -> Test {
-        let last = self.tests.last().cloned().unwrap_or_default();
-        Test { name: "generated".into(), input: Input::default(), answer: None, files: None, ..last }
+    pub fn accepted_submissions(&self) -> impl Iterator<Item = &Solution> {
+        self.submissions.iter().filter(|solution| solution.expectation.is_plain_accept())
+    }
+
+    /// Subtasks often repeat each other's tests, so an input is a duplicate only within this.
+    pub fn subtask_of<'a>(&self, test: &'a str) -> &'a str {
+        if self.scoring.is_some() { folder_of(test) } else { "" }
+    }
+
+    /// Points come from groups, and a test of this name would lie in none of them.
+    pub fn is_outside_groups(&self, test: &str) -> bool {
+        let folders = self.scoring.as_ref().map_or(&[][..], |scoring| &scoring.folders);
+        !folders.is_empty()
+            && !test.starts_with("sample")
+            && !folders.iter().any(|folder| Path::new(folder_of(test)).starts_with(folder))
     }
 
     /// An interactor, or a validator that makes further passes, judges without an answer.
@@ -64,6 +81,10 @@ impl Problem {
     pub fn jury(&self) -> impl Iterator<Item = &Jury> {
         self.grading.checkers.iter().chain(&self.grading.interactor)
     }
+}
+
+fn folder_of(test: &str) -> &str {
+    test.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -152,6 +173,26 @@ pub struct Comparison {
     pub relative_tolerance: Option<f64>,
     /// A BOM is ordinary text, and UTF-16 is not decoded.
     pub raw: bool,
+}
+
+/// What flags allow on top of a problem's own comparison.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Leniency {
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub ignore_spacing: bool,
+}
+
+impl Comparison {
+    pub fn with(self, leniency: Leniency) -> Self {
+        Self {
+            layout: if leniency.ignore_spacing { Layout::Tokens } else { self.layout },
+            ignore_case: self.ignore_case || leniency.ignore_case,
+            absolute_tolerance: leniency.tolerance.or(self.absolute_tolerance),
+            relative_tolerance: leniency.tolerance.or(self.relative_tolerance),
+            raw: self.raw,
+        }
+    }
 }
 
 /// How much of the white space between tokens must match.
@@ -252,14 +293,22 @@ pub struct TimeRule {
 #[derive(Clone, Debug)]
 pub enum TestStore {
     /// Paths below `dir`, in which `{}` stands for the test's name.
-    Files { dir: PathBuf, input: String, answer: String, numbered: bool },
+    Files { dir: PathBuf, input: String, answer: String, naming: Naming },
     /// Nowhere; the text says what to do about it.
     ReadOnly(String),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    Free,
+    Numbered,
+    /// Every name starts with one of these folders, by default the first.
+    Within(&'static [&'static str]),
+}
+
 impl TestStore {
-    pub fn folder(dir: PathBuf) -> Self {
-        Self::Files { dir, input: "{}.in".into(), answer: "{}.ans".into(), numbered: false }
+    pub fn folder(dir: PathBuf, naming: Naming) -> Self {
+        Self::Files { dir, input: "{}.in".into(), answer: "{}.ans".into(), naming }
     }
 }
 

@@ -18,6 +18,12 @@ pub struct Run {
     pub errors: Vec<RunError>,
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// The files that `--skip-unmatched` passed over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
+    /// On GitHub: leads from the repository's root to the folder that the paths start from.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub folder: String,
 }
 
 fn yes() -> bool {
@@ -95,6 +101,9 @@ pub struct TestResult {
     /// It passed with little time to spare.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub close: bool,
+    /// It passed only because a line break may stand for a space.
+    #[serde(skip)]
+    pub is_reflowed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -112,6 +121,7 @@ impl TestResult {
             memory_kib: 0,
             message: message.into(),
             close: false,
+            is_reflowed: false,
             score: None,
             evidence: None,
         }
@@ -125,6 +135,11 @@ impl SolutionResult {
 
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
         self.tests.iter().filter(|test| test.verdict.is_failure())
+    }
+
+    /// Nothing went wrong, but some test had no answer to compare with.
+    pub fn is_unchecked(&self) -> bool {
+        self.verdict == Verdict::Unchecked
     }
 
     pub fn peak_cpu_ms(&self) -> f64 {
@@ -160,6 +175,22 @@ impl Run {
             solutions: Vec::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
+            skipped: Vec::new(),
+            folder: String::new(),
+        }
+    }
+
+    /// A run that this error kept from starting.
+    pub fn failed(error: RunError) -> Self {
+        Self { errors: vec![error], ..Self::new() }
+    }
+
+    /// Each warning is kept once.
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
         }
     }
 

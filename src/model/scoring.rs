@@ -6,6 +6,8 @@ pub struct Scoring {
     pub groups: Vec<Group>,
     /// `None` when the score is unbounded.
     pub max_score: Option<f64>,
+    /// The groups' folders, if a test earns points only by lying in one.
+    pub folders: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

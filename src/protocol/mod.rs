@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::build::Program;
+use crate::build::{Program, holds_any};
 use crate::diagnostic::{Result, file_name, file_stem};
 use crate::exec::{Capture, Command, Finished, Role, Runner};
 use crate::model::{Convention, Excerpt, Limits, MIB, StatedLimits, Test, text};
+
+/// A validator may reject by raising an error, but these are mistakes in its own code.
+const BROKEN_SCRIPT: &[&str] = &["\nNameError", "\nImportError", "\nModuleNotFoundError", "\nReferenceError"];
 
 /// What a checker or interactor decided.
 #[derive(Debug, Default)]
@@ -150,7 +153,7 @@ impl Juror {
         runner.fresh_dir(Role::Jury)?;
         let finished =
             runner.run(self.program.command(Role::Jury, args.into_iter().flatten(), self.limits), input)?;
-        if finished.outcome.stop.is_some() {
+        if finished.outcome.stop.is_some() || holds_any(&finished.stderr.tail(1 << 12), BROKEN_SCRIPT) {
             return Err(self.program.fault("the validator", &finished));
         }
         Ok((finished.outcome.exit_code() != Some(self.accept_code())).then(|| {
@@ -158,7 +161,11 @@ impl Juror {
                 .program
                 .stderr_excerpt(&finished.stderr, 4)
                 .map_or_else(|| said(&finished), |end| end.text);
-            let reason = if reason.is_empty() { format!("it {}", finished.outcome) } else { reason };
+            let reason = if reason.is_empty() {
+                format!("it {}, and {} means valid", finished.outcome, self.accept_code())
+            } else {
+                reason
+            };
             format!("{} rejects it: {}", self.program.path, reason.trim_end())
         }))
     }

@@ -9,8 +9,7 @@ pub const MAX_SUMMARY_BYTES: usize = 1 << 20;
 const MAX_ERRORS: usize = 10;
 const MAX_MESSAGE: usize = 3000;
 
-/// `prefix` leads from the repository's root to the folder that the run's paths start from.
-pub fn annotations(run: &Run, prefix: &str) -> String {
+pub fn annotations(run: &Run) -> String {
     let failures = run.solutions.iter().filter(|solution| !solution.passed).map(|solution| {
         let (path, line) = solution
             .location
@@ -26,7 +25,7 @@ pub fn annotations(run: &Run, prefix: &str) -> String {
     let errors =
         run.errors.iter().map(|error| (&error.path, None, "Not judged".to_owned(), error.message.clone()));
     let commands = failures.chain(errors).take(MAX_ERRORS).map(|(path, line, title, message)| {
-        let file = if path.starts_with('/') { path.clone() } else { format!("{prefix}{path}") };
+        let file = if path.starts_with('/') { path.clone() } else { format!("{}{path}", run.folder) };
         let line = line.map(|line| format!(",line={line}")).unwrap_or_default();
         format!(
             "::error file={}{line},title={}::{}\n",

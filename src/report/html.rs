@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{
-    escape_html as escape, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase,
+    escape_html as escape, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals,
+    verdict_phrase,
 };
 use crate::model::{
     Diff, DiffRow, Excerpt, Exit, Run, Side, SolutionResult, TestResult, Verdict, show_bytes,
@@ -122,7 +123,7 @@ fn write_solution(page: &mut String, solution: &SolutionResult) {
         );
     }
     let counts = score_phrase(solution).unwrap_or_else(|| test_counts(solution));
-    let (time, memory) = (show_millis(solution.peak_cpu_ms()), show_kibibytes(solution.peak_memory_kib()));
+    let [time, memory] = peaks(solution);
     let _ =
         write!(page, "</span><span>{counts}</span><span>{time}</span><span>{memory}</span></summary><div>");
     let (time, memory) = (show_millis(solution.time_limit_ms), show_kibibytes(solution.memory_limit_kib));

@@ -62,9 +62,9 @@ pub fn merge(runs: Vec<(PathBuf, Run)>) -> Result<Run> {
         }
         merged.solutions.extend(run.solutions);
         merged.errors.extend(run.errors);
-        let new: Vec<String> =
-            run.warnings.into_iter().filter(|warning| !merged.warnings.contains(warning)).collect();
-        merged.warnings.extend(new);
+        merged.warn(run.warnings);
+        merged.skipped.extend(run.skipped);
+        merged.folder = run.folder;
     }
     if are_shards {
         merged.solutions.sort_by_key(|solution| solution.order);

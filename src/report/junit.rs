@@ -27,6 +27,11 @@ pub fn render(run: &Run) -> String {
         ));
         report.add_test_suite(suite);
     }
+    for path in &run.skipped {
+        let mut suite = TestSuite::new(path.as_str());
+        suite.add_test_case(case(path, "matches no problem", TestCaseStatus::skipped()));
+        report.add_test_suite(suite);
+    }
     report.to_string().unwrap_or_default()
 }
 

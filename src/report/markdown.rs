@@ -3,10 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::detail::solution_text;
-use super::{
-    Paint, escape_html, headline, score_phrase, show_kibibytes, show_millis, test_counts, totals,
-    verdict_phrase,
-};
+use super::{Paint, escape_html, headline, peaks, score_phrase, test_counts, totals, verdict_phrase};
 use crate::model::{Run, SolutionResult};
 
 /// With more problems than this, they become the rows of the table of people.
@@ -57,14 +54,15 @@ fn mark(passed: bool) -> &'static str {
 
 fn row(solution: &SolutionResult) -> String {
     let score = score_phrase(solution).map(|score| format!(", {score}")).unwrap_or_default();
+    let [time, memory] = peaks(solution);
     table_row([
         mark(solution.passed).to_owned(),
         code(&solution.path),
         code(&solution.problem),
         verdict_phrase(solution) + &score,
         test_counts(solution),
-        show_millis(solution.peak_cpu_ms()),
-        show_kibibytes(solution.peak_memory_kib()),
+        time,
+        memory,
     ])
 }
 
@@ -88,7 +86,7 @@ fn people_table(solutions: &[SolutionResult]) -> Vec<String> {
         cells.entry(row).or_default().entry(column).or_default().push(format!(
             "{} {}",
             mark(solution.passed),
-            solution.verdict
+            verdict_phrase(solution)
         ));
     }
     let columns: BTreeSet<&str> = cells.values().flat_map(|row| row.keys().copied()).collect();

@@ -35,6 +35,15 @@ fn test_counts(solution: &SolutionResult) -> String {
     format!("{}/{}", solution.count(Verdict::Ac), solution.tests.len())
 }
 
+/// The slowest and the largest run, or dashes if there was none.
+fn peaks(solution: &SolutionResult) -> [String; 2] {
+    if solution.tests.iter().any(|test| test.memory_kib > 0) {
+        [show_millis(solution.peak_cpu_ms()), show_kibibytes(solution.peak_memory_kib())]
+    } else {
+        ["-", "-"].map(Into::into)
+    }
+}
+
 /// `40/100 points`
 fn score_phrase(solution: &SolutionResult) -> Option<String> {
     let best = solution.max_score.map(|best| format!("/{best}")).unwrap_or_default();
@@ -44,9 +53,15 @@ fn score_phrase(solution: &SolutionResult) -> Option<String> {
 /// `5 passed, 1 failed`, and what was left unjudged.
 fn totals(run: &Run) -> String {
     let passed = run.solutions.iter().filter(|solution| solution.passed).count();
-    let mut totals = format!("{passed} passed, {} failed", run.solutions.len() - passed);
-    if !run.errors.is_empty() {
-        totals += &format!(", {} not judged", run.errors.len());
+    let unchecked = run.solutions.iter().filter(|solution| solution.is_unchecked()).count();
+    let mut totals =
+        format!("{passed} passed, {} failed", run.solutions.len().saturating_sub(passed + unchecked));
+    for (count, what) in
+        [(unchecked, "unchecked"), (run.errors.len(), "not judged"), (run.skipped.len(), "skipped")]
+    {
+        if count > 0 {
+            totals += &format!(", {count} {what}");
+        }
     }
     if let Some(shard) = &run.shard {
         totals += &format!(" in shard {}/{}", shard.index, shard.count);

@@ -7,7 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::detail::solution_text;
 pub use super::detail::{notes_text, test_text};
-use super::{Paint, padded, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase};
+use super::{
+    Paint, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase,
+};
 use crate::model::{Exit, Run, SolutionResult, Verdict, show_duration, text};
 
 const MAX_COLUMN: usize = 60;
@@ -89,18 +91,17 @@ impl Terminal {
 
     fn line(&self, solution: &SolutionResult) -> String {
         let paint = self.paint;
-        let (word, style) = if solution.passed { ("PASS", Paint::GOOD) } else { ("FAIL", Paint::BAD) };
+        let (word, style) = match (solution.passed, solution.is_unchecked()) {
+            (true, _) => ("PASS", Paint::GOOD),
+            (false, true) => ("RAN ", Paint::NOTICE),
+            (false, false) => ("FAIL", Paint::BAD),
+        };
         let names = format!(
             "{}  {}",
             padded(&solution.path, self.path_width),
             padded(&solution.problem, self.problem_width)
         );
-        let has_run = solution.tests.iter().any(|test| test.memory_kib > 0);
-        let [time, memory] = if has_run {
-            [show_millis(solution.peak_cpu_ms()), show_kibibytes(solution.peak_memory_kib())]
-        } else {
-            ["-", "-"].map(Into::into)
-        };
+        let [time, memory] = peaks(solution);
         let figures = format!("{:>7} {time:>7} {memory:>8}", test_counts(solution));
         let phrase = verdict_phrase(solution);
         let aside = phrase[solution.verdict.name().len()..].trim_start_matches([',', ' ']).to_owned();

@@ -53,6 +53,9 @@ impl Random {
 pub enum Style {
     Lowest,
     Highest,
+    /// Within this of the lowest, or of the highest.
+    NearLowest(i128),
+    NearHighest(i128),
     Uniform,
     Extremes,
     /// Within this of zero, or of the end that is nearest to zero.
@@ -75,6 +78,8 @@ impl Style {
         match self {
             Self::Lowest => low,
             Self::Highest => high,
+            Self::NearLowest(reach) => random.between(low, high.min(low + reach)),
+            Self::NearHighest(reach) => random.between(low.max(high - reach), high),
             Self::Uniform => random.between(low, high),
             Self::Extremes => {
                 [low, high, low, high, low + 1, high - 1][random.between(0, 5) as usize].clamp(low, high)
@@ -99,7 +104,10 @@ impl Style {
         Some(match self {
             Self::Lowest => (low..=high).take(count).collect(),
             Self::Highest => (low..=high).rev().take(count).collect(),
-            Self::Small(reach) => random.distinct(low, high - (spare - reach).max(0), count),
+            Self::NearHighest(reach) => random.distinct(low + (spare - reach).max(0), high, count),
+            Self::Small(reach) | Self::NearLowest(reach) => {
+                random.distinct(low, high - (spare - reach).max(0), count)
+            }
             Self::Extremes => random.distinct(low + spare, high, count),
             Self::Uniform | Self::Few(_) => random.distinct(low, high, count),
         })

@@ -68,7 +68,7 @@ fn token(text: &str) -> Result<(Kind<'_>, usize), String> {
     if text.starts_with(|first: char| first.is_ascii_digit()) {
         if text[word.len()..].strip_prefix('.').is_some_and(|rest| !rest.starts_with('.')) {
             return Err(
-                "numbers in a spec are whole; write `15e4` for 1.5e5, and use `decimals` for fractions"
+                "numbers in a spec are whole, also the bounds of a field with `decimals`; write `15e4` for 1.5e5, and round other bounds outwards"
                     .into(),
             );
         }

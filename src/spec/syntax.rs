@@ -17,6 +17,8 @@ pub struct Spec {
     pub(super) body: Vec<Statement>,
     pub(super) fields: Vec<Field>,
     pub(super) repeats: usize,
+    /// How far generated numbers may be from the simplest.
+    pub(super) reach: Option<i128>,
 }
 
 #[derive(Debug)]

@@ -17,6 +17,8 @@ const SPECS: &[&str] = &[
     "n in 1..50\np[n-1] in 1..index\nrepeat n: k in 0..3, a[k] in 1..3*index distinct, z in index..1000 distinct",
     "n in 1..1000, m in 1..1000\nrequire n * m <= 2000 and n % 2 == 0\nrepeat 9:\n  l in 1..n, r in 1..n\n  require 1 <= l < r",
     "t in 1..1000\nrepeat t: s[2..90] of \"ab \" total 100\nc[5] in {0, 2, 7} total 9",
+    "n in 1..300\nrepeat n: s[1..20] of \"a-z\" distinct total 3000",
+    "t in 1..20\nrepeat t:\n  n in 1..200 total 200, m in n-1..min(200, n*(n-1)/2) total 200\n  repeat m as graph(u, v, simple, connected): u in 1..n, v in 1..n",
     "k in 0..5\na[2^k] in 0..1e30 sorted\n\"\"\n\"end\", c of \"xy\"",
 ];
 
@@ -62,6 +64,15 @@ proptest! {
         let spec = parse(source);
         let input = spec.generate(&mut Random::new(seed, 0), scale).map_err(|error| TestCaseError::fail(error.to_string()))?;
         prop_assert_eq!(spec.validate(&input).err().map(|error| error.to_string()), None);
+    }
+
+    #[test]
+    fn small_numbers_still_make_a_valid_input(source in proptest::sample::select(SPECS), seed: u64, size in 0..20_u64) {
+        let mut spec = parse(source);
+        spec.keep_numbers_within(60);
+        let input = spec.generate(&mut Random::new(seed, 0), Scale::Size(size)).map_err(|error| TestCaseError::fail(error.to_string()))?;
+        prop_assert!(spec.validate(&input).is_ok());
+        prop_assert!(String::from_utf8_lossy(&input).split_whitespace().all(|word| word.len() == 8 || word.parse().map_or(true, |number: i128| number.abs() < 1000)));
     }
 
     #[test]
@@ -111,6 +122,23 @@ fn the_edge_cases_reach_the_bounds() {
     assert_eq!(edge(Edge::Max), "3\n3\n2 2 2\n1\n2\n1\n2\n");
     assert!(edge(Edge::OneHuge).starts_with("1\n4\n"));
     assert!(edge(Edge::ManyTiny).starts_with("3\n"));
+}
+
+#[test]
+fn an_edge_case_stays_near_its_bound_under_constraints() {
+    let generated = |source: &str, scale| {
+        String::from_utf8(parse(source).generate(&mut Random::new(1, 0), scale).unwrap()).unwrap()
+    };
+    let queries = "n in 1..1e5, q in 1..1e5\nrepeat q:\n  u in 1..n, v in 1..n\n  require u != v";
+    assert!(generated(queries, Scale::Edge(Edge::Min)).starts_with("2 "));
+    assert!(generated(queries, Scale::Edge(Edge::OneHuge)).starts_with("100000 100000\n"));
+    assert!(generated(queries, Scale::Size(5)).split_whitespace().all(|word| word.len() == 1));
+    assert!(
+        generated("n in 1..1e4\na in 1..n, b in 1..n\nrequire a != b", Scale::Edge(Edge::Min))
+            .starts_with("2\n")
+    );
+    let two_totals = "t in 1..100\nrepeat t:\n  n in 1..2000 total 2000, m in n-1..2000 total 2000\n  a[n] in 1..9\n  b[m] in 1..9";
+    assert!(generated(two_totals, Scale::Edge(Edge::Max)).starts_with("100\n1901 2000\n"));
 }
 
 #[test]
@@ -174,6 +202,10 @@ fn a_faulty_spec_gets_its_place_and_reason() {
     let (deep, nested) = (format!("n in 1..{}1", "(".repeat(500)), "repeat 1: ".repeat(99) + "x in 1..2");
     for (source, message) in [
         ("n in 1..m", "1:9: unknown name `m`"),
+        ("n, m in 1..9", "1:2: each name needs a range"),
+        ("a[2][2] in 0..1", "1:5: a grid is a repeat"),
+        ("n in 1..100,000", "1:13: expected a field; write numbers with no commas"),
+        ("repeat until \"0\": x in 1..2", "1:8: say how many rows"),
         ("n in 9..1", "1:6: the range 9..1 is empty"),
         ("n in 1..1/0", "1:9: this divides by zero"),
         ("n in 1..10^99", "1:9: this divides by zero, or goes past 1e36"),

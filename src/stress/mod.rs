@@ -23,6 +23,8 @@ pub struct Plan {
     pub shrink_time: Duration,
     /// Keeps the spec's sizes small, for a reference that is a brute force.
     pub max_size: Option<u64>,
+    /// The same for all its numbers.
+    pub max_value: Option<u64>,
     /// The spec makes inputs, besides validating and shrinking them.
     pub uses_spec: bool,
     /// The problem's own tests are tried too.
@@ -149,7 +151,10 @@ pub fn stress(
         Built::Ready(program) => program,
         Built::Failed(error) => return Ok(Outcome::NotCompiled(error)),
     };
-    let kit = Kit::build(context, options, problem, Parts { judging: true, generators: true }, observer)?;
+    let mut kit = Kit::build(context, options, problem, Parts { judging: true, generators: true }, observer)?;
+    if let Some((spec, reach)) = kit.spec.as_mut().zip(plan.max_value) {
+        spec.keep_numbers_within(reach);
+    }
     let limits = options.limits(problem, context.settings, &solution.language, 0);
     let rig = Rig { context, kit, solution, limits };
     let mut searched = search::search(&rig, plan, observer)?;

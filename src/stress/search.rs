@@ -311,13 +311,7 @@ fn on_input(error: Diagnostic, input: &[u8], origin: &str) -> Diagnostic {
         return error;
     }
     let excerpt = Excerpt::head(input, input.len() as u64, 10);
-    let fault = Diagnostic::fault(format!(
-        "{error}\non this input from {origin}:\n{}",
-        text::clip(excerpt.text.trim_end(), 400)
-    ));
-    if excerpt.omitted_bytes > 0 {
-        fault.help("if the reference is a brute force, keep the inputs small with --max-size")
-    } else {
-        fault
-    }
+    let shown = text::clip(excerpt.text.trim_end(), 400);
+    Diagnostic::fault(format!("{error}\non this input from {origin}:\n{shown}"))
+        .help("if the reference is a brute force, keep the inputs small with --max-size or --max-value")
 }

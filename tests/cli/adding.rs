@@ -161,3 +161,22 @@ fn a_replaced_test_keeps_the_names_of_its_files() {
         (["7 7\n", "14\n"].map(Into::into), 4)
     );
 }
+
+#[test]
+fn force_corrects_the_answer_of_a_test_that_is_there() {
+    let workspace = Workspace::ab().with("nine.txt", "9");
+    workspace.judge_with_stdin("add ab --answer nine.txt", "1 2").exits(2).says("--force");
+    workspace.judge_with_stdin("add ab --answer nine.txt --force", "1 2").exits(0).says("replaced");
+    assert_eq!((tests_in(&workspace), workspace.read("problems/ab/tests/1.ans").as_str()), (2, "9\n"));
+}
+
+#[test]
+fn a_folder_may_mix_two_forms_of_tests() {
+    let workspace = Workspace::ab()
+        .with("set/g/1.in", "2 2")
+        .with("set/g/1.out", "4")
+        .with("set/01", "3 3")
+        .with("set/01.a", "6")
+        .with("set/notes.txt", "x");
+    workspace.judge("add ab set").exits(0).says("tests/g/1.in").says("tests/01.in").never_says("notes");
+}

@@ -64,3 +64,82 @@ fn no_solution_of_the_problem_is_passed_over() {
         .says("wrong.rs");
     sound().with("solutions/ab/typo.rs", "// judge: expect WRONG").judge("check ab").exits(2).says("typo.rs");
 }
+
+const ADD: &str = "read a b; echo $((a + b))";
+
+#[test]
+fn inside_a_problem_it_checks_that_problem() {
+    let workspace =
+        Workspace::bare().with("reference.sh", ADD).with("tests/1.in", "1 2").with("tests/1.ans", "4");
+    workspace.judge("check").exits(1).never_says("gears");
+}
+
+#[test]
+fn a_problem_that_nothing_could_solve_is_not_sound() {
+    Workspace::ab().with("problems/ab/tests/2.in", "").judge("check").exits(1).says("no answer for 2");
+    Workspace::ab().with_test("ab/tests/2", "1 2", "4").judge("check").exits(1).says("two answers");
+    let silent = Workspace::ab().with("problems/ab/reference.sh", "");
+    silent.judge("check --update-answers").exits(2).says("prints nothing");
+    assert_eq!(silent.read("problems/ab/tests/1.ans"), "3\n");
+}
+
+#[test]
+fn a_checker_is_tried_on_the_answers_and_on_nonsense() {
+    let with = |checker: &str| {
+        Workspace::ab()
+            .with_test("ab/tests/2", "2 2", "9")
+            .with("problems/ab/reference.sh", ADD)
+            .with("problems/ab/checker.sh", checker)
+            .judge("check")
+            .exits(0)
+    };
+    with("read a b < \"$1\"; [ \"$(cat \"$2\")\" = $((a + b)) ]")
+        .says("rejects the answer file itself on 2")
+        .never_says("nonsense");
+    with("").says("accepts nonsense as an output on 1, 2");
+}
+
+#[test]
+fn misnamed_and_broken_programs_are_named() {
+    let workspace = Workspace::ab()
+        .with("problems/ab/check.sh", "exit 1")
+        .with("problems/ab/solutions/a.rs", "fn main() {}");
+    workspace.judge("check --no-explain").exits(1).says("if it is the checker").says("solutions/a.rs");
+    sound()
+        .with("solutions/ab/typo.rs", "// judge: expect TL")
+        .judge("check")
+        .exits(2)
+        .never_says("is sound");
+    if !is_missing("python3") {
+        Workspace::ab().with("problems/ab/validator.py", "print(mispelt)").judge("check").exits(3);
+        Workspace::ab().with("problems/ab/validator.py", "assert False").judge("check").exits(1);
+    }
+}
+
+#[test]
+fn groups_reach_the_validator_and_tests_outside_them_earn_nothing() {
+    let workspace = Workspace::new()
+        .with(
+            "problems/ab/problem.toml",
+            "groups = [{ name = 'small', points = 30 }, { name = 'large', points = 70 }]",
+        )
+        .with_test("ab/tests/small/1", "1 1\n", "2")
+        .with_test("ab/tests/large/1", "50 50\n", "100")
+        .with("problems/ab/reference.sh", ADD)
+        .with("problems/ab/input.spec", "a in 1..99, b in 1..99")
+        .with("problems/ab/validator.sh", "read a b; [ \"$2\" != small ] || [ $a -lt 10 ]");
+    workspace.judge_with_stdin("add ab --name small/2", "60 1").exits(2);
+    workspace.judge_with_stdin("add ab --name large/2", "1 1").exits(0).says("added");
+    workspace.judge_with_stdin("add ab", "1 1").exits(0).says("duplicate");
+    workspace.judge("gen ab --edge all --save --group small").exits(0).says("no valid input for edge-max");
+    workspace.judge("check").exits(0).never_says("duplicate");
+    workspace.judge_with_stdin("add ab --name larg/x", "7 7").exits(0).says("in no group");
+    workspace.write(
+        "solutions/ab.rs",
+        format!(
+            "// judge: expect WA\n{}",
+            SUM_RS.replace("sum::<i64>()", "filter(|n| *n != 7).sum::<i64>()")
+        ),
+    );
+    workspace.judge("check").exits(1).says("gets every point");
+}

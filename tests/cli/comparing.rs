@@ -126,3 +126,30 @@ fn wide_characters_are_cut_whole_and_line_up() {
 fn a_failing_input_can_be_copied_back() {
     shown("x", "2\n a\tb\n<&>\n").says(":\n2\n a\tb\n<&>\n");
 }
+
+#[test]
+fn korean_in_cp949_is_decoded_in_inputs_and_answers() {
+    let saved = encoding_rs::EUC_KR.encode("한글\r\n").0;
+    Workspace::new().with_test("k/tests/1", &saved, "한글").expect("--command cat -p k", "AC");
+    let workspace = Workspace::new().with_test("k/tests/1", "", &saved).with("built-elsewhere.txt", &saved);
+    workspace.expect("--command 'echo 한글' -p k", "AC");
+    workspace.expect("--command 'cat built-elsewhere.txt' -p k", "AC");
+    workspace.expect("--command 'echo 한국' -p k", "WA");
+}
+
+#[test]
+fn the_flag_that_a_note_names_makes_the_output_pass() {
+    for (answer, output, flag) in [
+        ("0.333333333333", "0.33333333", "--tolerance 1e-6"),
+        ("1.0", "1.000", "--tolerance 0"),
+        ("YES", "Yes", "--ignore-case"),
+        ("1\n2", "1 2", "--ignore-spacing"),
+    ] {
+        let workspace = Workspace::new().with_test("k/tests/1", output, answer);
+        assert_note(&workspace.expect("--command cat -p k", "WA"), flag);
+        workspace.expect(&format!("--command cat -p k {flag}"), "AC");
+    }
+    let workspace = Workspace::new().with_test("k/tests/1", "0.4", "0.3").with_test("empty/tests/1", "1", "");
+    workspace.expect("--command cat -p k --tolerance 1e-6 --ignore-case --ignore-spacing", "WA");
+    assert_note(&workspace.expect("--command cat -p empty", "WA"), "the answer is empty");
+}

@@ -183,3 +183,19 @@ fn a_filter_that_matches_nothing_fails_every_shard() {
         .exits(2)
         .says("no test matches");
 }
+
+#[test]
+fn no_solution_is_passed_over_in_silence() {
+    let workspace = Workspace::ab()
+        .with("judge.toml", "exclude = ['solutions/*.rs']")
+        .with("solutions/loose.rs", "")
+        .with("solutions/ab/new.rs", format!("/* it's gone:\nmod old;\n*/ // mod old;\n{SUM_RS}"))
+        .with("solutions/ab/old.rs", "fn main() {}")
+        .with("solutions/ab/other.swift", "");
+    workspace
+        .judge("run --no-explain")
+        .exits(1)
+        .says("1 passed, 1 failed")
+        .says("other.swift")
+        .never_says("loose");
+}

@@ -236,6 +236,10 @@ fn the_note_names_the_cause() {
             "RE",
             "ArrayIndexOutOfBoundsException at b.java:2",
         ),
+        ("gcc", "a.c", "#include <stdio.h>\nint main() { puts(\"3\"); return 1; }", "RE", "return 0"),
+        ("g++", "a.cpp", "#include <atcoder/nothing>", "CE", "`include`"),
+        ("rustc", "a.rs", "use proconio::input; fn main() {}", "CE", "languages.rust.crates"),
+        ("python3", "a.py", "import my_library", "RE", "`readable`"),
         ("python3", "a.py", "print 3", "CE", "Python 2"),
         ("python3", "a.py", "print(raw_input())", "RE", "Python 2"),
         ("python3", "a.py", "def f():\n    return [][0]\nf()", "RE", "IndexError at a.py:2"),
@@ -266,4 +270,23 @@ fn python_files_are_solutions_unless_really_imported() {
     workspace.judge("run ab").exits(1).says("1 passed, 2 failed");
     judged("a.py", "print(len(\"\"\"\n\u{3000}\"\"\".encode()) - 1)", "", "AC");
     judged("a.py", b"# coding: latin-1\nprint(ord('\xE9') - 230)", "", "AC");
+}
+
+#[test]
+fn a_java_solution_can_import_from_another_package() {
+    if !is_missing("javac") {
+        let main = "package kim.boj; import kim.util.*; class A { public static void main(String[] a) { System.out.println(U.V); } }";
+        let workspace = Workspace::ab()
+            .with("src/kim/boj/ab.java", main)
+            .with("src/kim/util/U.java", "package kim.util; public class U { public static int V = 3; }");
+        workspace.judge("run src").exits(0).says("1 passed");
+    }
+}
+
+#[test]
+fn a_file_that_is_opened_only_at_home_gets_no_note() {
+    if !is_missing("node") {
+        let source = "require('fs').readFileSync(process.platform === 'linux' ? '/dev/stdin' : 'input.txt'); console.log(2)";
+        assert_eq!(judged("a.js", source, "", "WA")["notes"], serde_json::json!([]));
+    }
 }

@@ -168,3 +168,46 @@ fn a_stale_output_does_not_excuse_a_baekjoon_solution() {
         .with("백준/9000/output.txt", "7\n");
     workspace.judge("run 백준/9000/a.sh").exits(1).says("were not used");
 }
+
+#[test]
+fn a_lone_solution_gets_tests_of_its_own() {
+    let workspace = Workspace::bare().with("a.sh", ADD).with("b.sh", "echo 0").with("three.txt", "3");
+    workspace.judge_with_stdin("add a.sh --answer three.txt", "1 2").exits(0).says("test/a-1.in");
+    workspace.judge("run a.sh").exits(0);
+    workspace.judge("run b.sh").exits(2).says("for other solutions");
+    workspace.write("input.spec", "a in 1..1e9, b in 1..1e9");
+    workspace.write("slow.sh", format!("{ADD}; [ $a -le 10 ]"));
+    workspace.judge("stress b.sh --reference slow.sh --max-value 9 --save").exits(1).says("test/b-1.in");
+    workspace.judge("stress a.sh --reference slow.sh --max-value 9 --cases 150").exits(0);
+    workspace.judge("run b.sh").exits(1).says("0/1");
+}
+
+#[test]
+fn a_reference_or_settings_beside_a_solution_do_not_hide_its_tests() {
+    let workspace = Workspace::bare()
+        .with("a.sh", ADD)
+        .with("reference.sh", ADD)
+        .with("test/1.in", "1 2")
+        .with("test/1.out", "3.0");
+    workspace.expect("a.sh", "WA");
+    workspace.write("problem.toml", "compare.tolerance = 1e-6");
+    workspace.judge_with_stdin("add a.sh", "2 2").exits(0).says("test/2.in");
+    workspace.judge("run a.sh").exits(0).says("2/2");
+}
+
+#[test]
+fn a_library_says_what_it_lacks_and_what_it_lets_pass() {
+    let workspace = with_library()
+        .with("9002.sh", ADD)
+        .with("9000.sh", ADD)
+        .with("../library/testcase/boj/9003/sample_1.in", "")
+        .with("../library/testcase/boj/9003/sample_1.out", "1\n2\n");
+    workspace.judge("run 9002.sh").exits(2).says("the library has no problem 9002");
+    workspace.judge("run -p 9003 --command 'echo 1 2'").exits(0).says("check the layout");
+    workspace.judge("run -p 9003 --command 'seq 2'").exits(0).never_says("check the layout");
+    workspace
+        .judge_with_stdin("add 9000.sh", "8 8")
+        .exits(0)
+        .says("problems/9000/tests")
+        .says("only when the judge runs in this folder");
+}

@@ -1,14 +1,16 @@
-//! `judge watch` and `judge listen`, which run until they are stopped.
+//! What waits for the user: `judge watch`, `judge listen`, and a paste on a terminal.
 
+use std::fs::File;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use rustix::process::Signal;
+use rustix::termios::LocalModes;
 
 use crate::workspace::*;
 
 fn logged(workspace: &Workspace, args: &str) -> Background {
-    let log = std::fs::File::create(workspace.outside.join("log")).unwrap();
+    let log = File::create(workspace.outside.join("log")).unwrap();
     Background::start(workspace.command(args).stderr(log.try_clone().unwrap()).stdout(log))
 }
 
@@ -94,4 +96,38 @@ fn problems_are_received_from_the_extension_only() {
         "a-x b-두-수 g-castle-defense-copy2 g-castle-defense"
     );
     assert_eq!(report["solutions"][0]["time_limit_ms"], 1500.0);
+}
+
+/// Runs the judge with a terminal as its stdin, and types each text once it has prompted for it.
+fn typed(workspace: &Workspace, args: &str, texts: &[&str]) -> i32 {
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+    let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
+    let terminal = File::options()
+        .read(true)
+        .write(true)
+        .open(ptsname(&keyboard, []).unwrap().to_str().unwrap())
+        .unwrap();
+    let modes = || rustix::termios::tcgetattr(&terminal).unwrap().local_modes & LocalModes::ICANON;
+    let (mut keyboard, log) = (File::from(keyboard), File::create(workspace.outside.join("log")).unwrap());
+    let mut echo = keyboard.try_clone().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut echo, &mut std::io::sink()));
+    let mut judge = workspace.command(args).stdin(terminal.try_clone().unwrap()).stderr(log).spawn().unwrap();
+    for (earlier, text) in texts.iter().enumerate() {
+        wait_until(|| workspace.read("../log").matches("Paste").count() > earlier);
+        keyboard.write_all(text.as_bytes()).unwrap();
+    }
+    let code = judge.wait().unwrap().code().unwrap();
+    assert_eq!(modes(), LocalModes::ICANON);
+    code
+}
+
+#[test]
+fn a_paste_on_a_terminal_is_taken_whole() {
+    let (workspace, long) = (Workspace::ab(), "12345 ".repeat(2000) + "6");
+    assert_eq!(typed(&workspace, "add ab --name long", &[&format!("{long}\r가\x7f7\r\x04"), "8\x04"]), 0);
+    assert_eq!(workspace.read("problems/ab/tests/long.in"), format!("{long}\n7\n"));
+    assert_eq!(typed(&workspace, "add ab --name unknown", &["5\r\x04", "\x04"]), 2);
+    assert_eq!(typed(&workspace, "add ab --name stopped", &["5\r\x03"]), 130);
+    assert!(!workspace.has("problems/ab/tests/unknown.in") && !workspace.has("problems/ab/tests/stopped.in"));
 }

@@ -208,3 +208,37 @@ fn a_packages_stated_terms_for_code_hold() {
     with("languages: [python3, bash]").expect("short.sh -p pkg", "AC");
     with("languages: [python3, cpp]").judge("run short.sh -p pkg").exits(2).says("python, cpp");
 }
+
+#[test]
+fn answers_come_from_the_model_solution_and_are_not_updated_on_a_disagreement() {
+    let workspace = package(CURRENT, &[("sample/1", "1 1\n", "2"), ("secret/1", "5 7\n", "12")])
+        .with("pkg/submissions/accepted/buggy.sh", "read a b; echo $((a * 2))")
+        .with("pkg/submissions/accepted/good.sh", ADD);
+    workspace.judge("check pkg --update-answers").exits(2).says("disagree");
+    assert_eq!(workspace.read("pkg/data/secret/1.ans"), "12");
+    workspace.write(
+        "pkg/submissions/submissions.yaml",
+        "accepted/good.sh: {model_solution: true}\naccepted/gone.sh: {}",
+    );
+    workspace.judge_with_stdin("add pkg --name sample/2", "3 4").exits(0).says("good.sh");
+    assert_eq!(workspace.read("pkg/data/sample/2.ans"), "7\n");
+    workspace.write("pkg/data/secret/test_group.yaml", "output_validator_arg: [case_sensitive]");
+    workspace
+        .judge("check pkg")
+        .says("`accepted/gone.sh` matches no submission")
+        .says("did you mean `output_validator_args`");
+}
+
+#[test]
+fn a_test_beside_groups_adds_no_points() {
+    let workspace =
+        package(&format!("{CURRENT}type: scoring"), &[("secret/a/1", "1", "1"), ("secret/loose", "2", "2")])
+            .with("pkg/data/secret/a/test_group.yaml", "max_score: 90")
+            .with("pkg/submissions/accepted/cat.sh", "cat");
+    workspace.judge("check pkg").exits(0).says("scores only 90 of 100").says("worth no points: secret/loose");
+    workspace
+        .with("pkg/data/secret/a/test_group.yaml", "max_score: 110")
+        .judge("check pkg")
+        .exits(1)
+        .says("past the maximum");
+}

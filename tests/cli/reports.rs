@@ -4,6 +4,9 @@ use crate::workspace::*;
 
 const HOSTILE: &str = r#"printf '::error::fake\n##[error]x ]]></pre><script>alert(1)</script>\n```\n\033[31m\376\000\n'; echo '::add-mask::x' >&2"#;
 
+const COMMIT: &str =
+    "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t";
+
 /// A pass, an expected failure, a hostile WA, a CE and a JE.
 fn mixed() -> Workspace {
     Workspace::ab()
@@ -193,11 +196,7 @@ fn changed_judges_only_what_a_change_can_affect() {
         .with("solutions/ab.rs", "#[path = \"../lib/v.rs\"] mod v;\nfn main() { println!(\"{}\", v::V) }")
         .with("lib/v.rs", "pub const V: i32 = 3;")
         .with("solutions/cd.rs", SUM_RS);
-    let commit = || {
-        workspace
-            .shell("git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t")
-            .exits(0)
-    };
+    let commit = || workspace.shell(COMMIT).exits(0);
     for (file, contents, judged) in [
         ("README.md", "x", ""),
         ("lib/v.rs", "pub const V: i64 = 3;", "ab"),
@@ -214,4 +213,55 @@ fn changed_judges_only_what_a_change_can_affect() {
         );
     }
     workspace.judge("run --changed nope").exits(2).says("`nope`");
+}
+
+#[test]
+fn changed_sees_what_no_include_names() {
+    if is_missing("git") {
+        return;
+    }
+    for change in ["echo 4 > common/value", "rm solutions/x/output.txt"] {
+        let workspace = Workspace::new()
+            .with("judge.toml", "readable = ['common']\nlanguages.sh.search = true")
+            .with("common/value", "3")
+            .with("solutions/x/input.txt", "")
+            .with("solutions/x/output.txt", "3")
+            .with("solutions/x/a.sh", "cat \"${0%/*}/../../common/value\"");
+        workspace.shell(COMMIT).exits(0);
+        workspace.judge("run").exits(0);
+        workspace.shell(change).exits(0);
+        assert_ne!(workspace.judge("run --changed HEAD").code, 0, "{change}");
+    }
+}
+
+#[test]
+fn shards_of_other_code_or_other_tests_are_not_merged() {
+    let workspace = Workspace::ab().with("a/ab.sh", "echo 3").with("b/ab.sh", "echo 3");
+    let merged_with = |flags: &str| {
+        workspace.judge(&format!("run a/ab.sh b/ab.sh --shard 2/2 --json 2.json {flags}")).exits(0);
+        workspace.judge("report 1.json 2.json").code
+    };
+    workspace.judge("run a/ab.sh b/ab.sh --shard 1/2 --json 1.json").exits(0);
+    assert_eq!([merged_with("-j 1"), merged_with("--strict"), merged_with("-t 1")], [0, 2, 2]);
+    workspace.write("a/ab.sh", "echo 4");
+    assert_eq!(merged_with(""), 2);
+}
+
+#[test]
+fn a_green_report_does_not_outlive_broken_settings() {
+    let workspace = Workspace::ab().with("ab.sh", "echo 3").with("stray.sh", "");
+    workspace.judge("run ab.sh stray.sh --skip-unmatched --junit r.xml").exits(0).says("1 skipped");
+    assert!(workspace.read("r.xml").contains("<skipped"));
+    workspace.write("judge.toml", "[limits]\nexclude = []");
+    workspace.judge("run ab.sh --junit r.xml").exits(2).says("above the first [table]");
+    assert!(workspace.read("r.xml").contains("<error"));
+}
+
+#[test]
+fn annotations_from_a_saved_run_name_files_from_the_repositorys_root() {
+    let workspace = Workspace::ab().with("ab.sh", "").with_env("GITHUB_ACTIONS", "true");
+    let checkout = workspace.outside.to_str().unwrap().to_owned();
+    workspace.shell(&format!("GITHUB_WORKSPACE='{checkout}' judge run ab.sh --json r.json")).exits(1);
+    workspace.judge("report r.json").says("::error file=work/ab.sh,");
+    workspace.judge("report r.json gone.json").exits(2).says("::error file=gone.json,");
 }

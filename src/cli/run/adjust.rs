@@ -8,15 +8,16 @@ use globset::{Glob, GlobSet};
 
 use super::JudgeArgs;
 use crate::cli::Console;
+use crate::cli::paste::paste;
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
 use crate::engine::{Choice, Context, Entry, with_time_limit};
 use crate::files;
 use crate::model::{Data, Expectation, Problem, Test, text};
 
 /// The test that `--input` gives.
-pub fn own_input(args: &JudgeArgs) -> Result<Option<Test>> {
+pub fn own_input(args: &JudgeArgs, console: &mut Console) -> Result<Option<Test>> {
     let test = |path: &PathBuf| match path.to_str() {
-        Some("-") => Ok(Test::new("stdin", files::read_stdin()?.into(), None)),
+        Some("-") => Ok(Test::new("stdin", paste("input", console)?.into(), None)),
         _ => {
             let input = Data::File(absolute(path));
             files::read(&input)?;
@@ -78,11 +79,7 @@ impl<'a> Adjuster<'a> {
             problem.scoring = None;
             match &self.input {
                 Some(input) => {
-                    problem.tests = vec![Test {
-                        name: input.name.clone(),
-                        input: input.input.clone(),
-                        ..problem.new_test()
-                    }]
+                    problem.tests = vec![Test { input: input.input.clone(), ..problem.new_test(&input.name) }]
                 }
                 None => problem.tests.retain(|test| self.filter.is_match(&test.name)),
             }

@@ -9,11 +9,11 @@ use std::time::Instant;
 pub use adjust::own_input;
 pub use plan::{Planned, plan};
 
-use super::destinations::{ReportFlags, Reports};
+use super::destinations::{ReportFlags, Reports, folder_in_checkout};
 use super::flags::{JudgingFlags, VerbosityFlags, WorkerFlags};
 use super::session::on_interrupt;
 use super::{Console, Session};
-use crate::diagnostic::{Diagnostic, Result, absolute};
+use crate::diagnostic::{Result, absolute};
 use crate::engine::{Context, Entry, Judged, Observer, Options, StopAt, judge};
 use crate::model::{Exit, Progress, Run, SolutionResult, Verdict, text};
 use crate::report::terminal::{Terminal, Verbosity};
@@ -120,25 +120,27 @@ impl JudgeArgs {
 }
 
 pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
-    let session = Session::open(console)?;
     let reports = Reports::open(&args.reports, console)?;
-    let input = own_input(&args.judge)?;
-    let (catalog, cancel) = (session.catalog(), on_interrupt()?);
-    let context = session.context(&args.judge.workers, &cancel, console)?;
-    match plan(&args.judge, &args.share, input, &session, &catalog, &context, console) {
-        Ok(planned) => {
-            let run = judge_planned(&args.judge, planned, &context, console);
-            reports.write(&run, console)?;
-            Ok(run.exit())
+    // A report left from an earlier run must not pass for this one's.
+    let (mut run, error) = match judge_all(args, console) {
+        Ok(run) => (run, None),
+        Err(error) if error.exit() == Exit::Interrupted => {
+            (Run { complete: false, ..Run::new() }, Some(error))
         }
-        // A report left from an earlier run must not pass for this one's.
-        Err(error) => {
-            let mut run = Run::new();
-            run.complete = error.exit() != Exit::Interrupted;
-            run.errors.extend(run.complete.then(|| error.about(".".into())));
-            reports.write(&run, console).and(Err::<Exit, Diagnostic>(error))
-        }
-    }
+        Err(error) => (Run::failed(error.about_its_file()), Some(error)),
+    };
+    run.folder = folder_in_checkout();
+    reports.write(&run, console)?;
+    error.map_or(Ok(run.exit()), Err)
+}
+
+fn judge_all(args: &Args, console: &mut Console) -> Result<Run> {
+    let session = Session::open(console)?;
+    let input = own_input(&args.judge, console)?;
+    let (catalog, context) =
+        (session.catalog(), session.context(&args.judge.workers, &on_interrupt()?, console)?);
+    let planned = plan(&args.judge, &args.share, input, &session, &catalog, &context, console)?;
+    Ok(judge_planned(&args.judge, planned, &context, console))
 }
 
 pub fn judge_planned(

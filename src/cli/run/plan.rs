@@ -1,19 +1,19 @@
 //! From the arguments of `judge run` to the entries to judge.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
 use std::time::Instant;
 
 use super::adjust::Adjuster;
 use super::{JudgeArgs, ShareFlags};
-use crate::cache::Key;
+use crate::cache::{Key, digest_file};
 use crate::cli::changed::Changes;
 use crate::cli::{Console, Session};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
-use crate::engine::{Choice, Context, Entry, Selected, Selector};
+use crate::engine::{Choice, Context, Entry, Found, Selected, Selector};
 
 use crate::layout::Catalog;
-use crate::model::{Exit, Expectation, Problem, Run, Shard, Solution, Source, Test, text};
+use crate::model::{Exit, Expectation, Run, Shard, Solution, Source, Test, text};
 
 pub struct Planned {
     /// In rising `order`.
@@ -43,21 +43,15 @@ pub fn plan(
         strict: args.strict,
         ..session.selector(catalog)
     };
-    let mut chosen = choose(args, &selector, session)?;
+    let mut chosen = choose(args, &selector, session, &mut planned.run)?;
     if let Some(revision) = &share.changed {
         let changes = Changes::since(revision, &session.here)?;
         chosen.retain(|(selected, choice)| changes.affect(selected, choice, &session.settings));
     }
-    let names = chosen.iter().map(|(selected, _)| {
-        selected
-            .path
-            .strip_prefix(&session.settings.root)
-            .map_or_else(|_| file_name(&selected.path), |path| text::composed(&path.to_string_lossy()))
-    });
     planned.run.shard = share.shard.map(|(index, count)| Shard {
         index,
         count,
-        selection: Key::new("shard").with_all(names).name(),
+        selection: selection_digest(args, &chosen, &session.settings.root),
     });
     let mut adjuster = Adjuster::new(args, context, input)?;
     adjuster.check_filter(chosen.iter().filter_map(|(_, choice)| choice.as_ref().ok()))?;
@@ -66,13 +60,9 @@ pub fn plan(
     for (order, (selected, choice)) in chosen.into_iter().enumerate().filter(|(order, _)| is_in_shard(order))
     {
         let choice = match choice {
-            Ok(Choice::Unmatched(_)) if args.input.is_some() => Selector {
-                problem: Some(Arc::new(Problem::unnamed())),
-                language: args.language.clone(),
-                ..session.selector(catalog)
-            }
-            .choose(&selected),
-            Ok(Choice::Unmatched(_)) if args.skip_unmatched => {
+            Ok(Choice::Unmatched(_, alone)) if args.input.is_some() => Ok(Choice::Certain(alone)),
+            Ok(Choice::Unmatched(..)) if args.skip_unmatched => {
+                planned.run.skipped.push(shown(&selected.path));
                 planned
                     .run
                     .warnings
@@ -88,14 +78,7 @@ pub fn plan(
         {
             Ok(entry) if entry.problem.tests.is_empty() => filtered_out.push(entry),
             Ok(entry) => {
-                let new: Vec<String> = entry
-                    .problem
-                    .warnings
-                    .iter()
-                    .filter(|warning| !planned.run.warnings.contains(warning))
-                    .cloned()
-                    .collect();
-                planned.run.warnings.extend(new);
+                planned.run.warn(entry.problem.warnings.iter().cloned());
                 planned.named.extend(selected.is_named.then_some(order));
                 planned.entries.push(Entry { order, ..entry });
             }
@@ -116,17 +99,31 @@ pub fn plan(
     Ok(planned)
 }
 
+/// Differs when shards are of other files or versions of them, or are held to other tests or verdicts.
+fn selection_digest(args: &JudgeArgs, chosen: &[(Selected, Result<Choice>)], root: &Path) -> String {
+    let mut key = Key::new("shard").with_all(&args.tests).with([u8::from(args.strict)]);
+    for (Selected { path, .. }, _) in chosen {
+        let name = path
+            .strip_prefix(root)
+            .map_or_else(|_| file_name(path), |path| text::composed(&path.to_string_lossy()));
+        key = key.with(name).with(digest_file(path).unwrap_or_default());
+    }
+    key.name()
+}
+
 fn choose(
     args: &JudgeArgs,
     selector: &Selector<'_>,
     session: &Session,
+    run: &mut Run,
 ) -> Result<Vec<(Selected, Result<Choice>)>> {
     let paths: Vec<PathBuf> = args.paths.iter().map(|path| absolute(path)).collect();
     if let Some(command) = &args.command {
         return Ok(vec![ready_made(command, &paths, selector, &session.here)?]);
     }
     let dirs = if paths.is_empty() { session.solution_dirs() } else { paths };
-    let mut found = selector.find(&dirs)?;
+    let Found { solutions: mut found, warnings } = selector.find(&dirs)?;
+    run.warn(warnings);
     if args.paths.is_empty()
         && let Some(problem) = &selector.problem
     {
@@ -144,7 +141,9 @@ fn choose(
         } else {
             text::listed(dirs.iter().map(|dir| shown(dir)), 4)
         };
-        let error = Diagnostic::new(format!("nothing to judge: there are no solutions in {place}"));
+        let error = Diagnostic::new(format!(
+            "nothing to judge: there are no solutions in {place}, apart from any that `exclude` covers"
+        ));
         return Err(error
             .help("name a file, as in `judge run my.rs -p gears`, or make a workspace with `judge init`"));
     }

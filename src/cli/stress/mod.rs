@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use output::{print, to_json};
 
-use super::add::announce;
+use super::add::{announce, open_store};
 use super::destinations::Destination;
 use super::flags::{JudgingFlags, WorkerFlags};
 use super::session::on_interrupt;
 use super::{Console, Session};
-use crate::author::store::{Name, Store};
+use crate::author::store::Name;
 use crate::config::units;
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute};
 use crate::engine::{Choice, Context, Entry, Selected, Selector, with_time_limit};
@@ -59,6 +59,9 @@ pub struct Args {
     /// Keep each of the spec's sizes within this of its lower bound, for a slow reference
     #[arg(long, value_name = "N")]
     max_size: Option<u64>,
+    /// Keep every number within this of zero, or of its bound nearest to zero
+    #[arg(long, value_name = "N")]
+    max_value: Option<u64>,
     /// The solution that is trusted, in place of the problem's
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
@@ -89,7 +92,7 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let (catalog, options) = (session.catalog(), args.judging.options());
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     let entry = entry(args, &session, &catalog, &context, console)?;
-    let store = args.save.then(|| Store::open(&entry.problem, false)).transpose()?;
+    let store = args.save.then(|| open_store(&entry.problem, false, &session, console)).transpose()?;
     let mut tested =
         Entry { problem: with_time_limit(&context, &options, &entry.problem, console)?, ..entry.clone() };
     tested.problem = Arc::new(with_flags(args, &tested.problem)?);
@@ -101,9 +104,12 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
         time,
         shrink_time: args.shrink_time,
         max_size: args.max_size,
+        max_value: args.max_value,
         // Inputs come only from what the flags name, if they name anything that makes them.
         uses_spec: args.spec.is_some() || args.generator.is_none(),
-        uses_tests: args.spec.is_none() && args.generator.is_none() && args.max_size.is_none(),
+        uses_tests: args.spec.is_none()
+            && args.generator.is_none()
+            && args.max_size.or(args.max_value).is_none(),
     };
     let report = match stress(&context, &options, &tested, &plan, console)? {
         Outcome::Searched(report) => report,
@@ -133,7 +139,7 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     if let Some((mut store, found)) = store.zip(report.counterexample.as_ref()) {
         let saved = store.add(&Name::Numbered("stress"), found.input.clone(), found.expected.clone())?;
         store.commit()?;
-        announce("the input", &saved, console);
+        announce(&entry.problem, "the input", &saved, console);
     }
     Ok(match (is_complete, report.counterexample) {
         (false, _) => Exit::Interrupted,
@@ -154,12 +160,14 @@ fn entry(
         Selector { problem, language: args.language.clone(), strict: true, ..session.selector(catalog) };
     let selected = Selected::named(absolute(&args.solution));
     match selector.choose(&selected)? {
-        Choice::Unmatched(_)
+        Choice::Unmatched(_, alone)
             if args.reference.is_some() || args.spec.is_some() || args.generator.is_some() =>
         {
-            Selector { problem: Some(Arc::new(Problem::unnamed())), ..selector }
-                .choose(&selected)?
-                .settle(context, console)
+            Ok(alone)
+        }
+        Choice::Unmatched(error, _) => {
+            Err(error
+                .help("name a problem with `-p PROBLEM`, or give --reference with --spec or --generator"))
         }
         choice => choice.settle(context, console),
     }
@@ -173,7 +181,9 @@ fn with_flags(args: &Args, problem: &Problem) -> Result<Problem> {
     if args.spec.is_some() || args.generator.is_some() {
         problem.generators = Vec::from_iter(existing(&args.generator)?.map(Source::tool));
     }
-    problem.spec = existing(&args.spec)?.or(problem.spec);
+    let beside = Some(absolute(&args.solution).with_file_name("input.spec"))
+        .filter(|spec| problem.generators.is_empty() && spec.is_file());
+    problem.spec = existing(&args.spec)?.or(problem.spec).or(beside);
     problem.reference = existing(&args.reference)?.map(Source::tool).or(problem.reference);
     if let Some(path) = existing(&args.validator)? {
         problem.validators = vec![Jury { source: Source::tool(path), convention: Convention::Testlib }];

@@ -150,7 +150,7 @@ impl<'a> Work<'a> {
     fn panel(&self, problem: usize) -> Result<Panel<'a>> {
         let planned = self.plan.problems[problem].problem;
         let programs = planned.jury().map(|jury| self.tool(problem, &jury.source)).collect::<Result<_>>()?;
-        Ok(Panel::new(planned, programs, &self.options.files))
+        Ok(Panel::new(planned, programs, self.options))
     }
 
     fn case(&self, problem: usize, number: usize) -> Result<Case<'a>> {
@@ -193,7 +193,7 @@ impl<'a> Work<'a> {
         if let Some(reference) = answerer(problem, test) {
             let reference = self.tool(index, reference)?;
             // The reference uses the problem's own files, whatever the flags say of the solution.
-            let panel = Panel::new(problem, Vec::new(), &problem.files);
+            let panel = Panel::new(problem, Vec::new(), &Options::default());
             let case = Case { test, input: prepared.input.clone(), answer: None };
             let how = format!("{:?} {} {:?}", problem.files, problem.raw_inputs, test.args);
             let key = Key::new("answer")

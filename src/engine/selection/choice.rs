@@ -11,14 +11,15 @@ pub enum Choice {
     Certain(Entry),
     /// A number in its path names one problem, and these tests lie beside it too.
     Both(Entry, Box<Problem>),
-    Unmatched(Diagnostic),
+    /// Why it has no problem; and the solution by itself, for work that needs no tests.
+    Unmatched(Diagnostic, Entry),
 }
 
 impl Choice {
     pub fn entry(&self) -> Option<&Entry> {
         match self {
             Self::Certain(entry) | Self::Both(entry, _) => Some(entry),
-            Self::Unmatched(_) => None,
+            Self::Unmatched(..) => None,
         }
     }
     /// The name of every test that it could be judged on, once it is settled.
@@ -37,7 +38,7 @@ impl Choice {
     pub fn settle(self, context: &Context<'_>, observer: &mut dyn Observer) -> Result<Entry> {
         let (mut entry, mut beside) = match self {
             Self::Certain(entry) => return Ok(entry),
-            Self::Unmatched(error) => return Err(error),
+            Self::Unmatched(error, _) => return Err(error),
             Self::Both(entry, beside) => (entry, *beside),
         };
         let added = joining_tests(&beside);
@@ -65,7 +66,8 @@ impl Choice {
                     ));
                     return Ok(entry);
                 }
-                entry.notes.push(format!("the reference of problem {} fails the tests beside it, so that number was taken to mean something else", both.id));
+                // A warning reaches every report, also when the solution passes.
+                beside.warnings.push(format!("{}: the reference of problem {} fails the tests beside it, so that number was taken to mean something else", entry.path, both.id));
                 beside.id = file_name(&entry.solution.source.path);
                 return Ok(with_tests_beside(Entry { problem: Arc::new(beside), ..entry }));
             }

@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 pub use choice::Choice;
 use choice::with_tests_beside;
+pub use search::Found;
 
 use super::Entry;
 use crate::build::{MAX_SOURCE_BYTES, language_of};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, file_name};
 use crate::files::read_text;
-use crate::layout::{Beside, Catalog, Directives, Format, is_site_name};
+use crate::layout::{Beside, Catalog, Directives, Format, baekjoon_number, first_tests, is_site_name};
 use crate::model::{Expectation, Problem, Solution, Source, Verdict, text};
 
 /// A solution before its problem is known.
@@ -70,9 +71,12 @@ impl Selector<'_> {
     ) -> Result<Choice> {
         let path = &selected.path;
         let package = self.package_around(path).map(|package| self.catalog.at(package)).transpose()?;
-        let entry = |problem: &Arc<Problem>, part| Entry {
-            author: self.author(selected, part),
-            ..Entry::new(solution.clone(), problem)
+        let entry = |problem: Arc<Problem>, part| {
+            let problem = self.catalog.with_tests_beside(problem, path)?;
+            Ok::<_, Diagnostic>(Entry {
+                author: self.author(selected, part),
+                ..Entry::new(solution.clone(), &problem)
+            })
         };
         let stated = match (&self.problem, commented) {
             (None, Some(name)) => Some(
@@ -83,11 +87,11 @@ impl Selector<'_> {
             (flag, _) => flag.clone().or(package),
         };
         if let Some(problem) = stated {
-            return Ok(Choice::Certain(entry(&problem, None)));
+            return Ok(Choice::Certain(entry(problem, None)?));
         }
         if let Some(found) = self.catalog.for_path(path)? {
-            let entry = entry(&found.problem, Some(&found.part));
-            let may_be_another = found.by_number && !path.starts_with(&found.problem.dir);
+            let entry = entry(found.problem, Some(&found.part))?;
+            let may_be_another = found.by_number && !path.starts_with(&entry.problem.dir);
             return Ok(match may_be_another.then(|| self.catalog.beside(path)).transpose()? {
                 Some(Beside::Tests(beside)) if beside.tests.iter().any(|test| test.answer.is_some()) => {
                     Choice::Both(entry, beside)
@@ -102,23 +106,35 @@ impl Selector<'_> {
             .find(|dir| Format::declared_in(dir).is_some())
             .or_else(|| path.parent().filter(|dir| Format::has_own_programs(dir)))
         {
-            return Ok(Choice::Certain(entry(&self.catalog.at(dir)?, None)));
+            return Ok(Choice::Certain(entry(self.catalog.at(dir)?, None)?));
         }
-        let unmatched = |reason: &str| {
-            let known = text::listed(self.catalog.all().iter().map(|listing| &listing.id), 6);
-            let help =
-                format!("name one with `-p PROBLEM` or a comment `judge: problem NAME`; there are {known}");
-            Choice::Unmatched(
-                Diagnostic::new(format!("no problem matches: its path names none, and {reason}"))
-                    .file(path)
-                    .help(help),
-            )
-        };
+        let own = || entry(Arc::new(first_tests(path)), None);
         Ok(match self.catalog.beside(path)? {
-            Beside::Tests(problem) => Choice::Certain(with_tests_beside(entry(&Arc::new(*problem), None))),
-            Beside::Nothing => unmatched("no tests lie beside it"),
-            Beside::Unclear(error) => Choice::Unmatched(error),
+            Beside::Tests(problem) => Choice::Certain(with_tests_beside(entry(Arc::new(*problem), None)?)),
+            Beside::Nothing => Choice::Unmatched(self.no_match(path), own()?),
+            Beside::Others(error) => Choice::Unmatched(error, own()?),
+            Beside::Unclear(error) => Choice::Unmatched(error, own()?),
         })
+    }
+
+    fn no_match(&self, path: &Path) -> Diagnostic {
+        let known = text::listed(self.catalog.all().iter().map(|listing| &listing.id), 6);
+        let usual =
+            format!("name one with `-p PROBLEM` or a comment `judge: problem NAME`; there are {known}");
+        let (reason, help) = match baekjoon_number(path) {
+            Some(number) if self.catalog.has_library() => {
+                (format!("the library has no problem {number}"), usual)
+            }
+            Some(number) => (
+                format!("there is no problem {number}"),
+                format!(
+                    "{usual}. For Baekjoon's, list a clone of testcase-ac/testcase-ac under `problems` in judge.toml"
+                ),
+            ),
+            None => ("its path names none".to_owned(), usual),
+        };
+        let message = format!("no problem matches: {reason}, and no tests like 1.in and 1.out lie beside it");
+        Diagnostic::new(message).file(path).help(help)
     }
 
     /// The first folder below the top, unless that names the problem or a site.

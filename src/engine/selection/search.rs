@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Selected, Selector};
-use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::engine::{Entry, inputs_of};
 use crate::files::{archive, children, files_below, natural_order};
 use crate::layout::{Format, is_tool_name};
-use crate::model::{Expectation, Solution, Source};
+use crate::model::{Expectation, Solution, Source, text};
 
 /// Folders that hold other people's code, or what a build made.
 const NEVER_SEARCHED: &[&str] = &["target", "node_modules", "venv", "third_party"];
@@ -16,10 +16,20 @@ const NEVER_SEARCHED: &[&str] = &["target", "node_modules", "venv", "third_party
 /// Files that only hold a project together.
 const NEVER_SOLUTIONS: &[&str] = &["__init__.py", "module-info.java", "package-info.java"];
 
+/// The extensions of languages that contest sites take and that are not built in.
+#[rustfmt::skip]
+const OTHER_LANGUAGES: &[&str] = &["cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "pas", "lua", "nim", "zig", "dart", "fs", "jl"];
+
+pub struct Found {
+    pub solutions: Vec<Selected>,
+    /// Name the files that look like solutions, and were passed over.
+    pub warnings: Vec<String>,
+}
+
 impl Selector<'_> {
     /// The solutions in these files and folders, each once.
-    pub fn find(&self, paths: &[PathBuf]) -> Result<Vec<Selected>> {
-        let mut found = Vec::new();
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Found> {
+        let (mut found, mut warnings) = (Vec::new(), Vec::new());
         for path in paths {
             if !path.exists() {
                 let siblings: Vec<String> = path
@@ -35,13 +45,13 @@ impl Selector<'_> {
             }
             match self.package_around(path) {
                 Some(package) => found.extend(self.submissions(path, package)),
-                None if path.is_dir() => found.extend(self.search(path)?),
+                None if path.is_dir() => found.extend(self.search(path, &mut warnings)?),
                 None => found.push(Selected::named(path.clone())),
             }
         }
         let mut seen = HashSet::new();
         found.retain(|selected| seen.insert(selected.path.clone()));
-        Ok(found)
+        Ok(Found { solutions: found, warnings })
     }
 
     /// The package or zip that the path is, or lies in.
@@ -87,7 +97,7 @@ impl Selector<'_> {
         selected
     }
 
-    fn search(&self, top: &Path) -> Result<Vec<Selected>> {
+    fn search(&self, top: &Path, warnings: &mut Vec<String>) -> Result<Vec<Selected>> {
         let settings = self.settings;
         let mut packages = Vec::new();
         let mut files = files_below(top, |dir| {
@@ -104,6 +114,16 @@ impl Selector<'_> {
             }
             false
         })?;
+        let in_other_languages = files.iter().filter(|file| {
+            OTHER_LANGUAGES.contains(&lower_extension(file).as_str())
+                && settings.languages.of_file(file).is_none()
+                && !settings.excludes(file)
+                && !is_tool_name(&file_stem(file))
+        });
+        let names = text::listed(in_other_languages.map(|file| shown(file)), 5);
+        warnings.extend((!names.is_empty()).then(|| {
+            format!("not judged, because [languages] in judge.toml defines no language for them: {names}")
+        }));
         files.retain(|file| {
             let is_tool = || is_tool_name(&file_stem(file)) && file.parent().and_then(Format::of).is_some();
             let is_cargos = || {

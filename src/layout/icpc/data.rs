@@ -11,6 +11,15 @@ use crate::files::children;
 use crate::model::{Comparison, Data, Layout, Test};
 
 const MAX_DEPTH: usize = 32;
+/// Of every version, and of BAPCtools.
+#[rustfmt::skip]
+const GROUP_KEYS: &[&str] = &[
+    "on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring", "max_score",
+    "score_aggregation", "require_pass", "args", "full_feedback", "input_validator_flags", "input_validator_args",
+    "output_validator_flags", "output_validator_args", "answer_validator_args", "static_validation",
+    "static_validation_score", "static_validator_args", "input_visualizer_args", "output_visualizer_args",
+    "test_case_visualizer_args",
+];
 
 pub struct Folder {
     /// From `data/`, like `secret/small`.
@@ -66,6 +75,9 @@ impl Reader<'_, '_> {
             );
         }
         let own = Yaml::read(&file, &self.package.constants)?;
+        if let Err(unknown) = own.allow_only(GROUP_KEYS) {
+            self.package.warnings.push(unknown.to_string());
+        }
         if own.text("grading").as_deref() == Some("custom") {
             return Err(own.error("grading", "custom graders are not supported"));
         }

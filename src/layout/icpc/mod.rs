@@ -15,7 +15,7 @@ use crate::config::{Languages, units};
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
 use crate::model::{
-    Convention, Grading, Jury, MIB, Problem, Source, StatedLimits, Terms, TestStore, TimeRule,
+    Convention, Grading, Jury, MIB, Naming, Problem, Source, StatedLimits, Terms, Test, TestStore, TimeRule,
 };
 
 #[rustfmt::skip]
@@ -67,8 +67,11 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     let mut data = data::read(&mut package, words(settings.get("validator_flags")), uses_default_validator)?;
     let scoring = is("scoring").then(|| scoring::read(&package, &data)).transpose()?;
     let tests = data.take_tests();
+    if tests.iter().all(Test::is_sample) {
+        package.warn(dir, "it has no secret tests");
+    }
     let validators = package.input_validators();
-    let submissions = submissions::read(&mut package, &tests)?;
+    let (submissions, reference) = submissions::read(&mut package, &tests)?;
     let terms = package.terms(&settings, &limits)?;
     Ok(Problem {
         id: file_name(dir),
@@ -85,14 +88,11 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         grading,
         scoring,
         raw_inputs: true,
-        reference: submissions
-            .iter()
-            .find(|solution| solution.expectation.is_plain_accept())
-            .map(|solution| Source { terms: terms.clone(), ..solution.source.clone() }),
+        reference: reference.map(|source| Source { terms: terms.clone(), ..source }),
         validators,
         submissions,
         terms,
-        store: TestStore::folder(dir.join("data/secret")),
+        store: TestStore::folder(dir.join("data"), Naming::Within(&["secret/", "sample/"])),
         secrets: vec![dir.join("data")],
 
         warnings: package.warnings,

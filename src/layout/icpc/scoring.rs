@@ -9,7 +9,7 @@ use crate::model::{Aggregation, Group, Member, OnReject, Scoring};
 const LEGACY_KEYS: [&str; 5] = ["on_reject", "grader_flags", "accept_score", "reject_score", "range"];
 
 pub fn read(package: &Package<'_>, data: &Folder) -> Result<Scoring> {
-    let mut groups = Vec::new();
+    let (mut groups, mut folders) = (Vec::new(), Vec::new());
     // Some packages in the draft version still use the legacy keys.
     let max_score = if package.is_legacy || uses_legacy_keys(data) {
         legacy(data, &mut groups)?;
@@ -25,9 +25,11 @@ pub fn read(package: &Package<'_>, data: &Folder) -> Result<Scoring> {
             groups[0].members.push(Member::Group(index));
             max_score = current(folder, &mut groups)?;
         }
+        folders
+            .extend(groups.iter().map(|group| group.name.clone()).filter(|name| name.starts_with("secret/")));
         max_score
     };
-    Ok(Scoring { groups, max_score })
+    Ok(Scoring { groups, max_score, folders })
 }
 
 fn subfolders(folder: &Folder) -> impl Iterator<Item = &Folder> {
@@ -145,7 +147,13 @@ fn current(folder: &Folder, groups: &mut Vec<Group>) -> Result<Option<f64>> {
     }
     let share = if aggregation == Aggregation::Sum { members.len().max(1) as f64 } else { 1.0 };
     let group = &mut groups[index];
-    group.test_points = max_score.unwrap_or(0.0) / share;
+    // The format forbids tests beside groups. They would push the score past its maximum.
+    let has_groups = members.iter().any(|member| matches!(member, Member::Group(_)));
+    group.test_points = if has_groups && aggregation != Aggregation::AllOrNothing {
+        0.0
+    } else {
+        max_score.unwrap_or(0.0) / share
+    };
     group.ignored = folder.name == "sample";
     (group.members, group.unbounded, group.capped) =
         (members, max_score.is_none(), max_score.is_some() && !group.ignored);

@@ -1,6 +1,6 @@
 //! A package's example submissions, and what their folders and `submissions.yaml` expect of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -42,14 +42,15 @@ fn standard_name(folder: &str) -> &str {
     }
 }
 
-pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<Vec<Solution>> {
+/// Also gives the reference: the model solution, or else the first that is accepted.
+pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<(Vec<Solution>, Option<Source>)> {
     let dir = package.dir.join("submissions");
     let file = Yaml::read(&dir.join("submissions.yaml"), &BTreeMap::new())?;
     let patterns = file
         .entries()
         .map(|(key, _)| Ok((key, matcher(key, &file)?, file.section(key))))
         .collect::<Result<Vec<_>>>()?;
-    let mut solutions = Vec::new();
+    let (mut solutions, mut models, mut used) = (Vec::new(), Vec::new(), HashSet::new());
     for folder in entries(&dir).into_iter().filter(|path| path.is_dir()) {
         let written = file_name(&folder);
         let name = standard_name(&written);
@@ -65,6 +66,10 @@ pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<Vec<Solution>> 
                 .filter(|(_, glob, _)| matches(glob, &format!("{written}/{}", file_name(&path))))
             {
                 is_known = true;
+                used.insert(*key);
+                models.extend(
+                    (section.text("model_solution").as_deref() == Some("true")).then(|| path.clone()),
+                );
                 source.language = section.text("language").or(source.language);
                 source.entry = section.text("entrypoint").or(source.entry);
                 // A key that is exactly a standard folder's name changes its rule; any other adds one.
@@ -115,7 +120,19 @@ pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<Vec<Solution>> 
             package.warn(&folder, "this is not a standard folder, so its submissions may get any verdict");
         }
     }
-    Ok(solutions)
+    for (key, ..) in patterns.iter().filter(|(key, ..)| !used.contains(key) && folder_rule(key).is_none()) {
+        package.not_checked.push(format!(
+            "{}: `{}` matches no submission",
+            shown(&file.path),
+            text::visible(key)
+        ));
+    }
+    let accepted = solutions.iter().filter(|solution| solution.expectation.is_plain_accept());
+    let reference = accepted
+        .map(|solution| &solution.source)
+        .min_by_key(|source| !models.contains(&source.path))
+        .cloned();
+    Ok((solutions, reference))
 }
 
 fn expectation(folder: &str, mut rules: Vec<Rule>, is_legacy: bool) -> Expectation {

@@ -12,15 +12,24 @@ use toml::Spanned;
 
 use crate::config::units::{LimitsTable, Tolerance};
 use crate::config::{Languages, TomlFile};
-use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::files::children;
 use crate::model::{
-    Comparison, Convention, Grading, Jury, Layout, NamedFiles, Problem, Source, TestStore, text,
+    Comparison, Convention, Grading, Jury, Layout, NamedFiles, Naming, Problem, Source, TestStore, text,
 };
 
 /// Files that share a program's name without being a program.
 const NOT_PROGRAMS: &[&str] =
     &["", "h", "hpp", "md", "txt", "toml", "spec", "exe", "out", "o", "d", "class", "bak", "orig", "dsym"];
+
+/// What other tools call a problem's programs.
+const NEAR_MISSES: [(&str, &str); 5] = [
+    ("check", "checker"),
+    ("chk", "checker"),
+    ("val", "validator"),
+    ("validate", "validator"),
+    ("interact", "interactor"),
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -149,9 +158,17 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         generators: generators.map(Source::tool).collect(),
         validators: Vec::from_iter(jury("validator")?),
         spec: Some(dir.join("input.spec")).filter(|spec| entries.contains(spec)),
-        store: TestStore::folder(dir.join("tests")),
+        store: TestStore::folder(dir.join("tests"), Naming::Free),
         ..Problem::default()
     };
+    for (stem, meant) in NEAR_MISSES {
+        let is_there = |stem: &str| {
+            entries.iter().find(|path| file_stem(path) == stem && languages.of_file(path).is_some())
+        };
+        if let Some(path) = is_there(stem).filter(|_| is_there(meant).is_none()) {
+            problem.warnings.push(format!("{}: not used; if it is the {meant}, name it so", shown(path)));
+        }
+    }
     add_tests(&mut problem, &dir.join("tests"))?;
     if !parsed.groups.is_empty() {
         problem.scoring = Some(scoring(&parsed.groups, &mut problem.tests, &file)?);

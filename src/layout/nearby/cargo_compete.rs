@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::config::{read_yaml, units};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_stem};
 use crate::files::MAX_HELD_BYTES;
-use crate::model::{Comparison, Grading, Layout, Problem, StatedLimits, Test, TestStore, text};
+use crate::model::{Comparison, Grading, Layout, Naming, Problem, StatedLimits, Test, TestStore, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -92,7 +92,7 @@ pub fn read(solution: &Path) -> Result<Option<Problem>> {
                     dir: folder,
                     input: "in/{}.txt".into(),
                     answer: "out/{}.txt".into(),
-                    numbered: false,
+                    naming: Naming::Free,
                 };
             }
             None => problem

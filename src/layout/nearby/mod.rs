@@ -12,14 +12,14 @@ use pairing::Pair;
 use crate::config::Languages;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
 use crate::files::{children, files_below};
-use crate::model::{Problem, Test, text};
+use crate::model::{Naming, Problem, Test, TestStore, text};
 
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "testcase", "testcases", "cases", "data", "sample", "samples"];
 
 /// Starts of test names that say nothing of whose test it is.
 const GENERAL_WORDS: &[&str] =
-    &["sample", "test", "testcase", "case", "example", "random", "custom", "secret"];
+    &["sample", "test", "testcase", "case", "example", "random", "custom", "secret", "예제"];
 
 /// Programs that lie beside a solution without being one, so that no test is theirs.
 const HELPER_STEMS: &[&str] =
@@ -28,6 +28,8 @@ const HELPER_STEMS: &[&str] =
 pub enum Beside {
     Nothing,
     Tests(Box<Problem>),
+    /// There are tests, and all are for other solutions.
+    Others(Diagnostic),
     /// There are tests, but they could be another solution's; the error names the candidates.
     Unclear(Diagnostic),
 }
@@ -110,12 +112,13 @@ impl Surroundings {
         let best = choices.iter().map(merit).max();
         let (choices, lesser): (Vec<_>, Vec<_>) =
             choices.into_iter().partition(|choice| Some(merit(choice)) == best);
-        let ambiguous = |message: &str, candidates: Vec<String>| {
+        let naming = |message: &str, candidates: Vec<String>| {
             let error = Diagnostic::new(format!("{message}: {}", text::listed(candidates, 8))).file(solution);
-            Ok(Beside::Unclear(
-                error.help("name the tests' folder with `-p DIR`, or name the tests after the solution"),
-            ))
+            error.help(
+                "name the tests' folder as the problem, as in `-p DIR`, or name the tests after the solution",
+            )
         };
+        let ambiguous = |message, candidates| Ok(Beside::Unclear(naming(message, candidates)));
         match &choices[..] {
             [(place, pairs, is_named)] => {
                 let mut problem = problem(&place.dir, pairs, *is_named);
@@ -155,7 +158,7 @@ impl Surroundings {
                 .collect::<Vec<_>>()
             {
                 others if others.is_empty() => Ok(Beside::Nothing),
-                others => ambiguous("the tests beside it are for other solutions", others),
+                others => Ok(Beside::Others(naming("the tests beside it are for other solutions", others))),
             },
             several => ambiguous(
                 "its tests could be in any of",
@@ -241,6 +244,14 @@ impl Place {
     }
 }
 
+/// For a solution that has no problem and no tests yet. New ones are named after it, so no other takes them.
+pub fn first_tests(solution: &Path) -> Problem {
+    let (stem, dir) = (file_stem(solution), solution.with_file_name("test"));
+    let [input, answer] = ["in", "out"].map(|extension| format!("{stem}-{{}}.{extension}"));
+    let store = TestStore::Files { dir: dir.clone(), input, answer, naming: Naming::Numbered };
+    Problem { id: text::visible(stem), dir, store, ..Problem::default() }
+}
+
 /// Every pair of input and answer below the folder, as a problem.
 pub fn plain_folder(dir: &Path) -> Result<Option<Problem>> {
     let place = Place::below(dir)?;
@@ -256,11 +267,12 @@ pub fn answers_among(files: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
     let is_answer = |path: &PathBuf| {
         path.extension().is_some_and(|extension| ["a", "ans", "out"].iter().any(|known| extension == *known))
     };
+    let present: HashSet<&PathBuf> = files.iter().collect();
     let by_stem = files.iter().filter(|file| !is_answer(file)).filter_map(|input| {
         let answer = ["a", "ans", "out"]
             .map(|extension| input.with_extension(extension))
             .into_iter()
-            .find(|answer| files.contains(answer))?;
+            .find(|answer| present.contains(answer))?;
         Some((input.clone(), answer))
     });
     by_words.chain(by_stem).collect()

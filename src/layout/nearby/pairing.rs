@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::lower_extension;
-use crate::model::{Data, Test, TestStore, text};
+use crate::model::{Data, Naming, Test, TestStore, text};
 
 const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs"];
 /// Where a test has several, the first is the answer: an `.out` beside an `.ans` is some program's output.
@@ -34,6 +34,7 @@ pub fn is_role_word(word: &str) -> bool {
 }
 
 fn role_and_key(relative: &str) -> Option<(Role, String)> {
+    let relative = relative.replace("입력", "input").replace("출력", "output");
     let mut folders: Vec<&str> = relative.split('/').collect();
     let name = folders.pop()?;
     let folder_role = folders.iter().rev().find_map(|folder| role_of(folder));
@@ -113,13 +114,13 @@ impl Pair {
             path.rsplit_once('.').map(|(_, extension)| extension).filter(|extension| is_role_word(extension))
         });
         let is_number = self.key.bytes().all(|byte| byte.is_ascii_digit());
-        let (input, answer, numbered) = match extensions {
+        let (input, answer, naming) = match extensions {
             [Some(input), Some(answer)] if !keep_start && !is_number => {
-                (format!("{{}}.{input}"), format!("{{}}.{answer}"), false)
+                (format!("{{}}.{input}"), format!("{{}}.{answer}"), Naming::Free)
             }
-            _ => (self.with_number_open(&input), self.with_number_open(&answer), true),
+            _ => (self.with_number_open(&input), self.with_number_open(&answer), Naming::Numbered),
         };
-        TestStore::Files { dir: dir.to_owned(), input, answer, numbered }
+        TestStore::Files { dir: dir.to_owned(), input, answer, naming }
     }
 
     /// The path with `{}` in place of the test's number, or before its extension when it has none.
@@ -162,6 +163,7 @@ mod tests {
             ("3/input.txt", "3/output.txt", "3", "{}/input.txt"),
             ("a_input12.txt", "a_output12.txt", "a_12", "a_input{}.txt"),
             ("in/2.txt", "out/2.txt", "2", "in/{}.txt"),
+            ("예제 입력 1.txt", "예제 출력 1.txt", "예제 1", "예제 입력 {}.txt"),
             ("input.txt", "output.txt", "", "input{}.txt"),
         ] {
             let dir = Path::new("/d");

@@ -63,6 +63,8 @@ impl Generator<'_> {
         self.spend(count as i128, field.at)?;
         let (low, high) =
             field.span(&self.values).filter(|(low, high)| low <= high).ok_or(Setback::Stuck(field.at))?;
+        let (low, high) =
+            self.within_reach(field, (low, high), if field.order.is_distinct { count as i128 } else { 0 });
         let style = self.style(id);
         let mut codes = match field.order.is_distinct {
             true => style.draw_distinct(self.random, low, high, count).ok_or(Setback::Stuck(field.at))?,

@@ -55,6 +55,19 @@ enum Setback {
 type Drawn<T> = std::result::Result<T, Setback>;
 
 impl Spec {
+    /// From now on, generated numbers stay within this of zero, or of the bound that is nearest to zero.
+    pub fn keep_numbers_within(&mut self, reach: u64) {
+        self.reach = Some(reach.into());
+    }
+
+    fn lowest_values(&self) -> Values {
+        let mut values = Values { index: 1, ..self.values() };
+        for (id, field) in self.fields.iter().enumerate() {
+            values.fields[id] = field.span(&values).map_or(0, |(low, _)| field.number(low));
+        }
+        values
+    }
+
     pub fn generate(&self, random: &mut Random, mut scale: Scale) -> Result<Vec<u8>> {
         loop {
             // Sizes multiply, so a modest one could still make a huge input.
@@ -73,6 +86,7 @@ impl Spec {
                 values: self.values(),
                 styles,
                 sums: vec![0; self.fields.len()],
+                lowest: self.lowest_values(),
                 columns: self.fields.iter().map(|_| Column::default()).collect(),
                 row: Row { number: 0, count: 1, later: 0, edge: None },
                 room,
@@ -114,6 +128,8 @@ struct Generator<'a> {
     values: Values,
     styles: Vec<Style>,
     sums: Vec<i128>,
+    /// Each field at its lowest, with the ones before it at theirs.
+    lowest: Values,
     columns: Vec<Column>,
     row: Row,
     room: usize,
@@ -200,7 +216,12 @@ impl Generator<'_> {
     }
 
     fn style(&mut self, id: FieldId) -> Style {
+        // An edge case stays as near to its bound as it can, for a while.
+        let reach = 1 + i128::from(self.attempt / 32);
+        let is_early = (1..MAX_ATTEMPTS / 8).contains(&self.attempt) && !self.spec.fields[id].is_text();
         match self.scale {
+            Scale::Edge(Edge::Min) if is_early => Style::NearLowest(reach),
+            Scale::Edge(Edge::Max) if is_early => Style::NearHighest(reach),
             _ if self.attempt > 0 => {
                 if self.attempt % 2 == 1 {
                     Style::Uniform
@@ -237,6 +258,7 @@ impl Generator<'_> {
         let (least, mut most) = length.value(&self.values).ok_or(Setback::Stuck(field.at))?;
         if field.is_text() {
             most = self.within_total(id, most, least, self.row.later)?;
+            most = most.min(self.fair_share(id).max(least));
         }
         let length = self.size((least, most), false, field.at)?;
         let length = self.within_room(length, field.at)?;
@@ -285,6 +307,11 @@ impl Generator<'_> {
             low = low.max(least);
             high = high.min(low + (high - low).max(0) / (to_come + 1));
         }
+        (low, high) = self.within_reach(
+            field,
+            (low, high),
+            if field.order.is_distinct { self.row.count as i128 + later } else { 0 },
+        );
         let has_total = field.total.is_some() && !field.is_text();
         if has_total && low <= high {
             high = self.within_total(id, high, field.number(low), later)?;

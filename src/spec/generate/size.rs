@@ -2,7 +2,7 @@
 
 use super::{Drawn, Edge, Generator, Scale, Setback};
 use crate::spec::expr::{Expr, FieldId};
-use crate::spec::syntax::Domain;
+use crate::spec::syntax::{Domain, Field};
 
 impl Generator<'_> {
     pub(super) fn size(&mut self, (low, high): (i128, i128), counts_cases: bool, at: usize) -> Drawn<i128> {
@@ -62,11 +62,42 @@ impl Generator<'_> {
         if shares { low + self.random.magnitude(allowed - low) } else { allowed }
     }
 
+    /// The most that a string may take of its total. Distinct strings cannot leave the rest one letter each.
+    pub(super) fn fair_share(&self, id: FieldId) -> i128 {
+        let field = &self.spec.fields[id];
+        let total = field.total_bound(&self.values).filter(|_| field.is_column && field.order.is_distinct);
+        total.map_or(i128::MAX, |total| {
+            total.saturating_sub(self.sums[id]) / self.row.later.max(0).saturating_add(1)
+        })
+    }
+
+    /// Narrows a range to the spec's reach, with room for `others` that must differ.
+    pub(super) fn within_reach(
+        &self,
+        field: &Field,
+        (low, high): (i128, i128),
+        others: i128,
+    ) -> (i128, i128) {
+        let (Some(reach), Domain::Numbers { decimals, .. }, true) =
+            (self.spec.reach, &field.domain, low <= high)
+        else {
+            return (low, high);
+        };
+        let (centre, reach) = (0.clamp(low, high), reach.saturating_mul(10_i128.pow(*decimals)).max(others));
+        (low.max(centre.saturating_sub(reach)), high.min(centre.saturating_add(reach)))
+    }
+
     /// Lowers `high` so that the field's total holds, with `later` values of `least` still to come.
     pub(super) fn within_total(&self, id: FieldId, high: i128, least: i128, later: i128) -> Drawn<i128> {
         let field = &self.spec.fields[id];
         let bound = field.total_bound(&self.values).ok_or(Setback::Stuck(field.at))?;
-        let left = bound.saturating_sub(self.sums[id]).saturating_sub(least.max(0).saturating_mul(later));
+        // In `m in n-1..1e5`, a large `n` here says nothing of the rows to come.
+        let each = if field.is_steady || field.is_text() || !field.is_column {
+            least
+        } else {
+            least.min(self.lowest.fields[id])
+        };
+        let left = bound.saturating_sub(self.sums[id]).saturating_sub(each.max(0).saturating_mul(later));
         Ok(match &field.domain {
             Domain::Words { numbers: Some(numbers), .. } => {
                 high.min(numbers.partition_point(|number| *number <= left) as i128 - 1)

@@ -1,6 +1,7 @@
 //! One field: its name, length, domain and modifiers.
 
 use super::{Parsed, Parser, not_empty};
+use crate::spec::MAX_VALUES;
 use crate::spec::expr::{Expr, FieldId};
 use crate::spec::lexer::Kind;
 use crate::spec::syntax::{Bounds, Domain, Field, Order};
@@ -12,6 +13,9 @@ const KEYWORDS: [&str; 10] = ["in", "of", "index", "min", "max", "repeat", "requ
 impl Parser<'_> {
     pub(super) fn field(&mut self) -> Parsed<FieldId> {
         let at = self.token().at;
+        if matches!(self.token().kind, Kind::Number(_)) {
+            return self.fail("expected a field; write numbers with no commas, and fixed text in quotes");
+        }
         let name = self.word("a field, like `n in 1..100`, or text in quotes")?;
         if KEYWORDS.contains(&name) || self.visible.iter().any(|id| self.fields[*id].name == name) {
             return Err((at, format!("the name `{name}` is taken; choose another")));
@@ -52,6 +56,12 @@ impl Parser<'_> {
         if total.is_some() && matches!(domain, Domain::Words { numbers: None, .. }) {
             return Err((at, "`total` needs numbers, or a string whose lengths it adds up".into()));
         }
+        if let Domain::Numbers { bounds, .. } = &domain {
+            self.note_indices(
+                &bounds.high,
+                if length.is_some() { self.fields.len() } else { row_start.unwrap_or(0) },
+            );
+        }
         self.visible.push(self.fields.len());
         self.fields.push(Field {
             name: name.into(),
@@ -68,6 +78,15 @@ impl Parser<'_> {
             conditions: Vec::new(),
         });
         Ok(self.fields.len() - 1)
+    }
+
+    /// A modest number that bounds many values, as `n` does in `repeat q: u in 1..n`, is a size: a solution
+    /// keeps an array that long. Only the fields before `first` stand over many.
+    fn note_indices(&mut self, high: &Expr, first: FieldId) {
+        for id in high.names().into_iter().filter(|id| *id < first) {
+            let most = self.fields[id].bounds().and_then(|bounds| bounds.high.constant());
+            self.fields[id].is_size |= most.is_some_and(|most| most <= MAX_VALUES as i128);
+        }
     }
 
     fn modifiers(&mut self) -> Parsed<(Order, Option<Expr>)> {
@@ -92,7 +111,11 @@ impl Parser<'_> {
             return characters(&written).map_err(|message| (at, message));
         }
         if !self.take("in") {
-            return self.fail("expected `in` with a range or a set, or `of` with characters");
+            return self.fail(match self.token().kind {
+                Kind::Symbol(",") => "each name needs a range of its own, like `n in 1..9, m in 1..9`",
+                Kind::Symbol("[") => "a grid is a repeat of rows, like `repeat n: row[m] in 0..1`",
+                _ => "expected `in` with a range or a set, or `of` with characters",
+            });
         }
         if self.take("{") {
             return self.set();

@@ -59,6 +59,7 @@ impl Spec {
                 body,
                 fields: parser.fields,
                 repeats: parser.repeats,
+                reach: None,
             })
         };
         parse().map_err(|(at, message): Fault| Diagnostic::new(message).named(name).at(source, at))
@@ -181,6 +182,9 @@ impl<'a> Parser<'a> {
     fn repeat(&mut self, at: usize, indent: usize) -> Parsed<Repeat> {
         if self.enclosing.len() == MAX_NESTING {
             return Err((at, format!("repeats may be nested at most {MAX_NESTING} deep")));
+        }
+        if self.token().kind == Kind::Word("until") {
+            return self.fail("say how many rows there may be, like `repeat 1..100 until \"0\":`");
         }
         let count = self.size()?;
         let until = match (self.take("until"), count.is_exact()) {

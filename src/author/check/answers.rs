@@ -1,0 +1,101 @@
+//! `--update-answers`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::data::as_read;
+use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::engine::{Case, Context, Entry, Kit, Observer, OnlyProgress, Options, judge};
+use crate::exec::{Capture, Runner};
+use crate::files::{self, PendingFile};
+use crate::model::{Data, Problem, Test, TestStore, Verdict};
+
+struct Change {
+    path: PathBuf,
+    answer: Vec<u8>,
+    /// With the new answer.
+    test: Test,
+}
+
+fn refusal(problem: &Problem, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(format!("the answers of `{}` cannot be updated", problem.id)).help(help)
+}
+
+/// Gives the files that changed. Nothing is written unless the reference answers every test.
+pub fn rewrite(
+    context: &Context<'_>,
+    options: &Options,
+    kit: &Kit<'_>,
+    observer: &mut dyn Observer,
+) -> Result<Vec<String>> {
+    let problem = kit.panel.problem;
+    let dir = match &problem.store {
+        TestStore::ReadOnly(help) => return Err(refusal(problem, help)),
+        TestStore::Files { .. } if kit.reference.is_none() => {
+            return Err(refusal(problem, "that needs a reference that runs without an interactor"));
+        }
+        TestStore::Files { dir, .. } => dir,
+    };
+    let changes = context.map("answering", &problem.tests, observer, |runner, test| {
+        change(kit, runner, test).map_err(|error| error.named(format!("the test {}", test.name)))
+    });
+    let mut changes = changes.into_iter().filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
+    changes.retain(|change| change.path.starts_with(dir));
+    confirm(context, options, problem, &changes, observer)?;
+    let pending = changes.iter().map(|change| PendingFile::new(&change.path, &change.answer));
+    pending.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(PendingFile::replace)?;
+    Ok(changes.iter().map(|change| shown(&change.path)).collect())
+}
+
+fn change(kit: &Kit<'_>, runner: &mut Runner, test: &Test) -> Result<Option<Change>> {
+    let (Some(input), Some(old @ Data::File(path))) = (test.stored_input(), &test.answer) else {
+        return Ok(None);
+    };
+    let answer = kit.answer(runner, test, input)?.unwrap_or_default();
+    let case = Case { test, input: input.clone(), answer: Some(answer.clone().into()) };
+    let is_right = kit.panel.accepts(runner, &case, &Capture::holding(&as_read(kit.panel.problem, old)?)?)?;
+    Ok((!is_right).then(|| Change {
+        path: path.clone(),
+        answer,
+        test: Test { answer: case.answer, ..test.clone() },
+    }))
+}
+
+/// The old answers are lost for good, so a reference that is plainly wrong must not replace them.
+fn confirm(
+    context: &Context<'_>,
+    options: &Options,
+    problem: &Problem,
+    changes: &[Change],
+    observer: &mut dyn Observer,
+) -> Result<()> {
+    let filled = problem
+        .tests
+        .iter()
+        .filter(|test| test.answer.as_ref().is_some_and(|answer| files::size(answer) > 0));
+    let emptied = changes.iter().filter(|change| change.answer.trim_ascii().is_empty()).count();
+    if emptied > 0 && emptied >= filled.count() {
+        return Err(refusal(problem, "the reference prints nothing on any test"));
+    }
+    let tests = changes.iter().map(|change| change.test.clone()).collect();
+    let changed = Arc::new(Problem { tests, scoring: None, ..problem.clone() });
+    let accepted = problem.accepted_submissions().filter(|_| !changes.is_empty());
+    let entries: Vec<Entry> = accepted.map(|solution| Entry::new(solution.clone(), &changed)).collect();
+    let results = judge(context, options, &entries, &mut OnlyProgress(observer));
+    if context.cancel.is_set() {
+        return Err(Diagnostic::interrupted());
+    }
+    match results.iter().flatten().find(|result| result.count(Verdict::Wa) > 0) {
+        Some(other) => {
+            let reference = problem.reference.iter().map(|source| shown(&source.path)).collect::<String>();
+            Err(refusal(
+                problem,
+                format!(
+                    "{reference} and {} are both accepted, but disagree; correct one of them",
+                    other.path
+                ),
+            ))
+        }
+        None => Ok(()),
+    }
+}

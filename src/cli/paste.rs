@@ -1,0 +1,66 @@
+//! Reads stdin. A terminal's own line editing would cut each line at 4 KiB in silence, so it is turned off.
+
+use std::io::{self, IsTerminal, Read};
+
+use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
+use unicode_width::UnicodeWidthStr;
+
+use super::Console;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::read_stdin;
+
+const CTRL_C: u8 = 0x03;
+const CTRL_D: u8 = 0x04;
+const BACKSPACE: u8 = 0x08;
+const DELETE: u8 = 0x7F;
+/// What Linux leaves of a Ctrl-D that was typed before line editing went off.
+const EARLY_CTRL_D: u8 = 0;
+
+/// `what` names it in the prompt.
+pub fn paste(what: &str, console: &mut Console) -> Result<Vec<u8>> {
+    if !io::stdin().is_terminal() {
+        return read_stdin();
+    }
+    let _restored = KeyByKey::start()?;
+    console.aside(&format!("Paste the {what}, then press Ctrl-D:"));
+    let mut pasted = Vec::new();
+    for key in io::stdin().lock().bytes() {
+        match key? {
+            CTRL_C => return Err(Diagnostic::interrupted()),
+            CTRL_D | EARLY_CTRL_D => break,
+            BACKSPACE | DELETE => console.rub_out(erase_character(&mut pasted)),
+            byte => pasted.push(byte),
+        }
+    }
+    if pasted.last().is_some_and(|last| *last != b'\n') {
+        console.aside("");
+    }
+    Ok(pasted)
+}
+
+/// Stops at the start of the line. Gives the columns that the character took.
+fn erase_character(text: &mut Vec<u8>) -> usize {
+    let start = text.iter().rposition(|byte| byte & 0xC0 != 0x80).filter(|start| text[*start] != b'\n');
+    start.map_or(0, |start| String::from_utf8_lossy(&text.split_off(start)).width())
+}
+
+/// The terminal's settings, which dropping puts back.
+struct KeyByKey(Termios);
+
+impl KeyByKey {
+    fn start() -> io::Result<Self> {
+        let original = tcgetattr(io::stdin())?;
+        let mut settings = original.clone();
+        settings.local_modes -= LocalModes::ICANON | LocalModes::ISIG | LocalModes::ECHOCTL;
+        settings.special_codes[SpecialCodeIndex::VMIN] = 1;
+        settings.special_codes[SpecialCodeIndex::VTIME] = 0;
+        tcsetattr(io::stdin(), OptionalActions::Now, &settings)?;
+        Ok(Self(original))
+    }
+}
+
+impl Drop for KeyByKey {
+    fn drop(&mut self) {
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+    }
+}
