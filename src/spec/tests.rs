@@ -206,6 +206,8 @@ fn a_faulty_spec_gets_its_place_and_reason() {
         ("a[2][2] in 0..1", "1:5: a grid is a repeat"),
         ("n in 1..100,000", "1:13: expected a field; write numbers with no commas"),
         ("repeat until \"0\": x in 1..2", "1:8: say how many rows"),
+        ("repeat 4: repeat 1..9 until end: x in 1..2", "1:11: `until end` takes the rest"),
+        ("repeat 1..9 until end: x in 1..2\ny in 1..2", "1:1: `until end` takes the rest"),
         ("n in 9..1", "1:6: the range 9..1 is empty"),
         ("n in 1..1/0", "1:9: this divides by zero"),
         ("n in 1..10^99", "1:9: this divides by zero, or goes past 1e36"),

@@ -212,6 +212,9 @@ impl<'a> Parser<'a> {
         if body.iter().all(|statement| matches!(statement, Statement::Require { .. })) {
             return Err((at, "this repeat has no line of input".into()));
         }
+        if matches!(until, Some(Until::End)) && (self.enclosing.len() > 1 || self.line < self.lines.len()) {
+            return Err((at, "`until end` takes the rest of the input, so it must be the last statement, in no other repeat".into()));
+        }
         let shape = shape.map(|(shape, ends)| self.with_ends(shape, ends, visible)).transpose()?;
         self.enclosing.pop();
         self.visible.truncate(visible);
