@@ -1,6 +1,6 @@
 //! `judge add`: from files, folders and zips to valid tests with right answers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
@@ -36,6 +36,8 @@ pub enum Outcome {
 pub struct Manner {
     pub is_raw: bool,
     pub is_forced: bool,
+    /// A given answer replaces that of the test which has this input already.
+    pub may_correct: bool,
 }
 
 pub fn gather(paths: &[PathBuf], cache: &Cache) -> Result<Vec<Offered>> {
@@ -70,16 +72,18 @@ fn from_folder(dir: &Path, named_as: &Path) -> Result<Vec<Offered>> {
         .filter_map(|test| Some((test.name.clone(), test.stored_input()?.clone(), test.answer)))
         .collect();
     let all = files::files_below(dir, |_| true)?;
-    let (pairs, is_all_inputs) = (answers_among(&all), found.is_empty());
-    let known: HashSet<PathBuf> =
-        found.iter().filter_map(|(_, input, _)| Some(input.path()?.to_owned())).collect();
-    for path in all.iter().filter(|path| {
-        !known.contains(*path) && !["a", "ans", "out", "md"].contains(&lower_extension(path).as_str())
-    }) {
-        let answer =
-            pairs.iter().find(|(input, _)| input == path).map(|(_, answer)| Data::File(answer.clone()));
+    let (answers, is_all_inputs): (HashMap<_, _>, _) =
+        (answers_among(&all).into_iter().collect(), found.is_empty());
+    let used = found.iter().flat_map(|(_, input, answer)| answer.iter().chain([input]));
+    let used: HashSet<PathBuf> = used.filter_map(Data::path).map(Path::to_owned).collect();
+    for path in all.iter().filter(|path| !used.contains(*path)) {
+        let answer = answers.get(path).filter(|answer| !used.contains(*answer));
+        let is_input = match lower_extension(path).as_str() {
+            "a" | "ans" | "out" | "md" => false,
+            extension => is_all_inputs || (answer.is_some() && matches!(extension, "" | "txt")),
+        };
         found.extend(
-            (is_all_inputs || answer.is_some()).then(|| (file_stem(path), Data::File(path.clone()), answer)),
+            is_input.then(|| (file_stem(path), Data::File(path.clone()), answer.cloned().map(Data::File))),
         );
     }
     // A zip usually wraps its files in one folder, which is no group.
@@ -145,7 +149,7 @@ pub fn add(
             return Ok(Outcome::Disputed { by: by.clone(), diff });
         }
     }
-    if let Some((given, (twin, old))) = given.as_ref().zip(twin)
+    if let Some((given, (twin, old))) = given.as_ref().zip(twin).filter(|_| manner.may_correct)
         && fingerprint(given) != fingerprint(&files::read(old)?)
         && let Some(saved) = store.replace_answer(twin, given.clone())
     {

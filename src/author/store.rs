@@ -34,8 +34,10 @@ pub struct Store<'a> {
     dir: &'a Path,
     patterns: [&'a str; 2],
     naming: Naming,
-    /// The names of tests, by their subtask and input.
-    inputs: HashMap<(String, blake3::Hash), String>,
+    stored: HashMap<&'a str, &'a Test>,
+    /// The names of the tests that have each input.
+    inputs: HashMap<blake3::Hash, Vec<String>>,
+
     taken: HashSet<PathBuf>,
     /// Each test's files, the answer first.
     pending: Vec<Vec<(PathBuf, Vec<u8>)>>,
@@ -55,16 +57,17 @@ impl<'a> Store<'a> {
                 return Err(Diagnostic::new(format!("tests cannot be added to `{}`", problem.id)).help(help));
             }
         };
-        let (inputs, taken, pending) = Default::default();
-        let mut store = Self { problem, dir, patterns, naming, inputs, taken, pending, may_overwrite };
-        for test in problem.tests.iter().rev() {
+        let mut inputs: HashMap<_, Vec<String>> = HashMap::new();
+        for test in &problem.tests {
             if let Some(input) =
                 test.stored_input().filter(|input| files::size(input) <= files::MAX_HELD_BYTES)
             {
-                store.inputs.insert(store.key(&test.name, &files::read(input)?), test.name.clone());
+                inputs.entry(fingerprint(&files::read(input)?)).or_default().push(test.name.clone());
             }
         }
-        Ok(store)
+        let stored = problem.tests.iter().map(|test| (test.name.as_str(), test)).collect();
+        let (taken, pending) = Default::default();
+        Ok(Self { problem, dir, patterns, naming, stored, inputs, taken, pending, may_overwrite })
     }
 
     pub fn dir(&self) -> &Path {
@@ -85,25 +88,27 @@ impl<'a> Store<'a> {
         }
     }
 
-    fn key(&self, name: &str, input: &[u8]) -> (String, blake3::Hash) {
-        (self.problem.subtask_of(name).to_owned(), fingerprint(input))
+    /// Call it for every new test before adding any: nothing is a duplicate of a test that is about to go.
+    pub fn expect(&mut self, name: &Name) {
+        let wanted = self.wanted(name);
+        let old = self.stored.get(wanted.as_str()).filter(|_| self.may_replace(name, &wanted));
+        if let Some(Ok(input)) = old.and_then(|old| old.stored_input()).map(files::read) {
+            self.inputs.entry(fingerprint(&input)).or_default().retain(|other| *other != wanted);
+        }
     }
 
-    fn stored(&self, name: &str) -> Option<&'a Test> {
-        self.problem.tests.iter().find(|test| test.name == name)
-    }
-
-    /// The name of the test that has this input. A test that is in no subtask may repeat none of them.
+    /// The name of a test that has this input. Groups with points often repeat each other's tests.
     fn twin_name(&self, name: &Name, input: &[u8]) -> Option<&String> {
-        let key = self.key(&self.wanted(name), input);
-        let in_any =
-            || self.inputs.iter().filter(|((_, print), _)| *print == key.1).map(|(_, name)| name).min();
-        self.inputs.get(&key).or_else(|| self.problem.is_outside_groups(&self.wanted(name)).then(in_any)?)
+        let group = self.problem.group_of(&self.wanted(name));
+        self.inputs
+            .get(&fingerprint(input))?
+            .iter()
+            .find(|twin| group.is_none() || self.problem.group_of(twin) == group)
     }
 
     /// The stored test that has this input.
     pub fn twin(&self, name: &Name, input: &[u8]) -> Option<&'a Test> {
-        self.stored(self.twin_name(name, input)?)
+        self.stored.get(self.twin_name(name, input)?.as_str()).copied()
     }
 
     fn own_file(&self, data: Option<&'a Data>) -> Option<&'a Path> {
@@ -121,11 +126,11 @@ impl<'a> Store<'a> {
         if let Name::Exactly(name) | Name::Like(name) = name {
             self.paths(name)?;
         }
-        if let Some(twin) = self.twin_name(name, &input).filter(|twin| !self.may_replace(name, twin)) {
+        if let Some(twin) = self.twin_name(name, &input) {
             return Ok(Saved::Duplicate(twin.clone()));
         }
         let (name, [path, answer_path]) = self.place(name)?;
-        self.inputs.insert(self.key(&name, &input), name.clone());
+        self.inputs.entry(fingerprint(&input)).or_default().push(name.clone());
         self.taken.insert(path.clone());
         let is_answer_empty = answer.trim_ascii().is_empty();
         self.pending.push(vec![(answer_path, answer), (path.clone(), input)]);
@@ -155,7 +160,7 @@ impl<'a> Store<'a> {
         for candidate in candidates {
             let paths = self.paths(&candidate)?;
             let is_free = paths.iter().all(|path| path.symlink_metadata().is_err())
-                && (is_numbered || self.stored(&candidate).is_none());
+                && (is_numbered || !self.stored.contains_key(candidate.as_str()));
             if !self.taken.contains(&paths[0]) && (is_free || self.may_replace(name, &candidate)) {
                 return Ok((candidate, paths));
             }
@@ -169,9 +174,11 @@ impl<'a> Store<'a> {
         let is_plain = !name.is_empty() && !name.ends_with('/') && !name.contains(char::is_control);
         let mut paths = self.patterns.map(|pattern| self.dir.join(pattern.replace("{}", name)));
         // A test that is replaced keeps its files' names, such as `1.out`, so that none is left stale.
-        if let Some(old) = self.stored(name).filter(|_| self.naming != Naming::Numbered) {
+        if let Some(old) = self.stored.get(name).filter(|_| self.naming != Naming::Numbered) {
             for (path, data) in paths.iter_mut().zip([old.stored_input(), old.answer.as_ref()]) {
-                self.own_file(data).into_iter().for_each(|own| own.clone_into(path));
+                if let Some(own) = self.own_file(data) {
+                    own.clone_into(path);
+                }
             }
         }
         // A folder on the way may be a link.

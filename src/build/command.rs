@@ -54,7 +54,7 @@ impl Builder<'_> {
             env: Tool::admit(&[&tool], &mut access),
             grants: access.into_grants(),
             dir: None,
-            _entry: None,
+            entry: None,
         })
     }
 }

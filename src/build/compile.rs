@@ -23,6 +23,8 @@ use crate::files::is_litter;
 use crate::model::{Limits, Source};
 use crate::sys;
 
+/// In a build's folder.
+pub const BINARY: &str = "out/program";
 /// Before glibc 2.34, a static program crashes when it uses threads.
 const UNSAFE_WHEN_STATIC: &[&str] = &["thread", "async", "dlopen"];
 const LINKER_COMPLAINTS: &[&str] =
@@ -70,7 +72,7 @@ impl Job<'_> {
         Values::default()
             .with("source", unit.place(&unit.main, root))
             .with_list("sources", compiled.map(|(path, _)| unit.place(path, root)))
-            .with("binary", root.join("out/program"))
+            .with("binary", root.join(BINARY))
             .with("out", root.join("out"))
             .with("deps", root.join("deps.d"))
             .with("standard", &self.standard)
@@ -364,6 +366,6 @@ fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
         env,
         grants: access.into_grants(),
         dir: None,
-        _entry: Some(entry),
+        entry: Some(entry),
     }
 }

@@ -40,12 +40,17 @@ pub fn included_files(main: &Path, syntax: Syntax, search: &[PathBuf]) -> BTreeS
 /// An include that is commented out must not make another solution pass for a header.
 pub fn without_comments(mut text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
-    while let Some(start) = text.find(['/', '"', '\'']) {
+    while let Some(start) = text.find(['/', '"', '\'', '`']) {
         let (before, rest) = text.split_at(start);
 
+        // In a regular expression, a slash follows a backslash or a bracket.
+        let may_start = !before.ends_with(['\\', '[', '^']);
         let (length, is_comment) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), true),
-            [b'/', b'*', ..] => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), true),
+            [b'/', b'/', ..] if may_start => (rest.find('\n').unwrap_or(rest.len()), true),
+            [b'/', b'*', ..] if may_start => match rest[2..].find("*/") {
+                Some(end) => (end + 4, true),
+                None => break,
+            },
             [b'/', ..] => (1, false),
             _ => (rest[1..].find([char::from(rest.as_bytes()[0]), '\n']).map_or(1, |end| end + 2), false),
         };

@@ -6,6 +6,7 @@ mod command;
 mod compile;
 mod crates;
 mod dependencies;
+mod elf;
 mod header;
 mod includes;
 mod java;

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::compile::BINARY;
+use super::elf;
 use super::template::Values;
 use crate::cache::Entry;
 use crate::config::Language;
@@ -26,7 +28,7 @@ pub struct Program {
     pub(super) env: Vec<OsString>,
     pub(super) grants: Vec<Grant>,
     pub(super) dir: Option<PathBuf>,
-    pub(super) _entry: Option<Entry>,
+    pub(super) entry: Option<Entry>,
 }
 
 impl Program {
@@ -56,6 +58,11 @@ impl Program {
             limits: Limits { memory: limits.memory.saturating_add(self.language.memory_bonus), ..limits },
             stack: limits.memory.max(2 * MIB),
         }
+    }
+
+    /// What a compiled program takes before it starts.
+    pub fn static_bytes(&self) -> Option<u64> {
+        elf::static_bytes(&self.entry.as_ref()?.files().join(BINARY))
     }
 
     pub fn reports_out_of_memory(&self, stderr: &[u8]) -> bool {

@@ -89,7 +89,7 @@ impl Builder<'_> {
             env: Tool::admit(&tools, &mut access),
             grants: access.into_grants(),
             dir: Some(entry.files()),
-            _entry: Some(entry),
+            entry: Some(entry),
         })))
     }
 }

@@ -11,7 +11,7 @@ use super::{Console, Session};
 use crate::author::add::{Manner, Offered, Outcome, add, gather};
 use crate::author::store::{Name, Saved, Store};
 use crate::diagnostic::{Diagnostic, Result, absolute, shown};
-use crate::engine::{Choice, Kit, Options, Parts, Selected};
+use crate::engine::{Choice, Context, Kit, Options, Parts, Selected};
 use crate::files::{MAX_HELD_BYTES, read_limited};
 use crate::layout::{Beside, Catalog};
 use crate::model::{Exit, Problem};
@@ -53,10 +53,18 @@ pub struct Args {
 pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let session = Session::open(console)?;
     let catalog = session.catalog();
-    let problem = problem(&args.problem, &session, &catalog)?;
+    let context = session.context(&args.workers, &on_interrupt()?, console)?;
+    let problem = problem(&args.problem, &session, &catalog, &context, console)?;
     let mut store = open_store(&problem, args.force, &session, console)?;
     let offered = offered(args, &problem, &session, console)?;
-    let context = session.context(&args.workers, &on_interrupt()?, console)?;
+    for test in &offered {
+        store.expect(&test.name);
+    }
+    let manner = Manner {
+        is_raw: args.raw,
+        is_forced: args.force,
+        may_correct: args.force && args.name.is_none() && offered.len() == 1,
+    };
     let kit = Kit::build(
         &context,
         &Options::default(),
@@ -67,13 +75,7 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let mut saved = Vec::new();
     for test in offered {
         let origin = test.origin.clone();
-        match add(
-            &kit,
-            &mut context.runner(),
-            &mut store,
-            test,
-            Manner { is_raw: args.raw, is_forced: args.force },
-        )? {
+        match add(&kit, &mut context.runner(), &mut store, test, manner)? {
             Outcome::Saved(outcome) => saved.push((origin, outcome)),
             Outcome::Disputed { by, diff } => {
                 diff.iter().for_each(|diff| {
@@ -95,14 +97,25 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
 }
 
 /// A solution stands for the problem that it is judged on, or else for the tests beside it.
-fn problem(name: &str, session: &Session, catalog: &Catalog<'_>) -> Result<Arc<Problem>> {
+fn problem(
+    name: &str,
+    session: &Session,
+    catalog: &Catalog<'_>,
+    context: &Context<'_>,
+    console: &mut Console,
+) -> Result<Arc<Problem>> {
     let path = absolute(Path::new(name));
     if !path.is_file() || session.settings.languages.of_file(&path).is_none() {
         return catalog.named(name, &session.here);
     }
     match session.selector(catalog).choose(&Selected::named(path.clone()))? {
         Choice::Certain(entry) => Ok(entry.problem),
-        Choice::Both(_, beside) => Ok(beside.into()),
+        Choice::Both(entry, beside) => {
+            let settled = Choice::Both(entry, beside.clone()).settle(context, console)?;
+            let mut problem = Problem { scoring: None, ..Arc::unwrap_or_clone(settled.problem) };
+            problem.take_tests(*beside);
+            Ok(Arc::new(problem))
+        }
         Choice::Unmatched(error, _) if matches!(catalog.beside(&path)?, Beside::Unclear(_)) => Err(error),
         Choice::Unmatched(_, alone) => Ok(alone.problem),
     }

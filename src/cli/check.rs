@@ -93,8 +93,10 @@ fn solutions(
         problems.iter().flatten().filter(|problem| problem.submissions.is_empty() && problem.dir.is_dir());
     let own_dirs: Vec<PathBuf> = own_dirs.map(|problem| problem.dir.clone()).collect();
     let (selector, dirs) = (session.selector(catalog), session.solution_dirs());
-    let (mut solutions, mut errors) = (Vec::new(), Vec::new());
-    for selected in selector.find(&[dirs.as_slice(), &own_dirs].concat())?.solutions {
+    let found = selector.find(&[dirs.as_slice(), &own_dirs].concat())?;
+    let (mut solutions, mut errors) =
+        (Vec::new(), Vec::from_iter(found.errors.into_iter().map(|error| (None, error))));
+    for selected in found.solutions {
         let path = &selected.path;
         let is_listed = dirs.iter().any(|dir| path.starts_with(dir))
             || own_dirs.iter().any(|dir| path.starts_with(dir.join("solutions")));

@@ -62,15 +62,9 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let context = session.context(&args.workers, &on_interrupt()?, console)?;
     let parts = Parts { judging: args.save, generators: args.edge.is_empty() && args.size.is_none() };
     let mut kit = Kit::build(&context, &Options::default(), &problem, parts, console)?;
-    let named = |name: &str| {
-        Name::Like(
-            args.group
-                .iter()
-                .map(|group| group.trim_end_matches('/'))
-                .chain([name])
-                .collect::<Vec<_>>()
-                .join("/"),
-        )
+    let named = |name: &str| match &args.group {
+        Some(group) => Name::Like(format!("{}/{name}", group.trim_end_matches('/'))),
+        None => Name::Like(name.to_owned()),
     };
     if let Some(store) = &store {
         kit.new_test = problem.new_test(&store.wanted(&named("generated")));
@@ -81,17 +75,17 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
     let random = (0..args.count)
         .filter(|_| args.edge.is_empty())
         .map(|offset| (Request::Random { size: args.size }, args.seed.wrapping_add(offset)));
-    let mut saved = Vec::new();
+    let may_leave_out = kit.spec.is_some() && args.edge.iter().any(|name| name == "all");
+    let (mut saved, mut left_out) = (Vec::new(), 0);
     for (request, seed) in edges.map(|edge| (Request::Edge(edge), args.seed)).chain(random) {
         if context.cancel.is_set() {
             return Err(Diagnostic::interrupted());
         }
         let (name, input) = match generate(&kit, &mut context.runner(), request, seed) {
             Err(error)
-                if error.exit() == Exit::BadInput
-                    && kit.spec.is_some()
-                    && args.edge.iter().any(|name| name == "all") =>
+                if error.exit() == Exit::BadInput && may_leave_out && left_out + 1 < Edge::ALL.len() =>
             {
+                left_out += 1;
                 console.warn(&format!("an edge case was left out: {error}"));
                 continue;
             }

@@ -11,6 +11,9 @@ use crate::files::read_stdin;
 
 const CTRL_C: u8 = 0x03;
 const CTRL_D: u8 = 0x04;
+const CTRL_U: u8 = 0x15;
+const CTRL_W: u8 = 0x17;
+const CTRL_Z: u8 = 0x1A;
 const BACKSPACE: u8 = 0x08;
 const DELETE: u8 = 0x7F;
 /// What Linux leaves of a Ctrl-D that was typed before line editing went off.
@@ -26,9 +29,13 @@ pub fn paste(what: &str, console: &mut Console) -> Result<Vec<u8>> {
     let mut pasted = Vec::new();
     for key in io::stdin().lock().bytes() {
         match key? {
-            CTRL_C => return Err(Diagnostic::interrupted()),
+            CTRL_C => {
+                console.aside("");
+                return Err(Diagnostic::interrupted());
+            }
             CTRL_D | EARLY_CTRL_D => break,
-            BACKSPACE | DELETE => console.rub_out(erase_character(&mut pasted)),
+            key @ (BACKSPACE | DELETE | CTRL_W | CTRL_U) => console.rub_out(erase(&mut pasted, key)),
+            CTRL_Z => {}
             byte => pasted.push(byte),
         }
     }
@@ -38,10 +45,16 @@ pub fn paste(what: &str, console: &mut Console) -> Result<Vec<u8>> {
     Ok(pasted)
 }
 
-/// Stops at the start of the line. Gives the columns that the character took.
-fn erase_character(text: &mut Vec<u8>) -> usize {
-    let start = text.iter().rposition(|byte| byte & 0xC0 != 0x80).filter(|start| text[*start] != b'\n');
-    start.map_or(0, |start| String::from_utf8_lossy(&text.split_off(start)).width())
+/// Takes back the last character, word or line. Gives the columns that it took.
+fn erase(text: &mut Vec<u8>, key: u8) -> usize {
+    let line_start = memchr::memrchr(b'\n', text).map_or(0, |end| end + 1);
+    let line = &text[line_start..];
+    let kept = match key {
+        CTRL_U => None,
+        CTRL_W => line.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace).map(|space| space + 1),
+        _ => line.iter().rposition(|byte| byte & 0xC0 != 0x80),
+    };
+    String::from_utf8_lossy(&text.split_off(line_start + kept.unwrap_or(0))).width()
 }
 
 /// The terminal's settings, which dropping puts back.

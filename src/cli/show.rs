@@ -51,7 +51,11 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
         text::counted(problem.tests.len(), "test")
     ));
     match statement {
-        Some(path) => console.line(text::visible_lines(read_text(path, MAX_SETTINGS_BYTES)?).trim_end()),
+        Some(path) => {
+            let statement =
+                text::with_constants(read_text(path, MAX_SETTINGS_BYTES)?, &problem.terms.constants);
+            console.line(text::visible_lines(statement).trim_end());
+        }
         None => console.line("This problem has no statement."),
     }
     for test in problem.tests.iter().filter(|test| test.is_sample()) {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::compare;
 use crate::files::Reader;
-use crate::model::{Comparison, Layout};
+use crate::model::{Comparison, Layout, Leniency};
 
 /// Larger outputs are not searched for debug text.
 const MAX_SEARCHED: u64 = 1 << 20;
@@ -19,23 +19,35 @@ pub fn near_miss(
     if passes(loose)? {
         return Ok(Some(lenient("only the spacing differs", "--ignore-spacing")));
     }
-    if passes(Comparison { ignore_case: true, ..loose })? {
-        return Ok(Some(lenient("only the letter case differs", "--ignore-case")));
-    }
-    let absolute =
-        |tolerance| Comparison { absolute_tolerance: Some(tolerance), relative_tolerance: None, ..loose };
-    if passes(absolute(0.0))? {
-        return Ok(Some(lenient(
-            "the numbers are right, but are written with another precision or format",
-            "--tolerance 0",
-        )));
-    }
-    for digits in [9, 6, 4, 2] {
-        if passes(absolute(10_f64.powi(-digits)))? {
-            return Ok(Some(lenient(
-                &format!("only the float precision differs, by at most 1e-{digits}"),
-                &format!("--tolerance 1e-{digits}"),
-            )));
+    let within = |tolerance| Leniency { tolerance: Some(tolerance), ..Leniency::default() };
+    let mut kinds = vec![
+        (
+            Leniency { ignore_case: true, ..Leniency::default() },
+            "only the letter case differs".to_owned(),
+            "--ignore-case".to_owned(),
+        ),
+        (
+            within(0.0),
+            "the numbers are right, but are written with another precision or format".into(),
+            "--tolerance 0".into(),
+        ),
+    ];
+    kinds.extend([9, 6, 4, 2].map(|digits| {
+        (
+            within(10_f64.powi(-digits)),
+            format!("only the float precision differs, by at most 1e-{digits}"),
+            format!("--tolerance 1e-{digits}"),
+        )
+    }));
+    for (leniency, finding, flag) in kinds {
+        // A relative error would call any large integer that is a little off a matter of precision.
+        let with = |rules: &Comparison| Comparison {
+            relative_tolerance: rules.relative_tolerance,
+            ..rules.with(leniency)
+        };
+        if passes(with(&loose))? {
+            let spacing = if passes(with(rules))? { "" } else { " --ignore-spacing" };
+            return Ok(Some(lenient(&finding, &(flag + spacing))));
         }
     }
     let (Some(wanted), Some(got)) = (small_text(answer)?, small_text(output)?) else { return Ok(None) };

@@ -91,11 +91,10 @@ fn difference(
         return Some((expected.token_start + skip as u64, actual.token_start + skip as u64, message));
     }
     if spacing_counts && !expected.gap.matches(&actual.gap, false) {
-        return at_tokens(format!(
-            "expected the spacing \"{}\", got \"{}\"",
-            expected.gap.shown(0),
-            actual.gap.shown(0)
-        ));
+        let same = expected.gap.common_start(&actual.gap);
+        let message =
+            format!("expected the spacing \"{}\", got \"{}\"", expected.gap.shown(0), actual.gap.shown(0));
+        return Some((expected.in_gap(same), actual.in_gap(same), message));
     }
     None
 }

@@ -109,6 +109,11 @@ impl<'a> Scanner<'a> {
         self.line_breaks + self.gap.head.len() as u64
     }
 
+    /// The offset of that byte of the gap.
+    pub fn in_gap(&self, index: usize) -> u64 {
+        self.token_start - (self.gap.head.len() - index) as u64
+    }
+
     /// The offset just past that many line breaks of the gap.
     pub fn after_line_breaks(&self, count: u64) -> u64 {
         match count.checked_sub(1) {

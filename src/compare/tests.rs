@@ -85,6 +85,15 @@ fn tokens_longer_than_the_kept_head_are_compared_whole() {
 }
 
 #[test]
+fn a_stray_blank_is_shown_on_its_own_line() {
+    let (answer, output, rules) = (b"1\n2\n3\n", b"1\n2 \n3\n", rules(Layout::Exact));
+    let mismatch = check(answer, output, &rules).unwrap();
+    assert!(mismatch.message.starts_with("line 2, column 2:"), "{}", mismatch.message);
+    let diff = diff(&mut Cursor::new(answer), &mut Cursor::new(output), &mismatch, &rules).unwrap();
+    assert!(diff.rows.iter().any(|row| row.side == crate::model::Side::Actual && row.line == 2));
+}
+
+#[test]
 fn only_plain_decimals_count_as_numbers() {
     let rules = Comparison {
         absolute_tolerance: Some(1e-6),

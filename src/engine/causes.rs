@@ -2,13 +2,9 @@
 
 use super::trial::Trial;
 use crate::build::Program;
-use crate::model::{Ending, Location, Stop, Verdict, text};
+use crate::model::{Ending, Location, Stop, Verdict, show_bytes, text};
 
 const STACK_OVERFLOW: &str = "stack overflow";
-
-/// What a linker says of them, and what that means.
-pub const HUGE_ARRAYS: (&str, &str) =
-    ("relocation truncated", "the global arrays are too large: they take over 2 GiB");
 
 /// What a runtime or a sanitizer prints, and what it means. The first that matches is used.
 const FINDINGS: &[(&str, &str)] = &[
@@ -58,7 +54,7 @@ const ADVICE: &[(&[&str], &str)] = &[
         &["unlinked crate", "undeclared crate", "missing crate"],
         "list the crates that a single file uses under [languages.rust.crates] in judge.toml",
     ),
-    (&[HUGE_ARRAYS.0], HUGE_ARRAYS.1),
+    (&["relocation truncated"], "the global arrays are too large: they take over 2 GiB"),
     (
         &["scanf_s", "printf_s", "gets_s", "strcpy_s"],
         "`scanf_s` and its kin exist only in Microsoft's compiler; use `scanf`",
@@ -185,6 +181,21 @@ pub fn of_run(trial: &Trial, program: &Program) -> (Option<String>, Option<Locat
     // The stack may grow to the memory limit, so endless recursion uses all of it.
     let filled_stack = outcome.stack > outcome.memory / 2
         || (outcome.ending == Ending::Signal(libc::SIGSEGV) && outcome.memory > trial.limits.memory / 10 * 9);
+    let has_died = outcome.ending == Ending::Signal(libc::SIGSEGV) || trial.result.verdict == Verdict::Mle;
+    if let Some(bytes) = has_died
+        .then(|| program.static_bytes())
+        .flatten()
+        .filter(|bytes| *bytes > trial.limits.memory && !filled_stack)
+    {
+        return (
+            Some(format!(
+                "its global arrays take {}, and the limit is {}",
+                show_bytes(bytes),
+                show_bytes(trial.limits.memory)
+            )),
+            None,
+        );
+    }
     let note = match (trial.result.verdict, outcome.stop) {
         (Verdict::Tle, Some(Stop::Idle)) if trial.transcript.is_some() => {
             "the solution was waiting, not computing; if the interactor is waiting too, one of the two does not flush its output after each line"

@@ -95,6 +95,10 @@ pub fn from_tests(
     {
         breaches.push("it should be accepted with less than the best score".into());
     }
+    if expectation.by_groups && !result.passed && tallies.first().is_some_and(|whole| whole.is_accepted) {
+        result.notes.push("the package's `grader_flags` accept it all the same".into());
+        (result.passed, breaches) = (true, Vec::new());
+    }
     if result.passed {
         result.notes.extend(breaches.iter().cloned());
     } else if verdict == Verdict::Ac {

@@ -54,12 +54,10 @@ fn rerun_with_checks(
     failure: &Failure<'_>,
 ) -> Option<(String, Option<Location>)> {
     let Failure { source, panel, case, limits, verdict, .. } = failure;
-    let checked = match context.builder.build(source, &panel.problem.secrets, Mode::Checked, runner).ok()? {
-        Built::Ready(checked) => checked,
-        Built::Failed(error) => {
-            let (sign, finding) = causes::HUGE_ARRAYS;
-            return error.message.contains(sign).then(|| (finding.to_owned(), None));
-        }
+    let Ok(Built::Ready(checked)) =
+        context.builder.build(source, &panel.problem.secrets, Mode::Checked, runner)
+    else {
+        return None;
     };
     // Checks slow a program down; but one that is too slow already has had its time.
     let time = if *verdict == Verdict::Tle {

@@ -87,8 +87,12 @@ impl<'a> Kit<'a> {
         input: &[u8],
         test: &Test,
     ) -> Result<Option<Diagnostic>> {
+        let problem = self.panel.problem;
+        let group = problem
+            .group_of(&test.name)
+            .filter(|_| problem.scoring.iter().any(|scoring| scoring.tells_validators));
         for validator in &self.validators {
-            if let Some(reason) = validator.objection(runner, &Capture::holding(input)?, test)? {
+            if let Some(reason) = validator.objection(runner, &Capture::holding(input)?, test, group)? {
                 return Ok(Some(Diagnostic::new(reason)));
             }
         }

@@ -62,6 +62,11 @@ pub fn award(result: &mut TestResult, credit: Option<Credit>, group: Option<&Gro
     let fault = |message: &str| Err(Diagnostic::fault(format!("the checker {message}")));
     let worth = group.map_or(1.0, |group| group.test_points);
     let points = match (credit, group) {
+        (Some(Credit::Points(_) | Credit::Fraction(_)), Some(group))
+            if result.verdict == Verdict::Wa && (group.capped || group.unbounded) =>
+        {
+            return fault("rejects the output, yet gives it a score");
+        }
         _ if result.verdict != Verdict::Ac => group.map_or(0.0, |group| group.reject_points),
         (Some(Credit::Partial(number)), None) if number > 1.0 => {
             return fault("gives points, but the problem has no groups");

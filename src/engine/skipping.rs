@@ -86,7 +86,7 @@ mod tests {
                 ..Group::default()
             };
             let root = Group { members: (1..4).map(Member::Group).collect(), ..Group::default() };
-            let scoring = Scoring { groups: vec![root, group(0), group(1), group(2)], max_score: None, folders: Vec::new() };
+            let scoring = Scoring { groups: vec![root, group(0), group(1), group(2)], ..Scoring::default() };
             let index = GroupIndex::new(&scoring, &tests);
             let run_in = |order: &[usize]| {
                 let mut skipping = Skipping::new(is_scored.then_some(&index), StopAt::Timeout);

@@ -1,7 +1,7 @@
 //! One solution on one test: run it, and have its output judged.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, SeekFrom, Write};
 use std::sync::Arc;
 
 use super::Options;
@@ -137,17 +137,16 @@ impl<'a> Panel<'a> {
         output: &Capture,
         rules: &Comparison,
     ) -> Result<Option<Mismatch>> {
-        let mismatch = compare::compare(&mut self.open_answer(case)?, &mut output.file(), rules)?;
+        let mut answer = self.open_answer(case)?;
+        let mismatch = compare::compare(&mut answer, &mut output.file(), rules)?;
         // A program that was built elsewhere may write CP949, as its answer was saved.
-        let is_as_saved = |answer| {
-            Ok::<_, Diagnostic>(
-                compare::compare(&mut files::open(answer)?, &mut output.file(), rules)?.is_none(),
-            )
-        };
-        match case.answer.as_ref().filter(|_| mismatch.is_some() && !rules.raw) {
-            Some(answer) if is_as_saved(answer)? => Ok(None),
-            _ => Ok(mismatch),
+        if let Some(saved) = case.answer.as_ref().filter(|_| mismatch.is_some())
+            && answer.seek(SeekFrom::End(0))? != files::size(saved)
+            && compare::compare(&mut files::open(saved)?, &mut output.file(), rules)?.is_none()
+        {
+            return Ok(None);
         }
+        Ok(mismatch)
     }
 
     pub(super) fn compares_output(&self) -> bool {

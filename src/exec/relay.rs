@@ -2,7 +2,8 @@
 //!
 //! Sitting in the middle makes the verdict independent of scheduling. Neither side gets SIGPIPE. And the
 //! end of a failed solution's output is held back until the interactor asks for more, so an interactor
-//! that rejects without having seen it is known to have rejected what the solution wrote.
+//! that rejects without having seen it is known to have rejected what the solution wrote. To learn whether
+//! it asks, the relay offers it one line break, and sees whether that is read.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -23,6 +24,9 @@ pub struct Relay {
     transcript: Transcript,
     accept_code: i32,
     had_traffic: bool,
+    /// The interactor's own end of its input, to see how much is unread.
+    interactor_in: Option<OwnedFd>,
+    has_offered_more: bool,
     interactor_saw_end: bool,
 }
 
@@ -41,6 +45,8 @@ impl Relay {
             transcript,
             accept_code,
             had_traffic: false,
+            interactor_in: Some(interactor_in.try_clone()?),
+            has_offered_more: false,
             interactor_saw_end: false,
         };
         Ok((relay, [(solution_in, solution_out), (interactor_in, interactor_out)]))
@@ -72,14 +78,33 @@ impl Relay {
         if self.to_solution.is_drained() {
             self.to_solution.sink = None;
         }
+        let has_failed = solution.has_ended() && !solution.ended_with(0);
         if interactor.has_ended() {
+            self.interactor_saw_end |= self.has_offered_more && self.has_read_everything();
+            (self.interactor_in, self.to_interactor.sink) = (None, None);
             if !interactor.ended_with(self.accept_code) && !self.interactor_saw_end {
                 solution.stop(Stop::Rejected);
             }
-        } else if self.to_interactor.is_drained() && (solution.ended_with(0) || (is_quiet && !moved)) {
-            self.to_interactor.sink = None;
-            self.interactor_saw_end = true;
+        } else if self.to_interactor.is_drained() {
+            let is_time =
+                if has_failed { self.asks_for_more() } else { solution.has_ended() || (is_quiet && !moved) };
+            if is_time {
+                self.to_interactor.sink = None;
+                self.interactor_saw_end = true;
+            }
         }
+    }
+
+    fn has_read_everything(&self) -> bool {
+        self.interactor_in.as_ref().is_some_and(|pipe| rustix::io::ioctl_fionread(pipe) == Ok(0))
+    }
+
+    /// A clock could not tell an interactor that waits for input from one that is slow to end.
+    fn asks_for_more(&mut self) -> bool {
+        let Some(sink) = self.to_interactor.sink.as_ref().filter(|_| self.has_read_everything()) else {
+            return false;
+        };
+        std::mem::replace(&mut self.has_offered_more, true) || rustix::io::write(sink, b"\n").is_err()
     }
 
     /// The end of the transcript, its whole size, and whether the interactor saw the end of its input.

@@ -1,12 +1,13 @@
 //! Watches a running program, or a solution and its interactor, and enforces their limits.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::os::fd::BorrowedFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
-use walkdir::os::unix::MetadataExt;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use walkdir::os::unix::MetadataExt;
 
 use super::message::{Launch, Report};
 use super::relay::Relay;
@@ -27,6 +28,8 @@ pub struct Party<'a> {
     stderr: Option<BorrowedFd<'a>>,
     started: Instant,
     reaped_cpu: Duration,
+    /// What each process had used when last seen. A child that nobody waits for leaves no other trace.
+    seen_cpu: BTreeMap<i32, Duration>,
     /// Some thread was ready to run at the last look.
     active: bool,
     ended: bool,
@@ -45,6 +48,7 @@ impl<'a> Party<'a> {
             stderr: None,
             started,
             reaped_cpu: zero,
+            seen_cpu: BTreeMap::new(),
             active: true,
             ended: false,
             outcome,
@@ -105,7 +109,8 @@ impl<'a> Party<'a> {
         let limits = self.launch.limits;
         self.active = processes.iter().any(|process| process.active);
         let live_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
-        self.outcome.cpu = self.outcome.cpu.max(self.reaped_cpu + live_cpu);
+        self.seen_cpu.extend(processes.iter().map(|process| (process.pid, process.own_cpu)));
+        self.outcome.cpu = self.outcome.cpu.max(self.reaped_cpu + live_cpu).max(self.seen_cpu.values().sum());
         let mut memory: u64 = processes.iter().map(|process| process.resident).sum();
         if memory > limits.memory && processes.len() > 1 {
             // Forked processes share pages, which must not count twice.

@@ -52,16 +52,26 @@ pub fn unpack(archive: &Path, into: &Path, limit: u64) -> Result<()> {
             .and_then(|mut file| io::copy(&mut (&mut entry).take(room + 1), &mut file));
         room = room.checked_sub(copy.map_err(|error| damaged(&error))?).ok_or_else(too_large)?;
     }
-    // Hard links cannot lead outside. One may lead to another, so go round until none is left.
+    // Made last, and only to what is there, so that no link can lead outside. One may lead to another, so go round until none is left.
     while !links.is_empty() {
         let waiting = links.len();
-        links.retain(|(path, target)| fs::hard_link(target, path).is_err());
+        links.retain(|(path, target)| link(path, target, into).is_err());
         if links.len() == waiting {
             let name = links[0].0.strip_prefix(into).unwrap_or(into).display();
-            return Err(refuse(format!("the link `{name}` does not lead to a file in the zip")));
+            return Err(refuse(format!("the link `{name}` does not lead to anything in the zip")));
         }
     }
     Ok(())
+}
+
+fn link(path: &Path, target: &Path, root: &Path) -> io::Result<()> {
+    if !target.is_dir() {
+        return fs::hard_link(target.canonicalize()?, path);
+    }
+    // Relative, because the whole folder is moved afterwards.
+    let inside = |path: &'_ Path| path.strip_prefix(root).map(Path::to_owned).map_err(io::Error::other);
+    let upwards: PathBuf = inside(path)?.iter().skip(1).map(|_| "..").collect();
+    std::os::unix::fs::symlink(Path::new(".").join(upwards).join(inside(target)?), path)
 }
 
 /// The name as a relative path, unless it could lead out of its folder.

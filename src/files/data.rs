@@ -10,6 +10,7 @@ use crate::model::{Data, MIB, show_bytes};
 /// The most test data that is held in memory whole: to validate, shrink, add or decode it.
 pub const MAX_HELD_BYTES: u64 = 256 * MIB;
 
+const CHUNK: u64 = 1 << 16;
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 pub trait Reader: Read + Seek {}
@@ -22,24 +23,36 @@ pub fn open(data: &Data) -> Result<Box<dyn Reader>> {
     })
 }
 
-/// Like [`open`], but UTF-16 with a BOM, and Korean in CP949, come out as UTF-8. The start of the data tells.
+/// Like [`open`], but UTF-16 with a BOM, and Korean in CP949, come out as UTF-8.
 pub fn open_decoded(data: &Data) -> Result<Box<dyn Reader>> {
-    const SNIFFED: usize = 1 << 16;
-    let (mut reader, mut start) = (open(data)?, Vec::with_capacity(4096));
-    let is_whole = (&mut reader).take(SNIFFED as u64).read_to_end(&mut start)? < SNIFFED;
-    if str::from_utf8(&start).is_err_and(|error| error.error_len().is_some() || is_whole) {
+    let (mut reader, mut chunk) = (open(data)?, Vec::with_capacity(4096));
+    let mut is_whole = true;
+    while (&mut reader).take(CHUNK).read_to_end(&mut chunk)? as u64 == CHUNK && chunk.is_ascii() {
+        is_whole = false;
+        chunk.clear();
+    }
+    let is_whole = is_whole && (chunk.len() as u64) < CHUNK;
+    let is_utf16 = matches!(chunk[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    let is_other = str::from_utf8(&chunk).is_err_and(|error| error.error_len().is_some());
+    if is_utf16 || (is_other && size(data) <= MAX_HELD_BYTES) {
         let bytes = read(data)?;
         let (text, encoding) = decode(&bytes);
-        let is_korean = || text.contains(|character| ('가'..='힣').contains(&character));
-        if encoding == Encoding::Utf16 || (encoding == Encoding::Cp949 && is_korean()) {
+        if encoding == Encoding::Utf16 || (encoding == Encoding::Cp949 && is_korean(&bytes, &text)) {
             return Ok(Box::new(Cursor::new(text.into_owned().into_bytes())));
         }
     }
     if is_whole {
-        return Ok(Box::new(Cursor::new(start)));
+        return Ok(Box::new(Cursor::new(chunk)));
     }
     reader.rewind()?;
     Ok(reader)
+}
+
+/// Latin-1 can pass for CP949 too, but only for its rare syllables, whose second byte is a plain letter.
+fn is_korean(bytes: &[u8], text: &str) -> bool {
+    let wide = text.chars().filter(|character| !character.is_ascii()).count();
+    text.contains(|character| ('가'..='힣').contains(&character))
+        && bytes.iter().filter(|byte| !byte.is_ascii()).count() * 2 > wide * 3
 }
 
 pub fn read(data: &Data) -> Result<Vec<u8>> {
@@ -70,7 +83,6 @@ pub fn size(data: &Data) -> u64 {
 
 /// Copies without the BOM, and without the CR of each CRLF.
 pub fn copy_clean(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
-    const CHUNK: u64 = 1 << 16;
     let mut buffer = Vec::with_capacity(4096);
     let mut is_first = true;
     loop {

@@ -33,33 +33,41 @@ pub fn children(dir: &Path) -> Vec<PathBuf> {
 }
 
 /// Every file below the folder, following links. What cannot be read is an error, since passing over it
-/// would hide a test or a solution. A link back to a folder above adds nothing, and is passed over.
-pub fn files_below(dir: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>> {
+/// would hide a test.
+pub fn files_below(dir: &Path, enter: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let (files, unread) = readable_below(dir, enter);
+    unread.into_iter().next().map_or(Ok(files), |(_, error)| Err(error))
+}
+
+/// Also gives each path that cannot be read. A link back to a folder above adds nothing, and is passed over.
+pub fn readable_below(
+    dir: &Path,
+    mut enter: impl FnMut(&Path) -> bool,
+) -> (Vec<PathBuf>, Vec<(PathBuf, Diagnostic)>) {
     let walk = walkdir::WalkDir::new(dir).follow_links(true).into_iter().filter_entry(|entry| {
         entry.depth() == 0
             || !is_litter(entry.file_name()) && (!entry.file_type().is_dir() || enter(entry.path()))
     });
-    let mut files = Vec::new();
+    let (mut files, mut unread) = (Vec::new(), Vec::new());
+    let mut refuse =
+        |path: &Path, reason: String| unread.push((path.to_owned(), Diagnostic::new(reason).file(path)));
     for entry in walk {
         match entry {
             Ok(entry) if entry.depth() > MAX_DEPTH => {
-                return Err(
-                    Diagnostic::new(format!("folders are nested more than {MAX_DEPTH} deep")).file(dir)
-                );
+                refuse(dir, format!("folders are nested more than {MAX_DEPTH} deep"));
+                break;
             }
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) => return Err(Diagnostic::new("this is not a regular file").file(entry.path())),
+            Ok(entry) => refuse(entry.path(), "this is not a regular file".into()),
             Err(error) if error.loop_ancestor().is_some() => {}
             Err(error) if error.path().and_then(Path::file_name).is_some_and(is_litter) => {}
             Err(error) => {
                 let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
-                return Err(
-                    Diagnostic::new(format!("cannot read it: {reason}")).file(error.path().unwrap_or(dir))
-                );
+                refuse(error.path().unwrap_or(dir), format!("cannot read it: {reason}"));
             }
         }
     }
     files.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
-    Ok(files)
+    (files, unread)
 }

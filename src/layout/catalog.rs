@@ -119,14 +119,19 @@ impl<'a> Catalog<'a> {
             .tests_for(solution)
     }
 
-    /// The problem that the solution lies in. With no `tests/`, it takes those beside the solution.
-    pub fn with_tests_beside(&self, problem: Arc<Problem>, solution: &Path) -> Result<Arc<Problem>> {
-        if !problem.tests.is_empty() || solution.parent() != Some(&problem.dir) {
+    /// In a problem's folder that has no `tests/`, a solution also gets the tests that are named after it.
+    pub fn for_solution(&self, problem: Arc<Problem>, solution: &Path) -> Result<Arc<Problem>> {
+        let dir = &problem.dir;
+        if solution.parent() != Some(dir)
+            || dir.join("tests").exists()
+            || Format::of(dir) != Some(Format::Native)
+        {
             return Ok(problem);
         }
         let Beside::Tests(beside) = self.beside(solution)? else { return Ok(problem) };
-        let Problem { tests, store, secrets, warnings, .. } = *beside;
-        Ok(Arc::new(Problem { tests, store, secrets, warnings, ..Problem::clone(&problem) }))
+        let mut problem = Problem::clone(&problem);
+        problem.take_tests(*beside);
+        Ok(Arc::new(problem))
     }
 
     pub fn has_library(&self) -> bool {
@@ -149,7 +154,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// The problem in a folder or a zip.
+    /// The problem in a folder or a zip, or the tests beside a solution.
     pub fn at(&self, path: &Path) -> Result<Arc<Problem>> {
         self.once(path, || {
             if archive::is_archive(path) && path.is_file() {
@@ -158,7 +163,11 @@ impl<'a> Catalog<'a> {
             let beside = match Format::of(path) {
                 Some(format) => return format.read(path, self.settings),
                 None if path.is_dir() => super::nearby::plain_folder(path)?,
-                None => None,
+                None => match self.beside(path)? {
+                    Beside::Tests(problem) => Some(*problem),
+                    Beside::Nothing => None,
+                    Beside::Others(error) | Beside::Unclear(error) => return Err(error),
+                },
             };
             beside.ok_or_else(|| {
                 Diagnostic::new("this is not a problem, and has no tests")

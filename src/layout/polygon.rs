@@ -314,6 +314,6 @@ impl Package<'_> {
             tests.push(test);
         }
         groups[0].members.extend((1..=declared.len()).map(Member::Group));
-        Ok(Some(Scoring { groups, max_score: Some(max_score), folders: Vec::new() }))
+        Ok(Some(Scoring { groups, max_score: Some(max_score), ..Scoring::default() }))
     }
 }

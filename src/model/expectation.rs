@@ -14,6 +14,8 @@ pub struct Expectation {
     pub runs_every_test: bool,
     /// The score must be below the best possible.
     pub partial: bool,
+    /// It is enough that the groups accept it, which they may do despite a failing test.
+    pub by_groups: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +45,13 @@ pub enum TimeBound {
 
 impl Expectation {
     pub fn of(verdicts: &[Verdict]) -> Self {
-        Self { verdicts: verdicts.to_vec(), rules: Vec::new(), runs_every_test: false, partial: false }
+        Self {
+            verdicts: verdicts.to_vec(),
+            rules: Vec::new(),
+            runs_every_test: false,
+            partial: false,
+            by_groups: false,
+        }
     }
 
     pub fn accepted() -> Self {

@@ -47,10 +47,9 @@ impl Problem {
     /// A new test with no data yet. It has the arguments and the comparison of the last test in the same
     /// folder, or else of the very last.
     pub fn new_test(&self, name: &str) -> Test {
-        let neighbour = self
-            .tests
-            .iter()
-            .rfind(|test| !folder_of(name).is_empty() && folder_of(&test.name) == folder_of(name));
+        let folder = Some(folder_of(name)).filter(|folder| !folder.is_empty());
+        let neighbour =
+            folder.and_then(|folder| self.tests.iter().rfind(|test| folder_of(&test.name) == folder));
         let model = neighbour.or(self.tests.last()).cloned().unwrap_or_default();
         Test { name: name.into(), input: Input::default(), answer: None, files: None, ..model }
     }
@@ -59,17 +58,23 @@ impl Problem {
         self.submissions.iter().filter(|solution| solution.expectation.is_plain_accept())
     }
 
-    /// Subtasks often repeat each other's tests, so an input is a duplicate only within this.
-    pub fn subtask_of<'a>(&self, test: &'a str) -> &'a str {
-        if self.scoring.is_some() { folder_of(test) } else { "" }
+    /// The folder of the group that a test of this name earns points in.
+    pub fn group_of(&self, test: &str) -> Option<&str> {
+        let mut folders = self.scoring.iter().flat_map(|scoring| &scoring.folders);
+        folders.find(|folder| Path::new(folder_of(test)).starts_with(folder)).map(String::as_str)
     }
 
     /// Points come from groups, and a test of this name would lie in none of them.
     pub fn is_outside_groups(&self, test: &str) -> bool {
-        let folders = self.scoring.as_ref().map_or(&[][..], |scoring| &scoring.folders);
-        !folders.is_empty()
-            && !test.starts_with("sample")
-            && !folders.iter().any(|folder| Path::new(folder_of(test)).starts_with(folder))
+        let has_groups = self.scoring.as_ref().is_some_and(|scoring| !scoring.folders.is_empty());
+        has_groups && !test.starts_with("sample") && self.group_of(test).is_none()
+    }
+
+    /// Takes the other's tests, and its place for new ones, for its own.
+    pub fn take_tests(&mut self, other: Self) {
+        (self.tests, self.store) = (other.tests, other.store);
+        self.secrets.extend(other.secrets);
+        self.warnings.extend(other.warnings);
     }
 
     /// An interactor, or a validator that makes further passes, judges without an answer.

@@ -1,6 +1,6 @@
 //! Groups of tests with points.
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Scoring {
     /// A tree whose root is the first; a group comes before its subgroups, and after its prerequisites.
     pub groups: Vec<Group>,
@@ -8,6 +8,8 @@ pub struct Scoring {
     pub max_score: Option<f64>,
     /// The groups' folders, if a test earns points only by lying in one.
     pub folders: Vec<String>,
+    /// Validators get `--group FOLDER`.
+    pub tells_validators: bool,
 }
 
 #[derive(Clone, Debug, Default)]

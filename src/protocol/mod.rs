@@ -145,14 +145,24 @@ impl Juror {
     }
 
     /// Why the input is invalid, if it is.
-    pub fn objection(&self, runner: &mut Runner, input: &Capture, test: &Test) -> Result<Option<String>> {
+    pub fn objection(
+        &self,
+        runner: &mut Runner,
+        input: &Capture,
+        test: &Test,
+        group: Option<&str>,
+    ) -> Result<Option<String>> {
         let path = Path::new(&self.program.path);
         let args = [file_name(path), file_stem(path), String::new()]
             .into_iter()
             .find_map(|name| test.validator_args.get(&name));
+        let args = args
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .chain(group.into_iter().flat_map(|group| ["--group", group]));
         runner.fresh_dir(Role::Jury)?;
-        let finished =
-            runner.run(self.program.command(Role::Jury, args.into_iter().flatten(), self.limits), input)?;
+        let finished = runner.run(self.program.command(Role::Jury, args, self.limits), input)?;
         if finished.outcome.stop.is_some() || holds_any(&finished.stderr.tail(1 << 12), BROKEN_SCRIPT) {
             return Err(self.program.fault("the validator", &finished));
         }

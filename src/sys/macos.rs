@@ -75,10 +75,12 @@ fn sample(pid: i32, group: i32) -> Option<Sample> {
         (info, written)
     };
     let ticks = info.pti_total_user + info.pti_total_system;
-    (written == size).then(|| Sample {
+    let cpu = Duration::from_nanos(ticks * u64::from(ratio[0]) / u64::from(ratio[1]));
+    (written == size).then_some(Sample {
         pid,
         group,
-        cpu: Duration::from_nanos(ticks * u64::from(ratio[0]) / u64::from(ratio[1])),
+        cpu,
+        own_cpu: cpu,
         resident: info.pti_resident_size,
         threads: info.pti_threadnum as usize,
         active: info.pti_numrunning > 0,

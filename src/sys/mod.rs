@@ -59,6 +59,7 @@ pub struct Sample {
     pub group: i32,
     /// With that of the children it has reaped.
     pub cpu: Duration,
+    pub own_cpu: Duration,
     pub resident: u64,
     pub threads: usize,
     /// Some thread runs, or would if it had a core.

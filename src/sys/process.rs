@@ -47,14 +47,16 @@ pub fn spawn(spawn: &Spawn<'_>) -> io::Result<i32> {
         let value = Some(getrlimit(resource).maximum.map_or(wanted, |maximum| maximum.min(wanted)));
         (resource, Rlimit { current: value, maximum: value })
     };
+    // macOS wants whole pages.
+    let (_, stack) = capped(Resource::Stack, spawn.stack.next_multiple_of(1 << 16));
     let child = Child {
         spawn,
         argv: pointers(&argv),
         env: pointers(&env),
         dir: CString::new(spawn.dir.as_bytes())?,
         limits: [
-            // macOS wants whole pages.
-            capped(Resource::Stack, spawn.stack.next_multiple_of(1 << 16)),
+            // Python solutions often raise this themselves, which is harmless: memory is watched anyway.
+            (Resource::Stack, Rlimit { current: stack.current, ..getrlimit(Resource::Stack) }),
             capped(Resource::Fsize, spawn.file_size),
             capped(Resource::Cpu, spawn.cpu_seconds),
             capped(Resource::Core, 0),

@@ -177,6 +177,27 @@ fn a_folder_may_mix_two_forms_of_tests() {
         .with("set/g/1.out", "4")
         .with("set/01", "3 3")
         .with("set/01.a", "6")
-        .with("set/notes.txt", "x");
-    workspace.judge("add ab set").exits(0).says("tests/g/1.in").says("tests/01.in").never_says("notes");
+        .with("set/notes.txt", "x")
+        .with("set/g/1.desc", "x")
+        .with("set/a.cpp", "x")
+        .with("set/a.out", "x");
+    workspace.judge("add ab set").exits(0).says("tests/g/1.in").says("tests/01.in").never_says("duplicate");
+    assert_eq!(tests_in(&workspace), 6);
+}
+
+#[test]
+fn a_renumbered_set_keeps_each_input_with_its_answer() {
+    for moved in ["0", "2"] {
+        let workspace = Workspace::ab().with("new/1.in", "7").with("new/1.ans", "seven");
+        let workspace =
+            workspace.with(&format!("new/{moved}.in"), "1 2").with(&format!("new/{moved}.ans"), "three");
+        workspace.judge("add ab new --force").exits(0);
+        let answer = |name| workspace.read(&format!("problems/ab/tests/{name}.ans"));
+        assert_eq!([answer("1"), answer(moved)], ["seven\n", "three\n"]);
+    }
+}
+
+#[test]
+fn a_spec_that_makes_no_edge_case_is_an_error() {
+    sum().with("problems/ab/input.spec", "n in 1..9\nrequire n < 0").judge("gen ab --edge all").exits(2);
 }

@@ -78,7 +78,7 @@ fn inside_a_problem_it_checks_that_problem() {
 fn a_problem_that_nothing_could_solve_is_not_sound() {
     Workspace::ab().with("problems/ab/tests/2.in", "").judge("check").exits(1).says("no answer for 2");
     Workspace::ab().with_test("ab/tests/2", "1 2", "4").judge("check").exits(1).says("two answers");
-    let silent = Workspace::ab().with("problems/ab/reference.sh", "");
+    let silent = Workspace::ab().with_test("ab/tests/2", "", "\n").with("problems/ab/reference.sh", "");
     silent.judge("check --update-answers").exits(2).says("prints nothing");
     assert_eq!(silent.read("problems/ab/tests/1.ans"), "3\n");
 }
@@ -121,14 +121,16 @@ fn groups_reach_the_validator_and_tests_outside_them_earn_nothing() {
     let workspace = Workspace::new()
         .with(
             "problems/ab/problem.toml",
-            "groups = [{ name = 'small', points = 30 }, { name = 'large', points = 70 }]",
+            "groups = [{ name = 'large', points = 70 }, { name = 'small', points = 30 }]",
         )
         .with_test("ab/tests/small/1", "1 1\n", "2")
         .with_test("ab/tests/large/1", "50 50\n", "100")
         .with("problems/ab/reference.sh", ADD)
         .with("problems/ab/input.spec", "a in 1..99, b in 1..99")
-        .with("problems/ab/validator.sh", "read a b; [ \"$2\" != small ] || [ $a -lt 10 ]");
-    workspace.judge_with_stdin("add ab --name small/2", "60 1").exits(2);
+        .with("problems/ab/validator.sh", "read a b; [ \"$*\" != '--group small' ] || [ $a -lt 10 ]");
+    workspace.judge_with_stdin("add ab --name small/deep/2", "60 1").exits(2);
+    workspace.write("bad.sh", "read a b; echo $((a > 10 && a < 40 ? 0 : a + b))");
+    workspace.judge("stress bad.sh -p ab --cases 100").exits(1);
     workspace.judge_with_stdin("add ab --name large/2", "1 1").exits(0).says("added");
     workspace.judge_with_stdin("add ab", "1 1").exits(0).says("duplicate");
     workspace.judge("gen ab --edge all --save --group small").exits(0).says("no valid input for edge-max");

@@ -135,6 +135,13 @@ fn korean_in_cp949_is_decoded_in_inputs_and_answers() {
     workspace.expect("--command 'echo 한글' -p k", "AC");
     workspace.expect("--command 'cat built-elsewhere.txt' -p k", "AC");
     workspace.expect("--command 'echo 한국' -p k", "WA");
+    let late = ["1\n".repeat(40_000).as_bytes(), &saved].concat();
+    Workspace::new()
+        .with_test("k/tests/1", [&saved, &late[..]].concat(), late)
+        .expect("--command 'tail -n +2' -p k", "AC");
+    Workspace::new()
+        .with_test("latin/tests/1", b"\xC4rger\n", "6")
+        .expect("--command 'wc -c' -p latin", "AC");
 }
 
 #[test]
@@ -143,6 +150,7 @@ fn the_flag_that_a_note_names_makes_the_output_pass() {
         ("0.333333333333", "0.33333333", "--tolerance 1e-6"),
         ("1.0", "1.000", "--tolerance 0"),
         ("YES", "Yes", "--ignore-case"),
+        ("Yes\nNo", "yes no", "--ignore-case --ignore-spacing"),
         ("1\n2", "1 2", "--ignore-spacing"),
     ] {
         let workspace = Workspace::new().with_test("k/tests/1", output, answer);

@@ -199,3 +199,11 @@ fn no_solution_is_passed_over_in_silence() {
         .says("other.swift")
         .never_says("loose");
 }
+
+#[test]
+fn what_cannot_be_read_does_not_stop_the_other_solutions() {
+    let workspace = Workspace::ab().with("solutions/ab/ok.rs", SUM_RS);
+    std::os::unix::fs::symlink("nowhere", workspace.dir.join("solutions/ab/lost.rs")).unwrap();
+    workspace.judge("run").exits(2).says("1 passed").says("lost.rs: cannot read it");
+    workspace.with("judge.toml", "exclude = ['lost.rs']").judge("run").exits(0);
+}

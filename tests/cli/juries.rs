@@ -105,3 +105,17 @@ fn groups_score_by_their_rule_and_wait_for_prerequisites() {
     assert_eq!((&result["score"], &result["max_score"]), (&40.0.into(), &100.0.into()));
     assert_eq!(column(&result["tests"], "verdict"), "AC WA AC WA AC AC SKIPPED");
 }
+
+#[test]
+fn a_slow_interactor_that_rejects_still_decides() {
+    for (ending, verdict) in [
+        ("sleep 0.3; exit 1", "WA"),
+        ("exec >&-; sleep 0.3; exit 1", "WA"),
+        ("sleep 0.3; read more; exit 1", "RE"),
+    ] {
+        Workspace::ab()
+            .with("problems/ab/interactor.sh", format!("read guess; echo -1; {ending}"))
+            .with("ab.sh", "echo 1; read reply; exit 9")
+            .expect("ab.sh", verdict);
+    }
+}

@@ -162,7 +162,13 @@ fn a_solution_can_use_the_files_that_it_names() {
             "#define V ",
         ),
         ("python3", "ab/a.py", "from lib.v import V\nprint(V)", "ab/lib/v.py", "V = "),
-        ("node", "ab/a.js", "console.log(require('./v'))", "ab/v.js", "module.exports = "),
+        (
+            "node",
+            "ab/a.js",
+            "'a/'.replace(/\\/*$/, '');\nconsole.log(require('./v')) /* it */",
+            "ab/v.js",
+            "module.exports = ",
+        ),
     ] {
         if !is_missing(tool) {
             let workspace = Workspace::ab()
@@ -288,5 +294,18 @@ fn a_file_that_is_opened_only_at_home_gets_no_note() {
     if !is_missing("node") {
         let source = "require('fs').readFileSync(process.platform === 'linux' ? '/dev/stdin' : 'input.txt'); console.log(2)";
         assert_eq!(judged("a.js", source, "", "WA")["notes"], serde_json::json!([]));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn global_arrays_past_the_limit_are_named() {
+    if !is_missing("gcc") {
+        let source =
+            "volatile char v[1 << 28]; int main() { for (int i = 0; i < 1 << 28; i += 999) v[i] = 1; }";
+        assert_note(
+            &judged("a.c", source, "--memory-limit 64MiB --no-explain", "MLE"),
+            "global arrays take 25",
+        );
     }
 }

@@ -134,6 +134,9 @@ fn tests_beside_a_numbered_solution_join_it_unless_the_reference_fails_them() {
         with_library().with("9000/a.sh", ADD).with("9000/1.in", "4 4\n").with("9000/1.out", "8\n");
     workspace.judge("run 9000/a.sh").exits(0).says("23/23");
     workspace.judge("run 9000/a.sh -t beside").exits(0).says("1/1");
+    workspace.judge_with_stdin("add 9000/a.sh", "6 6").exits(0);
+    assert_eq!(workspace.read("9000/2.out"), "12\n");
+    workspace.shell("rm 9000/2.*").exits(0);
     workspace.judge("run 9000/a.sh -t beside/2 --shard 1/1").exits(2).says("no test matches");
     let workspace = workspace.with("9000/1.out", "16\n").with("9000/a.sh", "echo 16");
     workspace.judge("run 9000/a.sh").exits(0).says("1/1").says("something else");
@@ -192,7 +195,9 @@ fn a_reference_or_settings_beside_a_solution_do_not_hide_its_tests() {
     workspace.expect("a.sh", "WA");
     workspace.write("problem.toml", "compare.tolerance = 1e-6");
     workspace.judge_with_stdin("add a.sh", "2 2").exits(0).says("test/2.in");
-    workspace.judge("run a.sh").exits(0).says("2/2");
+    workspace.judge_with_stdin("add .", "3 3").exits(0).says("test/3.in");
+    workspace.judge("run a.sh").exits(0).says("3/3");
+    workspace.judge("check").exits(0);
 }
 
 #[test]

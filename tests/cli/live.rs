@@ -125,7 +125,14 @@ fn typed(workspace: &Workspace, args: &str, texts: &[&str]) -> i32 {
 #[test]
 fn a_paste_on_a_terminal_is_taken_whole() {
     let (workspace, long) = (Workspace::ab(), "12345 ".repeat(2000) + "6");
-    assert_eq!(typed(&workspace, "add ab --name long", &[&format!("{long}\r가\x7f7\r\x04"), "8\x04"]), 0);
+    assert_eq!(
+        typed(
+            &workspace,
+            "add ab --name long",
+            &[&format!("{long}\rno no\x157 oops\x17\x1a가\x7f\r\x04"), "8\x04"]
+        ),
+        0
+    );
     assert_eq!(workspace.read("problems/ab/tests/long.in"), format!("{long}\n7\n"));
     assert_eq!(typed(&workspace, "add ab --name unknown", &["5\r\x04", "\x04"]), 2);
     assert_eq!(typed(&workspace, "add ab --name stopped", &["5\r\x03"]), 130);

@@ -242,3 +242,49 @@ fn a_test_beside_groups_adds_no_points() {
         .exits(1)
         .says("past the maximum");
 }
+
+#[test]
+fn the_legacy_grader_may_accept_a_submission_that_fails_a_test() {
+    for (flags, code) in [("accept_if_any_accepted", 0), ("always_accept", 0), ("first_error", 1)] {
+        package("type: scoring", &[("secret/1", "1", "1"), ("secret/2", "2", "2")])
+            .with("pkg/data/secret/testdata.yaml", format!("on_reject: continue\ngrader_flags: {flags}"))
+            .with("pkg/submissions/accepted/a.sh", "echo 1")
+            .judge("check pkg")
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_score_for_a_rejected_output_is_a_judge_error() {
+    package(&format!("{CURRENT}type: scoring"), &[("secret/1", "", "")])
+        .with("pkg/output_validator/v.sh", "echo 5 > \"$3score.txt\"; exit 43")
+        .expect(CAT, "JE");
+}
+
+#[test]
+fn a_zip_may_link_to_its_own_files_and_folders_only() {
+    let with_link = |target: &str| {
+        let workspace = Workspace::bare();
+        let yaml = format!("{CURRENT}limits: {{time_limit: 1}}\nconstants: {{k: 5}}");
+        workspace.zip(
+            "p.zip",
+            &[
+                ("problem.yaml", &yaml),
+                ("statement/problem.en.md", "K is {{k}}"),
+                ("data/sample/1.in", "1"),
+                ("data/sample/1.ans", "1"),
+            ],
+        );
+        let file = std::fs::File::options().read(true).write(true).open(workspace.dir.join("p.zip")).unwrap();
+        let mut zip = zip::ZipWriter::new_append(file).unwrap();
+        zip.add_symlink("data/secret/g", target, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.finish().unwrap();
+        workspace
+    };
+    assert_eq!(
+        column(&with_link("../sample").expect("--command cat -p p.zip", "AC")["tests"], "name"),
+        "sample/1 secret/g/1"
+    );
+    with_link("../sample").judge("show p.zip").says("K is 5");
+    with_link("../../..").judge("show p.zip").exits(2).says("points outside");
+}

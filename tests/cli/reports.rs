@@ -242,7 +242,7 @@ fn shards_of_other_code_or_other_tests_are_not_merged() {
         workspace.judge("report 1.json 2.json").code
     };
     workspace.judge("run a/ab.sh b/ab.sh --shard 1/2 --json 1.json").exits(0);
-    assert_eq!([merged_with("-j 1"), merged_with("--strict"), merged_with("-t 1")], [0, 2, 2]);
+    assert_eq!(["-j 1", "--strict", "-t 1", "--tolerance 0.1"].map(merged_with), [0, 2, 2, 2]);
     workspace.write("a/ab.sh", "echo 4");
     assert_eq!(merged_with(""), 2);
 }

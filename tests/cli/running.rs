@@ -171,3 +171,19 @@ fn one_input_can_be_tried_and_outputs_kept() {
     workspace.judge("run ab.rs --keep-output kept").exits(0);
     assert_eq!(workspace.read("kept/ab.rs/1.out"), "3\n");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn children_that_nobody_waits_for_count_towards_the_time() {
+    if !is_missing("gcc") {
+        let source = "#include <signal.h>\n#include <stdio.h>\n#include <time.h>\n#include <unistd.h>\n#include <sys/wait.h>\nint main() { signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 8; i++) { if (!fork()) { while (clock() < 200000); _exit(0); } wait(0); } puts(\"3\"); }";
+        Workspace::ab().with("ab.c", source).expect("ab.c --time-limit 500ms --no-explain", "TLE");
+    }
+}
+
+#[test]
+fn a_solution_may_raise_its_own_stack_limit() {
+    let workspace = Workspace::ab().with("ab.sh", "ulimit -Ss $(ulimit -Hs) && ulimit -Ss");
+    workspace.write("problems/ab/tests/1.ans", workspace.shell("ulimit -Hs").stdout);
+    workspace.expect("ab.sh --memory-limit 32MiB", "AC");
+}

@@ -7,7 +7,7 @@ use super::data::as_read;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::engine::{Case, Context, Entry, Kit, Observer, OnlyProgress, Options, judge};
 use crate::exec::{Capture, Runner};
-use crate::files::{self, PendingFile};
+use crate::files::PendingFile;
 use crate::model::{Data, Problem, Test, TestStore, Verdict};
 
 struct Change {
@@ -39,29 +39,32 @@ pub fn rewrite(
     let changes = context.map("answering", &problem.tests, observer, |runner, test| {
         change(kit, runner, test).map_err(|error| error.named(format!("the test {}", test.name)))
     });
-    let mut changes = changes.into_iter().filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
-    changes.retain(|change| change.path.starts_with(dir));
+    let (are_blank, changes): (Vec<bool>, Vec<_>) = changes.into_iter().collect::<Result<_>>()?;
+    let changes: Vec<Change> =
+        changes.into_iter().flatten().filter(|change| change.path.starts_with(dir)).collect();
+    if !changes.is_empty() && !are_blank.contains(&false) {
+        return Err(refusal(problem, "the reference prints nothing on any test"));
+    }
     confirm(context, options, problem, &changes, observer)?;
     let pending = changes.iter().map(|change| PendingFile::new(&change.path, &change.answer));
     pending.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(PendingFile::replace)?;
     Ok(changes.iter().map(|change| shown(&change.path)).collect())
 }
 
-fn change(kit: &Kit<'_>, runner: &mut Runner, test: &Test) -> Result<Option<Change>> {
+/// Also says whether the reference left the answer blank.
+fn change(kit: &Kit<'_>, runner: &mut Runner, test: &Test) -> Result<(bool, Option<Change>)> {
     let (Some(input), Some(old @ Data::File(path))) = (test.stored_input(), &test.answer) else {
-        return Ok(None);
+        return Ok((true, None));
     };
     let answer = kit.answer(runner, test, input)?.unwrap_or_default();
     let case = Case { test, input: input.clone(), answer: Some(answer.clone().into()) };
     let is_right = kit.panel.accepts(runner, &case, &Capture::holding(&as_read(kit.panel.problem, old)?)?)?;
-    Ok((!is_right).then(|| Change {
-        path: path.clone(),
-        answer,
-        test: Test { answer: case.answer, ..test.clone() },
-    }))
+    let is_blank = answer.trim_ascii().is_empty();
+    let change = Change { path: path.clone(), answer, test: Test { answer: case.answer, ..test.clone() } };
+    Ok((is_blank, (!is_right).then_some(change)))
 }
 
-/// The old answers are lost for good, so a reference that is plainly wrong must not replace them.
+/// The old answers are lost for good, so every accepted submission must agree with the new ones.
 fn confirm(
     context: &Context<'_>,
     options: &Options,
@@ -69,14 +72,6 @@ fn confirm(
     changes: &[Change],
     observer: &mut dyn Observer,
 ) -> Result<()> {
-    let filled = problem
-        .tests
-        .iter()
-        .filter(|test| test.answer.as_ref().is_some_and(|answer| files::size(answer) > 0));
-    let emptied = changes.iter().filter(|change| change.answer.trim_ascii().is_empty()).count();
-    if emptied > 0 && emptied >= filled.count() {
-        return Err(refusal(problem, "the reference prints nothing on any test"));
-    }
     let tests = changes.iter().map(|change| change.test.clone()).collect();
     let changed = Arc::new(Problem { tests, scoring: None, ..problem.clone() });
     let accepted = problem.accepted_submissions().filter(|_| !changes.is_empty());

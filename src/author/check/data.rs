@@ -47,7 +47,7 @@ pub fn check_inputs(
             Ok(reached) => coverage.add(reached),
             Err(objection) => findings.faults.push(objection.to_string()),
         }
-        let first: &Test = seen.entry((problem.subtask_of(&test.name), fingerprint)).or_insert(*test);
+        let first: &Test = seen.entry((problem.group_of(&test.name), fingerprint)).or_insert(*test);
         if first.name != test.name {
             findings.warnings.push(format!("{} is a duplicate of {}", test.name, first.name));
             if let (Some(answer), Some(other), true) = (

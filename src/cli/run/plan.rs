@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
 use crate::engine::{Choice, Context, Entry, Found, Selected, Selector};
 
 use crate::layout::Catalog;
-use crate::model::{Exit, Expectation, Run, Shard, Solution, Source, Test, text};
+use crate::model::{Exit, Expectation, Leniency, Run, Shard, Solution, Source, Test, text};
 
 pub struct Planned {
     /// In rising `order`.
@@ -101,7 +101,10 @@ pub fn plan(
 
 /// Differs when shards are of other files or versions of them, or are held to other tests or verdicts.
 fn selection_digest(args: &JudgeArgs, chosen: &[(Selected, Result<Choice>)], root: &Path) -> String {
-    let mut key = Key::new("shard").with_all(&args.tests).with([u8::from(args.strict)]);
+    let Leniency { tolerance, ignore_case, ignore_spacing } = args.options().leniency;
+    let switches = [args.strict, ignore_case, ignore_spacing].map(u8::from);
+    let mut key =
+        Key::new("shard").with_all(&args.tests).with(switches).with_all(tolerance.map(f64::to_le_bytes));
     for (Selected { path, .. }, _) in chosen {
         let name = path
             .strip_prefix(root)
@@ -122,8 +125,9 @@ fn choose(
         return Ok(vec![ready_made(command, &paths, selector, &session.here)?]);
     }
     let dirs = if paths.is_empty() { session.solution_dirs() } else { paths };
-    let Found { solutions: mut found, warnings } = selector.find(&dirs)?;
+    let Found { solutions: mut found, warnings, errors } = selector.find(&dirs)?;
     run.warn(warnings);
+    run.errors.extend(errors);
     if args.paths.is_empty()
         && let Some(problem) = &selector.problem
     {
@@ -135,7 +139,7 @@ fn choose(
                 .is_ok_and(|choice| choice.entry().is_some_and(|entry| entry.problem.dir == problem.dir))
         });
     }
-    if found.is_empty() {
+    if found.is_empty() && run.errors.is_empty() {
         let place = if dirs.is_empty() {
             "solutions/".to_owned()
         } else {

@@ -69,7 +69,7 @@ impl Choice {
                 // A warning reaches every report, also when the solution passes.
                 beside.warnings.push(format!("{}: the reference of problem {} fails the tests beside it, so that number was taken to mean something else", entry.path, both.id));
                 beside.id = file_name(&entry.solution.source.path);
-                return Ok(with_tests_beside(Entry { problem: Arc::new(beside), ..entry }));
+                return Ok(noting_where_found(Entry { problem: Arc::new(beside), ..entry }));
             }
         }
         entry.notes.push(format!(
@@ -82,7 +82,7 @@ impl Choice {
     }
 }
 
-pub(super) fn with_tests_beside(mut entry: Entry) -> Entry {
+pub(super) fn noting_where_found(mut entry: Entry) -> Entry {
     entry.notes.push(format!(
         "found {} in {}",
         text::counted(entry.problem.tests.len(), "test"),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use choice::Choice;
-use choice::with_tests_beside;
+use choice::noting_where_found;
 pub use search::Found;
 
 use super::Entry;
@@ -72,7 +72,7 @@ impl Selector<'_> {
         let path = &selected.path;
         let package = self.package_around(path).map(|package| self.catalog.at(package)).transpose()?;
         let entry = |problem: Arc<Problem>, part| {
-            let problem = self.catalog.with_tests_beside(problem, path)?;
+            let problem = self.catalog.for_solution(problem, path)?;
             Ok::<_, Diagnostic>(Entry {
                 author: self.author(selected, part),
                 ..Entry::new(solution.clone(), &problem)
@@ -110,10 +110,9 @@ impl Selector<'_> {
         }
         let own = || entry(Arc::new(first_tests(path)), None);
         Ok(match self.catalog.beside(path)? {
-            Beside::Tests(problem) => Choice::Certain(with_tests_beside(entry(Arc::new(*problem), None)?)),
+            Beside::Tests(problem) => Choice::Certain(noting_where_found(entry(Arc::new(*problem), None)?)),
             Beside::Nothing => Choice::Unmatched(self.no_match(path), own()?),
-            Beside::Others(error) => Choice::Unmatched(error, own()?),
-            Beside::Unclear(error) => Choice::Unmatched(error, own()?),
+            Beside::Others(error) | Beside::Unclear(error) => Choice::Unmatched(error, own()?),
         })
     }
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::{Selected, Selector};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::engine::{Entry, inputs_of};
-use crate::files::{archive, children, files_below, natural_order};
+use crate::files::{archive, children, natural_order, readable_below};
 use crate::layout::{Format, is_tool_name};
-use crate::model::{Expectation, Solution, Source, text};
+use crate::model::{Expectation, RunError, Solution, Source, text};
 
 /// Folders that hold other people's code, or what a build made.
 const NEVER_SEARCHED: &[&str] = &["target", "node_modules", "venv", "third_party"];
@@ -20,16 +20,19 @@ const NEVER_SOLUTIONS: &[&str] = &["__init__.py", "module-info.java", "package-i
 #[rustfmt::skip]
 const OTHER_LANGUAGES: &[&str] = &["cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "pas", "lua", "nim", "zig", "dart", "fs", "jl"];
 
+#[derive(Default)]
 pub struct Found {
     pub solutions: Vec<Selected>,
     /// Name the files that look like solutions, and were passed over.
     pub warnings: Vec<String>,
+    /// What could not be read, and may hide solutions.
+    pub errors: Vec<RunError>,
 }
 
 impl Selector<'_> {
     /// The solutions in these files and folders, each once.
     pub fn find(&self, paths: &[PathBuf]) -> Result<Found> {
-        let (mut found, mut warnings) = (Vec::new(), Vec::new());
+        let mut found = Found::default();
         for path in paths {
             if !path.exists() {
                 let siblings: Vec<String> = path
@@ -44,14 +47,14 @@ impl Selector<'_> {
                     .suggest(&file_name(path), siblings.iter().map(String::as_str)));
             }
             match self.package_around(path) {
-                Some(package) => found.extend(self.submissions(path, package)),
-                None if path.is_dir() => found.extend(self.search(path, &mut warnings)?),
-                None => found.push(Selected::named(path.clone())),
+                Some(package) => found.solutions.extend(self.submissions(path, package)),
+                None if path.is_dir() => self.search(path, &mut found),
+                None => found.solutions.push(Selected::named(path.clone())),
             }
         }
         let mut seen = HashSet::new();
-        found.retain(|selected| seen.insert(selected.path.clone()));
-        Ok(Found { solutions: found, warnings })
+        found.solutions.retain(|selected| seen.insert(selected.path.clone()));
+        Ok(found)
     }
 
     /// The package or zip that the path is, or lies in.
@@ -97,10 +100,10 @@ impl Selector<'_> {
         selected
     }
 
-    fn search(&self, top: &Path, warnings: &mut Vec<String>) -> Result<Vec<Selected>> {
+    fn search(&self, top: &Path, all: &mut Found) {
         let settings = self.settings;
         let mut packages = Vec::new();
-        let mut files = files_below(top, |dir| {
+        let (mut files, unread) = readable_below(top, |dir| {
             let is_library = (settings.problems.iter().any(|root| root == dir)
                 && dir.join("testcase").is_dir())
                 || settings.include.iter().any(|root| root == dir);
@@ -113,7 +116,9 @@ impl Selector<'_> {
                 Some(Format::Native) | None => return is_wanted,
             }
             false
-        })?;
+        });
+        let unread = unread.iter().filter(|(path, _)| !settings.excludes(path));
+        all.errors.extend(unread.map(|(path, error)| error.about(shown(path))));
         let in_other_languages = files.iter().filter(|file| {
             OTHER_LANGUAGES.contains(&lower_extension(file).as_str())
                 && settings.languages.of_file(file).is_none()
@@ -121,7 +126,7 @@ impl Selector<'_> {
                 && !is_tool_name(&file_stem(file))
         });
         let names = text::listed(in_other_languages.map(|file| shown(file)), 5);
-        warnings.extend((!names.is_empty()).then(|| {
+        all.warnings.extend((!names.is_empty()).then(|| {
             format!("not judged, because [languages] in judge.toml defines no language for them: {names}")
         }));
         files.retain(|file| {
@@ -146,7 +151,7 @@ impl Selector<'_> {
         found.sort_by(|left, right| {
             natural_order(&left.path.to_string_lossy(), &right.path.to_string_lossy())
         });
-        Ok(found)
+        all.solutions.extend(found);
     }
 
     fn included_by_others(&self, files: &[PathBuf]) -> HashSet<PathBuf> {

@@ -29,7 +29,7 @@ pub fn read(package: &Package<'_>, data: &Folder) -> Result<Scoring> {
             .extend(groups.iter().map(|group| group.name.clone()).filter(|name| name.starts_with("secret/")));
         max_score
     };
-    Ok(Scoring { groups, max_score, folders })
+    Ok(Scoring { groups, max_score, folders, tells_validators: false })
 }
 
 fn subfolders(folder: &Folder) -> impl Iterator<Item = &Folder> {

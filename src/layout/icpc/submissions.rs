@@ -171,7 +171,13 @@ fn expectation(folder: &str, mut rules: Vec<Rule>, is_legacy: bool) -> Expectati
         );
         runs_every_test = folder == "run_time_error";
     }
-    Expectation { verdicts, rules, runs_every_test, partial: folder == "partially_accepted" }
+    Expectation {
+        verdicts,
+        rules,
+        runs_every_test,
+        partial: folder == "partially_accepted",
+        by_groups: is_legacy && folder == "accepted",
+    }
 }
 
 fn rule(mut rule: Rule, yaml: &Yaml, group: Option<&String>) -> Result<Rule> {

@@ -38,11 +38,6 @@ pub fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Re
         })
     };
     tests.sort_by_cached_key(group_of);
-    for test in tests.iter_mut() {
-        let args =
-            group_of(test).map(|index| vec!["--group".to_owned(), tables[index].name.get_ref().clone()]);
-        test.validator_args.extend(args.map(|args| (String::new(), args)));
-    }
     let members = |group| {
         tests.iter().filter(move |test| group_of(test) == group).map(|test| Member::Test(test.name.clone()))
     };
@@ -91,5 +86,10 @@ pub fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Re
         });
     }
     let folders = tables.iter().map(|table| text::composed(table.name.get_ref())).collect();
-    Ok(Scoring { groups, folders, max_score: Some(tables.iter().map(|table| table.points.get_ref()).sum()) })
+    Ok(Scoring {
+        groups,
+        folders,
+        tells_validators: false,
+        max_score: Some(tables.iter().map(|table| table.points.get_ref()).sum()),
+    })
 }

@@ -10,12 +10,14 @@ use serde::Deserialize;
 pub use test_files::add_tests;
 use toml::Spanned;
 
+use super::nearby::{Beside, Surroundings};
 use crate::config::units::{LimitsTable, Tolerance};
 use crate::config::{Languages, TomlFile};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
-use crate::files::children;
+use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
 use crate::model::{
-    Comparison, Convention, Grading, Jury, Layout, NamedFiles, Naming, Problem, Source, TestStore, text,
+    Comparison, Convention, Grading, Jury, Layout, NamedFiles, Naming, Problem, Scoring, Source, TestStore,
+    text,
 };
 
 /// Files that share a program's name without being a program.
@@ -170,8 +172,22 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         }
     }
     add_tests(&mut problem, &dir.join("tests"))?;
+    // The tests that any solution in this folder would get.
+    if dir.join("tests").symlink_metadata().is_err()
+        && let Ok(Beside::Tests(beside)) = Surroundings::look(dir, languages).tests_for(&dir.join("-"))
+    {
+        // What is left out for "any solution" may well be used for a real one.
+        problem.take_tests(Problem { warnings: Vec::new(), ..*beside });
+    }
     if !parsed.groups.is_empty() {
-        problem.scoring = Some(scoring(&parsed.groups, &mut problem.tests, &file)?);
+        // Any other might take the arguments for files to read.
+        let expects_group = |jury: &Jury| {
+            read_text(&jury.source.path, MAX_SETTINGS_BYTES)
+                .is_ok_and(|code| code.contains("testlib.h") || code.contains("--group"))
+        };
+        let tells_validators = problem.validators.iter().any(expects_group);
+        problem.scoring =
+            Some(Scoring { tells_validators, ..scoring(&parsed.groups, &mut problem.tests, &file)? });
     }
     Ok(problem)
 }

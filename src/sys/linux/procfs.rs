@@ -1,6 +1,7 @@
 //! What `/proc` says about processes and memory.
 
 use std::fs;
+use std::ops::Range;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -24,11 +25,15 @@ pub fn sample_processes(_groups: &[i32]) -> Vec<Sample> {
                 || Stat::read(&format!("/proc/{pid}/task/{task}/stat")).is_some_and(|stat| stat.is_active());
             pending.extend(children(pid, task));
         }
-        let ticks: u64 = Stat::TIMES.map(|field| stat.number(field)).sum();
+        let time = |fields: Range<usize>| {
+            let ticks: u64 = fields.map(|field| stat.number(field)).sum();
+            Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+        };
         samples.push(Sample {
             pid,
             group: stat.number(Stat::GROUP) as i32,
-            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+            cpu: time(Stat::TIMES),
+            own_cpu: time(Stat::OWN_TIMES),
             resident: stat.number(Stat::RESIDENT_PAGES) * rustix::param::page_size() as u64,
             threads,
             active,
@@ -106,7 +111,8 @@ struct Stat(String);
 impl Stat {
     const PARENT: usize = 1;
     const GROUP: usize = 2;
-    const TIMES: std::ops::Range<usize> = 11..15;
+    const TIMES: Range<usize> = 11..15;
+    const OWN_TIMES: Range<usize> = 11..13;
     const THREADS: usize = 17;
     const RESIDENT_PAGES: usize = 21;
 
