@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
-const ROUNDS: usize = 9;
-/// The other judges take seconds, so they run only in every third round.
-const PEER_EVERY: usize = 3;
+const ROUNDS: usize = 27;
+/// The other judges take seconds, so they run only in every ninth round.
+const PEER_EVERY: usize = 9;
 
 pub type Work<'a> = Box<dyn Fn() + 'a>;
 

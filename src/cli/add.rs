@@ -88,6 +88,10 @@ pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
             }
         }
     }
+    // Ctrl-C also ends whatever was writing to stdin, perhaps halfway.
+    if context.cancel.is_set() {
+        return Err(Diagnostic::interrupted());
+    }
     store.commit()?;
     saved.iter().for_each(|(origin, outcome)| announce(&problem, origin, outcome, console));
     if let Some(reference) = kit.reference.as_ref().filter(|_| problem.accepted_submissions().count() > 1) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Findings;
 use crate::author::generate::{Request, generate};
 use crate::author::store::fingerprint;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Result, shown};
 use crate::engine::{Case, Context, Kit, Observer};
 use crate::exec::{Capture, Runner};
 use crate::files;
@@ -50,21 +50,10 @@ pub fn check_inputs(
         let first: &Test = seen.entry((problem.group_of(&test.name), fingerprint)).or_insert(*test);
         if first.name != test.name {
             findings.warnings.push(format!("{} is a duplicate of {}", test.name, first.name));
-            if let (Some(answer), Some(other), true) = (
-                &first.answer,
-                &test.answer,
-                problem.grading.checkers.is_empty() && problem.reference.is_none(),
-            ) {
-                let case = Case { test, input: Data::clone(data), answer: Some(answer.clone()) };
-                if !kit.panel.accepts(
-                    &mut context.runner(),
-                    &case,
-                    &Capture::holding(&as_read(problem, other)?)?,
-                )? {
-                    findings
-                        .faults
-                        .push(format!("{} and {} have one input, but two answers", first.name, test.name));
-                }
+            if answers_differ(kit, &mut context.runner(), data, [first, test])? {
+                findings
+                    .faults
+                    .push(format!("{} and {} have one input, but two answers", first.name, test.name));
             }
         }
     }
@@ -78,6 +67,20 @@ pub fn check_inputs(
         generate(kit, &mut context.runner(), Request::Random { size: None }, seed)?;
     }
     Ok(())
+}
+
+/// A reference shows this by itself, and with a checker both may be right.
+fn answers_differ(
+    kit: &Kit<'_>,
+    runner: &mut Runner,
+    input: &Data,
+    [first, second]: [&Test; 2],
+) -> Result<bool> {
+    let problem = kit.panel.problem;
+    let is_compared = problem.reference.is_none() && problem.jury().count() == 0 && first.answer.is_some();
+    let Some(other) = second.answer.as_ref().filter(|_| is_compared) else { return Ok(false) };
+    let case = Case { test: first, input: input.clone(), answer: first.answer.clone() };
+    Ok(!kit.panel.accepts(runner, &case, &Capture::holding(&as_read(problem, other)?)?)?)
 }
 
 /// A package's answer files need not be outputs, and its wrong submissions try its checker.
@@ -123,12 +126,11 @@ fn probe_checker(
     let rulings =
         context.map("trying the checker", &stored, observer, |runner, (test, input, answer)| -> Result<_> {
             let case = Case { test, input: Data::clone(input), answer: test.answer.clone() };
-            let mut accepts = |output: &[u8]| {
-                Ok::<_, Diagnostic>(
-                    kit.panel.accepts(runner, &case, &Capture::holding(output)?).unwrap_or(false),
-                )
-            };
-            Ok((&test.name, accepts(&as_read(problem, answer)?)?, accepts(NONSENSE)?))
+            let outputs = [Capture::holding(&as_read(problem, answer)?)?, Capture::holding(NONSENSE)?];
+            // A checker that crashes on an output has not accepted it.
+            let [takes_answer, takes_nonsense] =
+                outputs.map(|output| kit.panel.accepts(runner, &case, &output).unwrap_or(false));
+            Ok((&test.name, takes_answer, takes_nonsense))
         });
     let rulings = rulings.into_iter().collect::<Result<Vec<_>>>()?;
     let rejected =
