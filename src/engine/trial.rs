@@ -246,7 +246,7 @@ impl<'a> Panel<'a> {
             return Ok(trial);
         }
         let answer = case.answer.as_ref().map_or_else(|| Ok(Capture::new()?), |answer| self.load(answer))?;
-        let papers = Papers::new(runner, &answer)?;
+        let papers = self.papers(runner, &answer)?;
         let mut slowest = TestResult::without_run("", Verdict::Ac, "");
         for _ in 0..self.problem.grading.passes.unwrap_or(1) {
             papers.set_input(&input)?;
@@ -266,11 +266,28 @@ impl<'a> Panel<'a> {
         if self.checkers.is_empty() {
             return Ok(self.mismatch(case, output, &self.comparison(case.test))?.is_none());
         }
-        let papers = Papers::new(runner, &self.load(case.answer.as_ref().unwrap_or(&case.input))?)?;
+        let papers = self.papers(runner, &self.load(case.answer.as_ref().unwrap_or(&case.input))?)?;
         papers.set_input(&self.load(&case.input)?)?;
+        let trimmed = self.trimmed(output)?;
         self.checkers.iter().try_fold(true, |so_far, checker| {
-            Ok(so_far && checker.check(runner, &papers, case.test, output)?.accepted)
+            Ok(so_far
+                && checker.check(runner, &papers, case.test, trimmed.as_ref().unwrap_or(output))?.accepted)
         })
+    }
+
+    fn papers(&self, runner: &mut Runner, answer: &Capture) -> Result<Papers> {
+        Papers::new(runner, self.trimmed(answer)?.as_ref().unwrap_or(answer))
+    }
+
+    /// `None` when checkers get it as it is.
+    fn trimmed(&self, output: &Capture) -> Result<Option<Capture>> {
+        if !self.problem.grading.is_trimmed {
+            return Ok(None);
+        }
+        let bytes = output.bytes()?;
+        let lines: Vec<&[u8]> =
+            bytes.trim_ascii_end().split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
+        Ok(Some(Capture::holding(&lines.join(&b'\n'))?))
     }
 
     fn compare(&self, trial: &mut Trial, case: &Case<'_>) -> Result<()> {
@@ -306,14 +323,17 @@ impl<'a> Panel<'a> {
             Some(interactor) => self.interact(runner, program, case, interactor, papers, limits)?,
             None => (self.run(runner, program, case, input, limits)?, None),
         };
-        let from_interactor = self.interactor.as_ref().map(|_| papers.interactor_output()).transpose()?;
+        let for_checkers = match &self.interactor {
+            Some(_) => Some(papers.interactor_output()?),
+            None => self.trimmed(&trial.run.stdout)?,
+        };
         for checker in &self.checkers {
             if trial.result.verdict == Verdict::Ac {
                 let ruling = checker.check(
                     runner,
                     papers,
                     case.test,
-                    from_interactor.as_ref().unwrap_or(&trial.run.stdout),
+                    for_checkers.as_ref().unwrap_or(&trial.run.stdout),
                 )?;
                 next_pass = trial.accept(ruling);
             }

@@ -91,6 +91,8 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
         grading: Grading {
             comparison: Comparison { layout: Layout::Flowing, ..Comparison::default() },
             checkers: jury("checker."),
+// As on testcase.ac, where some checkers count on it.
+is_trimmed: true,
             ..Grading::default()
         },
         reference: programs("correct").into_iter().next(),

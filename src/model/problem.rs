@@ -168,6 +168,8 @@ pub struct Grading {
     /// The most passes of a multi-pass problem.
     pub passes: Option<u32>,
     pub jury_limits: StatedLimits,
+    /// Checkers get the output and the answer with no blanks at line ends and no final line break.
+    pub is_trimmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -216,3 +216,14 @@ fn a_library_says_what_it_lacks_and_what_it_lets_pass() {
         .says("problems/9000/tests")
         .says("only when the judge runs in this folder");
 }
+
+#[test]
+fn a_librarys_checker_gets_both_outputs_trimmed() {
+    let checker = "for file in \"$2\" \"$3\"; do printf ' 1\\n2' | cmp - \"$file\" || exit 1; done";
+    let workspace = with_library()
+        .with("../library/testcase/boj/9003/checker.sh", checker)
+        .with("../library/testcase/boj/9003/sample_1.in", " 1 \n2\t\n\n")
+        .with("../library/testcase/boj/9003/sample_1.out", " 1\n2 \n");
+    workspace.expect("--command cat -p 9003", "AC");
+    workspace.expect("--command 'seq 2' -p 9003", "WA");
+}
