@@ -119,7 +119,7 @@ pub fn add(
     let problem = kit.panel.problem;
     let test = &problem.new_test(&store.wanted(&name));
     let checked = if manner.is_raw {
-        let as_read = if problem.raw_inputs { input.clone() } else { files::clean(&input.clone().into())? };
+        let as_read = kit.panel.read(&input.clone().into())?;
         kit.objection(runner, &as_read, test)?.map_or(Ok(input), Err)
     } else if input.trim_ascii().is_empty() {
         Err(Diagnostic::new("the input is empty").help("if it is meant to be, add it with --raw"))

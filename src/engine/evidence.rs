@@ -54,7 +54,7 @@ impl Trial {
             let (cause, location) = super::causes::of_run(self, program);
             evidence.hints.extend(cause);
             evidence.location = location;
-            let is_comparable = panel.compares_output() && case.answer.is_some() && output.size() > 0;
+            let is_comparable = !panel.problem.has_jury() && case.answer.is_some() && output.size() > 0;
             if self.result.verdict == Verdict::Re
                 && self.run.outcome.exit_code().is_some()
                 && self.run.stderr.size() == 0

@@ -149,10 +149,6 @@ impl<'a> Panel<'a> {
         Ok(mismatch)
     }
 
-    pub(super) fn compares_output(&self) -> bool {
-        self.checkers.is_empty() && self.interactor.is_none()
-    }
-
     pub(super) fn open_answer(&self, case: &Case<'_>) -> Result<Box<dyn Reader>> {
         match &case.answer {
             Some(answer) if self.comparison(case.test).raw => files::open(answer),
@@ -163,6 +159,11 @@ impl<'a> Panel<'a> {
 
     pub fn files(&self) -> &NamedFiles {
         &self.files
+    }
+
+    /// The bytes that a program would read.
+    pub fn read(&self, data: &Data) -> Result<Vec<u8>> {
+        if self.problem.raw_inputs { files::read(data) } else { files::clean(data) }
     }
 
     /// A private copy, as the solution is to read it. It hides the file's path, and lets the solution
@@ -299,10 +300,13 @@ impl<'a> Panel<'a> {
             return Ok(());
         }
         let (output, rules) = (&trial.run.stdout, self.comparison(case.test));
-        trial.mismatch = self.mismatch(case, output, &rules)?;
-        if trial.mismatch.is_none() && rules.layout == Layout::Flowing {
-            let by_lines = self.mismatch(case, output, &Comparison { layout: Layout::Lines, ..rules })?;
-            trial.result.is_reflowed = by_lines.is_some();
+        // What passes line by line passes as flowing text too, so most outputs are compared once.
+        let is_flowing = rules.layout == Layout::Flowing;
+        let strictest = if is_flowing { Comparison { layout: Layout::Lines, ..rules } } else { rules };
+        trial.mismatch = self.mismatch(case, output, &strictest)?;
+        if is_flowing && trial.mismatch.is_some() {
+            trial.mismatch = self.mismatch(case, output, &rules)?;
+            trial.result.is_reflowed = trial.mismatch.is_none();
         }
         if let Some(message) = trial.mismatch.as_ref().map(|mismatch| mismatch.message.clone()) {
             trial.set(Verdict::Wa, message);

@@ -52,7 +52,8 @@ pub fn unpack(archive: &Path, into: &Path, limit: u64) -> Result<()> {
             .and_then(|mut file| io::copy(&mut (&mut entry).take(room + 1), &mut file));
         room = room.checked_sub(copy.map_err(|error| damaged(&error))?).ok_or_else(too_large)?;
     }
-    // Made last, and only to what is there, so that no link can lead outside. One may lead to another, so go round until none is left.
+    // Made last, and only to what is there, so that no link can lead outside.
+    // One may lead to another, so go round until none is left.
     while !links.is_empty() {
         let waiting = links.len();
         links.retain(|(path, target)| link(path, target, into).is_err());

@@ -82,6 +82,11 @@ impl Problem {
         self.grading.interactor.is_none() && self.grading.passes.is_none()
     }
 
+    /// Programs judge an output, and not the comparison.
+    pub fn has_jury(&self) -> bool {
+        self.jury().next().is_some()
+    }
+
     /// The problem's own programs that take part in judging a test.
     pub fn jury(&self) -> impl Iterator<Item = &Jury> {
         self.grading.checkers.iter().chain(&self.grading.interactor)

@@ -65,12 +65,10 @@ fn no_solution_of_the_problem_is_passed_over() {
     sound().with("solutions/ab/typo.rs", "// judge: expect WRONG").judge("check ab").exits(2).says("typo.rs");
 }
 
-const ADD: &str = "read a b; echo $((a + b))";
-
 #[test]
 fn inside_a_problem_it_checks_that_problem() {
     let workspace =
-        Workspace::bare().with("reference.sh", ADD).with("tests/1.in", "1 2").with("tests/1.ans", "4");
+        Workspace::bare().with("reference.sh", SUM_SH).with("tests/1.in", "1 2").with("tests/1.ans", "4");
     workspace.judge("check").exits(1).never_says("gears");
 }
 
@@ -88,7 +86,7 @@ fn a_checker_is_tried_on_the_answers_and_on_nonsense() {
     let with = |checker: &str| {
         Workspace::ab()
             .with_test("ab/tests/2", "2 2", "9")
-            .with("problems/ab/reference.sh", ADD)
+            .with("problems/ab/reference.sh", SUM_SH)
             .with("problems/ab/checker.sh", checker)
             .judge("check")
             .exits(0)
@@ -125,7 +123,7 @@ fn groups_reach_the_validator_and_tests_outside_them_earn_nothing() {
         )
         .with_test("ab/tests/small/1", "1 1\n", "2")
         .with_test("ab/tests/large/1", "50 50\n", "100")
-        .with("problems/ab/reference.sh", ADD)
+        .with("problems/ab/reference.sh", SUM_SH)
         .with("problems/ab/input.spec", "a in 1..99, b in 1..99")
         .with("problems/ab/validator.sh", "read a b; [ \"$*\" != '--group small' ] || [ $a -lt 10 ]");
     workspace.judge_with_stdin("add ab --name small/deep/2", "60 1").exits(2);

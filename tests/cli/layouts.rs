@@ -2,8 +2,6 @@
 
 use crate::workspace::*;
 
-const ADD: &str = "read a b; echo $((a + b))";
-
 #[test]
 fn tests_beside_a_solution_are_found_and_added_to_in_their_own_form() {
     for (solution, input, answer, added) in [
@@ -25,7 +23,7 @@ fn tests_beside_a_solution_are_found_and_added_to_in_their_own_form() {
         ),
     ] {
         let workspace = Workspace::bare()
-            .with(solution, ADD)
+            .with(solution, SUM_SH)
             .with(input, "1 2\n")
             .with(answer, "3\n")
             .with("nine.txt", "9\n");
@@ -38,7 +36,7 @@ fn tests_beside_a_solution_are_found_and_added_to_in_their_own_form() {
 
 #[test]
 fn another_solutions_tests_are_never_taken() {
-    let workspace = Workspace::bare().with("a.sh", ADD).with("ab.sh", ADD).with("c.sh", ADD);
+    let workspace = Workspace::bare().with("a.sh", SUM_SH).with("ab.sh", SUM_SH).with("c.sh", SUM_SH);
     let workspace = workspace
         .with("a_input0.txt", "1 2")
         .with("a_output0.txt", "3")
@@ -47,7 +45,7 @@ fn another_solutions_tests_are_never_taken() {
     workspace.judge("run a.sh").exits(0).says("1/1");
     workspace.judge("run c.sh").exits(2).says("a_input0.txt").says("ab_input0.txt");
     let two_places = Workspace::bare()
-        .with("a.sh", ADD)
+        .with("a.sh", SUM_SH)
         .with("test/1.in", "")
         .with("test/1.out", "0")
         .with("samples/1.in", "")
@@ -55,8 +53,8 @@ fn another_solutions_tests_are_never_taken() {
     two_places.judge("run a.sh").exits(2).says("samples, test");
     two_places.judge("run a.sh -p test").exits(0);
     let shared = Workspace::bare()
-        .with("9000.sh", ADD)
-        .with("9001.sh", ADD)
+        .with("9000.sh", SUM_SH)
+        .with("9001.sh", SUM_SH)
         .with("input.txt", "1 2")
         .with("output.txt", "3");
     shared.judge("run 9000.sh").exits(2).says("9001");
@@ -66,7 +64,7 @@ fn another_solutions_tests_are_never_taken() {
 fn cph_and_cargo_compete_bring_their_limits_and_comparison() {
     let prob = r#"{"timeLimit": 1500, "memoryLimit": 64, "tests": [{"input": "1 2\n", "output": "3"}]}"#;
     let result = Workspace::bare()
-        .with("a.sh", ADD)
+        .with("a.sh", SUM_SH)
         .with(".cph/.a.sh_0f3c.prob", prob)
         .with(".cph/.b.sh_0f3c.prob", "x")
         .expect("a.sh", "AC");
@@ -93,7 +91,7 @@ fn with_library() -> Workspace {
         .with("../library/tests/unrelated.txt", "")
         .with("../library/testcase/boj/9001/metadata.yaml", "title: [")
         .with(&format!("{problem}/metadata.yaml"), "title: A+B\ntimeLimitMs: 1000\nmemoryLimitMb: 128")
-        .with(&format!("{problem}/correct_1.sh"), ADD)
+        .with(&format!("{problem}/correct_1.sh"), SUM_SH)
         .with(&format!("{problem}/generator_1.sh"), "echo $(($1 * 7 % 99 + 1)) $(($1 % 99 + 1))")
         .with(&format!("{problem}/validator.sh"), "read a b && [ \"$a\" -ge 1 ] && [ \"$b\" -ge 1 ]")
         .with(&format!("{problem}/sample_1.in"), "1 2\n")
@@ -104,7 +102,7 @@ fn with_library() -> Workspace {
 #[test]
 fn a_library_problem_is_judged_stressed_and_added_to_without_being_written() {
     let workspace =
-        with_library().with("9000.sh", ADD).with("bad/9000.sh", "read a b; echo $((a > 2 ? 0 : a + b))");
+        with_library().with("9000.sh", SUM_SH).with("bad/9000.sh", "read a b; echo $((a > 2 ? 0 : a + b))");
     let listing = || workspace.shell("find ../library -type f | sort").stdout;
     let before = listing();
     workspace.judge("run 9000.sh").exits(0).says("22/22").says("not the official tests");
@@ -131,7 +129,7 @@ fn unmatched_files_are_listed_and_do_not_stop_the_rest() {
 #[test]
 fn tests_beside_a_numbered_solution_join_it_unless_the_reference_fails_them() {
     let workspace =
-        with_library().with("9000/a.sh", ADD).with("9000/1.in", "4 4\n").with("9000/1.out", "8\n");
+        with_library().with("9000/a.sh", SUM_SH).with("9000/1.in", "4 4\n").with("9000/1.out", "8\n");
     workspace.judge("run 9000/a.sh").exits(0).says("23/23");
     workspace.judge("run 9000/a.sh -t beside").exits(0).says("1/1");
     workspace.judge_with_stdin("add 9000/a.sh", "6 6").exits(0);
@@ -152,10 +150,10 @@ fn no_test_beside_a_solution_is_dropped_in_silence() {
         let workspace = names.iter().fold(Workspace::bare(), |workspace, name| {
             workspace.with(&format!("{name}.in"), "1 2").with(&format!("{name}.out"), "3")
         });
-        workspace.with("sol.sh", ADD).with("gen.sh", "").judge("run sol.sh").exits(0).says("3/3");
+        workspace.with("sol.sh", SUM_SH).with("gen.sh", "").judge("run sol.sh").exits(0).says("3/3");
     }
     let workspace = Workspace::bare()
-        .with("a.sh", ADD)
+        .with("a.sh", SUM_SH)
         .with("a.in", "1 2")
         .with("a.out", "3")
         .with("b.in", "")
@@ -174,12 +172,12 @@ fn a_stale_output_does_not_excuse_a_baekjoon_solution() {
 
 #[test]
 fn a_lone_solution_gets_tests_of_its_own() {
-    let workspace = Workspace::bare().with("a.sh", ADD).with("b.sh", "echo 0").with("three.txt", "3");
+    let workspace = Workspace::bare().with("a.sh", SUM_SH).with("b.sh", "echo 0").with("three.txt", "3");
     workspace.judge_with_stdin("add a.sh --answer three.txt", "1 2").exits(0).says("test/a-1.in");
     workspace.judge("run a.sh").exits(0);
     workspace.judge("run b.sh").exits(2).says("for other solutions");
     workspace.write("input.spec", "a in 1..1e9, b in 1..1e9");
-    workspace.write("slow.sh", format!("{ADD}; [ $a -le 10 ]"));
+    workspace.write("slow.sh", format!("{SUM_SH}; [ $a -le 10 ]"));
     workspace.judge("stress b.sh --reference slow.sh --max-value 9 --save").exits(1).says("test/b-1.in");
     workspace.judge("stress a.sh --reference slow.sh --max-value 9 --cases 150").exits(0);
     workspace.judge("run b.sh").exits(1).says("0/1");
@@ -188,8 +186,8 @@ fn a_lone_solution_gets_tests_of_its_own() {
 #[test]
 fn a_reference_or_settings_beside_a_solution_do_not_hide_its_tests() {
     let workspace = Workspace::bare()
-        .with("a.sh", ADD)
-        .with("reference.sh", ADD)
+        .with("a.sh", SUM_SH)
+        .with("reference.sh", SUM_SH)
         .with("test/1.in", "1 2")
         .with("test/1.out", "3.0");
     workspace.expect("a.sh", "WA");
@@ -203,8 +201,8 @@ fn a_reference_or_settings_beside_a_solution_do_not_hide_its_tests() {
 #[test]
 fn a_library_says_what_it_lacks_and_what_it_lets_pass() {
     let workspace = with_library()
-        .with("9002.sh", ADD)
-        .with("9000.sh", ADD)
+        .with("9002.sh", SUM_SH)
+        .with("9000.sh", SUM_SH)
         .with("../library/testcase/boj/9003/sample_1.in", "")
         .with("../library/testcase/boj/9003/sample_1.out", "1\n2\n");
     workspace.judge("run 9002.sh").exits(2).says("the library has no problem 9002");

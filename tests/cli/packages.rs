@@ -3,7 +3,7 @@
 use crate::workspace::*;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
-const ADD: &str = "read a b; echo $((a + b))";
+
 const CAT: &str = "--command cat -p pkg";
 
 fn package(yaml: &str, tests: &[(&str, &str, &str)]) -> Workspace {
@@ -72,7 +72,7 @@ fn check_verifies_submissions_and_shows_the_derived_limit() {
     .with("pkg/input_validators/v.sh", "read a b; [ $b = {{two}} ] && exit 42")
     .with("pkg/input_validators/v.ctd", "")
     .with("pkg/submissions/accepted/two_files/main.sh", ". \"${0%/*}/add.txt\"")
-    .with("pkg/include/default/add.txt", ADD)
+    .with("pkg/include/default/add.txt", SUM_SH)
     .with("pkg/submissions/wrong_answer/three.sh", "echo 3")
     .with("pkg/submissions/runtime_error/crash.sh", "exit 1")
     .with("pkg/submissions/accepted/other.hs", "");
@@ -96,7 +96,7 @@ fn a_validator_may_have_scripts_and_ask_for_passes() {
     )
     .with("pkg/output_validator/build", "cp run.txt run; chmod +x run")
     .with("pkg/output_validator/run.txt", run)
-    .with("add.sh", format!("[ -e seen ] && exit 1; touch seen; {ADD}"));
+    .with("add.sh", format!("[ -e seen ] && exit 1; touch seen; {SUM_SH}"));
     workspace.expect("add.sh -p pkg", "AC");
     workspace.expect("--command 'echo 9' -p pkg", "WA");
     workspace.expect("--command 'echo 1' -p pkg", "JE");
@@ -134,14 +134,14 @@ fn both_versions_of_scoring_are_read() {
 
 #[test]
 fn a_package_may_be_a_zip() {
-    let workspace = Workspace::bare().with("mine.sh", ADD);
+    let workspace = Workspace::bare().with("mine.sh", SUM_SH);
     workspace.zip(
         "sum.zip",
         &[
             ("sum/problem.yaml", ""),
             ("sum/data/secret/1.in", "1 2\n"),
             ("sum/data/secret/1.ans", "3"),
-            ("sum/submissions/accepted/a.sh", ADD),
+            ("sum/submissions/accepted/a.sh", SUM_SH),
         ],
     );
     assert_eq!(workspace.expect("mine.sh -p sum.zip", "AC")["problem"], "sum");
@@ -159,7 +159,7 @@ fn a_polygon_package_is_judged_by_its_checker_and_tags() {
     let workspace = Workspace::bare()
         .with("pkg/problem.xml", xml)
         .with("pkg/files/check.sh", "[ $(cat \"$2\") -eq $(cat \"$3\") ]")
-        .with("pkg/solutions/a.sh", ADD)
+        .with("pkg/solutions/a.sh", SUM_SH)
         .with("pkg/solutions/b.sh", "echo 03")
         .with("pkg/tests/01", "1 2\n");
     workspace.judge("check pkg").exits(2).says("never generated: 02");
@@ -194,8 +194,8 @@ fn included_files_and_their_constants_reach_every_solution_and_the_reference() {
 fn a_packages_stated_terms_for_code_hold() {
     let with = |yaml: &str| {
         package(&format!("{CURRENT}{yaml}"), &[("secret/1", "1 2\n", "3")])
-            .with("short.sh", ADD)
-            .with("long.sh", format!("{ADD} #{}", "x".repeat(1024)))
+            .with("short.sh", SUM_SH)
+            .with("long.sh", format!("{SUM_SH} #{}", "x".repeat(1024)))
             .with(
                 "judge.toml",
                 "[languages.slow]\nextensions = ['slow']\ncompile = ['sh', '-c', 'sleep 3']\nrun = 'echo 3'",
@@ -213,7 +213,7 @@ fn a_packages_stated_terms_for_code_hold() {
 fn answers_come_from_the_model_solution_and_are_not_updated_on_a_disagreement() {
     let workspace = package(CURRENT, &[("sample/1", "1 1\n", "2"), ("secret/1", "5 7\n", "12")])
         .with("pkg/submissions/accepted/buggy.sh", "read a b; echo $((a * 2))")
-        .with("pkg/submissions/accepted/good.sh", ADD);
+        .with("pkg/submissions/accepted/good.sh", SUM_SH);
     workspace.judge("check pkg --update-answers").exits(2).says("disagree");
     assert_eq!(workspace.read("pkg/data/secret/1.ans"), "12");
     workspace.write(

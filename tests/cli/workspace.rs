@@ -11,6 +11,7 @@ use serde_json::Value;
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
+pub const SUM_SH: &str = "read a b; echo $((a + b))";
 pub const SUM_RS: &str = "fn main() { println!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>()); }\n";
 
 pub struct Workspace {

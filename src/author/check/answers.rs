@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::data::as_read;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::engine::{Case, Context, Entry, Kit, Observer, OnlyProgress, Options, judge};
 use crate::exec::{Capture, Runner};
@@ -58,7 +57,7 @@ fn change(kit: &Kit<'_>, runner: &mut Runner, test: &Test) -> Result<(bool, Opti
     };
     let answer = kit.answer(runner, test, input)?.unwrap_or_default();
     let case = Case { test, input: input.clone(), answer: Some(answer.clone().into()) };
-    let is_right = kit.panel.accepts(runner, &case, &Capture::holding(&as_read(kit.panel.problem, old)?)?)?;
+    let is_right = kit.panel.accepts(runner, &case, &Capture::holding(&kit.panel.read(old)?)?)?;
     let is_blank = answer.trim_ascii().is_empty();
     let change = Change { path: path.clone(), answer, test: Test { answer: case.answer, ..test.clone() } };
     Ok((is_blank, (!is_right).then_some(change)))

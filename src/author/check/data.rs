@@ -8,16 +8,11 @@ use crate::author::store::fingerprint;
 use crate::diagnostic::{Result, shown};
 use crate::engine::{Case, Context, Kit, Observer};
 use crate::exec::{Capture, Runner};
-use crate::files;
+
 use crate::model::{Data, Problem, Test, text};
 use crate::spec::Coverage;
 
 const NONSENSE: &[u8] = b"-123456789 nonsense\n";
-
-/// As a program reads it.
-pub fn as_read(problem: &Problem, input: &Data) -> Result<Vec<u8>> {
-    if problem.raw_inputs { files::read(input) } else { files::clean(input) }
-}
 
 pub fn check_inputs(
     context: &Context<'_>,
@@ -29,7 +24,7 @@ pub fn check_inputs(
     let stored: Vec<(&Test, &Data)> =
         problem.tests.iter().filter_map(|test| Some((test, test.stored_input()?))).collect();
     let examine = |runner: &mut Runner, (test, data): &(&Test, &Data)| -> Result<_> {
-        let input = as_read(problem, data)?;
+        let input = kit.panel.read(data)?;
         let by_spec = kit.spec.as_ref().map_or_else(|| Ok(Coverage::default()), |spec| spec.validate(&input));
         let by_all = match by_spec {
             Ok(coverage) => kit.validators_objection(runner, &input, test)?.map_or(Ok(coverage), Err),
@@ -77,10 +72,10 @@ fn answers_differ(
     [first, second]: [&Test; 2],
 ) -> Result<bool> {
     let problem = kit.panel.problem;
-    let is_compared = problem.reference.is_none() && problem.jury().count() == 0 && first.answer.is_some();
+    let is_compared = problem.reference.is_none() && !problem.has_jury() && first.answer.is_some();
     let Some(other) = second.answer.as_ref().filter(|_| is_compared) else { return Ok(false) };
     let case = Case { test: first, input: input.clone(), answer: first.answer.clone() };
-    Ok(!kit.panel.accepts(runner, &case, &Capture::holding(&as_read(problem, other)?)?)?)
+    Ok(!kit.panel.accepts(runner, &case, &Capture::holding(&kit.panel.read(other)?)?)?)
 }
 
 /// A package's answer files need not be outputs, and its wrong submissions try its checker.
@@ -126,7 +121,7 @@ fn probe_checker(
     let rulings =
         context.map("trying the checker", &stored, observer, |runner, (test, input, answer)| -> Result<_> {
             let case = Case { test, input: Data::clone(input), answer: test.answer.clone() };
-            let outputs = [Capture::holding(&as_read(problem, answer)?)?, Capture::holding(NONSENSE)?];
+            let outputs = [Capture::holding(&kit.panel.read(answer)?)?, Capture::holding(NONSENSE)?];
             // A checker that crashes on an output has not accepted it.
             let [takes_answer, takes_nonsense] =
                 outputs.map(|output| kit.panel.accepts(runner, &case, &output).unwrap_or(false));

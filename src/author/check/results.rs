@@ -65,7 +65,7 @@ fn check_margins(entry: &Entry, result: &SolutionResult, findings: &mut Findings
         {
             true => findings.faults.push(format!("the reference is too close to the time limit: {share}")),
             false => {
-                let does = if entry.problem.jury().count() > 0 {
+                let does = if entry.problem.has_jury() {
                     "is accepted on every test"
                 } else {
                     "reproduces every answer"

@@ -24,13 +24,14 @@ impl Choice {
     }
     /// The name of every test that it could be judged on, once it is settled.
     pub fn test_names(&self) -> Vec<String> {
-        let (mut tests, mut joining) =
-            (Vec::from_iter(self.entry().map(|entry| &entry.problem.tests)), Vec::new());
-        if let Self::Both(_, beside) = self {
-            joining = joining_tests(beside);
-            tests.push(&beside.tests);
+        let names = |tests: &[Test]| tests.iter().map(|test| test.name.clone()).collect::<Vec<_>>();
+        match self {
+            Self::Certain(entry) => names(&entry.problem.tests),
+            Self::Both(entry, beside) => [&entry.problem.tests, &beside.tests, &joining_tests(beside)]
+                .map(|tests| names(tests))
+                .concat(),
+            Self::Unmatched(..) => Vec::new(),
         }
-        tests.into_iter().flatten().chain(&joining).map(|test| test.name.clone()).collect()
     }
 
     /// Tests beside the solution join the numbered problem's, unless its reference fails them: then the
