@@ -4,7 +4,6 @@
 //! docs/architecture.md gives the layers that the modules form.
 
 mod author;
-mod build;
 mod cache;
 mod cli;
 mod compare;
@@ -13,13 +12,14 @@ mod diagnostic;
 mod engine;
 mod exec;
 mod files;
-mod layout;
+mod formats;
+mod inputs;
 mod model;
 mod protocol;
 mod report;
-mod spec;
 mod stress;
 mod sys;
+mod toolchain;
 
 pub use cli::main;
 

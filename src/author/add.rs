@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result, file_stem, lower_extension, shown};
 use crate::engine::{Case, Kit};
 use crate::exec::{Capture, Runner};
 use crate::files::{self, MAX_HELD_BYTES, archive, read_limited};
-use crate::layout::{answers_among, tests_below};
+use crate::formats::{answers_among, tests_below};
 use crate::model::{Data, Diff, Layout};
 
 /// A test as the user gave it.

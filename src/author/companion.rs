@@ -9,7 +9,7 @@ use super::scaffold::problems_dir;
 use crate::config::{Settings, TomlFile, units};
 use crate::diagnostic::{Diagnostic, Result, lower_extension};
 use crate::files::{MAX_SETTINGS_BYTES, read_limited, write_new};
-use crate::layout::Catalog;
+use crate::formats::Catalog;
 use crate::model::{NamedFiles, text};
 
 const MAX_TESTS: usize = 1000;

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Result, file_stem};
 use crate::engine::{self, Kit};
 use crate::exec::Runner;
-use crate::spec::{Edge, Random, Scale};
+use crate::inputs::{Edge, Random, Scale};
 
 const MAX_ATTEMPTS: u64 = 100;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::config::{SETTINGS_FILE, Settings};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::files::{is_litter, write_new};
-use crate::layout::starter_files;
+use crate::formats::starter_files;
 
 const SETTINGS: &str = include_str!("../../judge.toml");
 

@@ -13,7 +13,7 @@ use crate::author::store::{Name, Saved, Store};
 use crate::diagnostic::{Diagnostic, Result, absolute, shown};
 use crate::engine::{Choice, Context, Kit, Options, Parts, Selected};
 use crate::files::{MAX_HELD_BYTES, read_limited};
-use crate::layout::{Beside, Catalog};
+use crate::formats::{Beside, Catalog};
 use crate::model::{Exit, Problem};
 use crate::report::diff_text;
 

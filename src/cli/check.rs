@@ -10,7 +10,7 @@ use crate::author::check::{Findings, check};
 use crate::diagnostic::{Result, absolute, shown};
 use crate::engine::Entry;
 
-use crate::layout::{Catalog, Format};
+use crate::formats::{Catalog, Format};
 use crate::model::{Exit, Problem, Run, RunError, text};
 use crate::report::Paint;
 use crate::report::terminal::{Terminal, Verbosity};

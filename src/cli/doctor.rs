@@ -7,12 +7,12 @@ use std::process::{Command, ExitCode, Stdio};
 use super::flags::WorkerFlags;
 use super::session::on_interrupt;
 use super::{Console, Session};
-use crate::build::Toolchains;
 use crate::config::Language;
 use crate::diagnostic::{Result, shown};
 use crate::engine::generate;
 use crate::model::{Exit, Source, show_bytes, text};
 use crate::report::Paint;
+use crate::toolchain::Toolchains;
 
 /// As the first argument, makes the binary try what a contained program must not be able to do.
 pub const PROBE_ARGUMENT: &str = "--internal-probe";

@@ -10,8 +10,8 @@ use crate::author::generate::{Request, generate};
 use crate::author::store::{Name, Store};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Kit, Options, Parts};
+use crate::inputs::Edge;
 use crate::model::{Exit, text};
-use crate::spec::Edge;
 
 const EXAMPLES: &str = "\
 Examples:

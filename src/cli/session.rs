@@ -11,7 +11,7 @@ use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::engine::{Context, Selector};
 use crate::exec::{Cancel, Sandbox};
-use crate::layout::Catalog;
+use crate::formats::Catalog;
 use crate::model::text;
 use crate::sys::{self, Protections};
 

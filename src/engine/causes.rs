@@ -1,8 +1,8 @@
 //! Names the cause of a failure from what the compiler or the runtime printed.
 
 use super::trial::Trial;
-use crate::build::Program;
 use crate::model::{Ending, Location, Stop, Verdict, show_bytes, text};
+use crate::toolchain::Program;
 
 const STACK_OVERFLOW: &str = "stack overflow";
 

@@ -2,9 +2,9 @@
 
 use super::skipping::Skipping;
 use super::{Entry, causes, scoring};
-use crate::build::CompileError;
 use crate::config::Language;
 use crate::model::{KIB, Limits, SolutionResult, TestResult, Verdict, show_duration, show_millis, text};
+use crate::toolchain::CompileError;
 
 /// What a result says whatever happened.
 pub struct Header<'a> {

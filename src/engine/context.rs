@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 use super::Observer;
-use crate::build::{Builder, Built, Mode, Program};
 use crate::cache::Cache;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::{Cancel, Runner, Sandbox};
 use crate::model::{Exit, Progress, Source};
 use crate::sys;
+use crate::toolchain::{Builder, Built, Mode, Program};
 
 const ATTEND_EVERY: Duration = Duration::from_millis(50);
 

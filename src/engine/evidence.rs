@@ -3,11 +3,11 @@
 use std::io::Read;
 
 use super::trial::{Case, Panel, Trial};
-use crate::build::Program;
 use crate::compare;
 use crate::diagnostic::{Result, shown};
 use crate::files;
 use crate::model::{Evidence, Excerpt, Verdict};
+use crate::toolchain::Program;
 
 const INPUT_LINES: usize = 20;
 const OUTPUT_LINES: usize = 12;

@@ -2,10 +2,10 @@
 
 use super::trial::{Case, Panel};
 use super::{Context, causes};
-use crate::build::{Built, MAX_SOURCE_BYTES, Mode, Program};
 use crate::exec::Runner;
 use crate::files::read_text;
 use crate::model::{Evidence, Limits, Location, MIB, NamedFiles, Source, Verdict, text};
+use crate::toolchain::{Built, MAX_SOURCE_BYTES, Mode, Program};
 
 /// A solution's first failure, with what is needed to run it again.
 pub struct Failure<'a> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::build::{included_files, language_of};
 use crate::config::{Settings, Syntax};
 use crate::model::{Problem, Source, TestStore};
+use crate::toolchain::{included_files, language_of};
 
 /// The source and every file that it could include, whether or not that exists.
 pub fn inputs_of(source: &Source, settings: &Settings) -> BTreeSet<PathBuf> {

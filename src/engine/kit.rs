@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::making::reference_answer;
 use super::{Case, Context, Observer, Options, Panel};
-use crate::build::Program;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::{Capture, Runner};
 use crate::files::{self, MAX_SETTINGS_BYTES, read_text};
+use crate::inputs::Spec;
 use crate::model::{Data, Limits, Problem, Source, Test};
 use crate::protocol::Juror;
-use crate::spec::Spec;
+use crate::toolchain::Program;
 
 /// What to build besides the validators.
 #[derive(Clone, Copy, Default)]

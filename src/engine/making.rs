@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::trial::{Case, Panel};
-use crate::build::Program;
 use crate::cache::{Cache, Entry, Key, no_room};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Capture, Role, Runner};
 use crate::files::MAX_HELD_BYTES;
 use crate::model::{Data, Limits, MIB, Verdict};
+use crate::toolchain::Program;
 
 const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(10), memory: 2048 * MIB, output: MAX_HELD_BYTES };

@@ -5,7 +5,6 @@ use std::io::{self, SeekFrom, Write};
 use std::sync::Arc;
 
 use super::Options;
-use crate::build::Program;
 use crate::compare::{self, Mismatch};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::exec::{Capture, Command, Finished, Role, Runner};
@@ -15,6 +14,7 @@ use crate::model::{
     TestResult, Verdict, show_bytes, show_duration, text,
 };
 use crate::protocol::{Credit, Juror, Papers, Ruling};
+use crate::toolchain::Program;
 
 /// A passing run that takes more of its limit than this is flagged.
 const CLOSE: f64 = 0.8;

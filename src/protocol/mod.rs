@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::build::{Program, holds_any};
 use crate::diagnostic::{Result, file_name, file_stem};
 use crate::exec::{Capture, Command, Finished, Role, Runner};
 use crate::model::{Convention, Excerpt, Limits, MIB, StatedLimits, Test, text};
+use crate::toolchain::{Program, holds_any};
 
 /// A validator may reject by raising an error, but these are mistakes in its own code.
 const BROKEN_SCRIPT: &[&str] = &["\nNameError", "\nImportError", "\nModuleNotFoundError", "\nReferenceError"];

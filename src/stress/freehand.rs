@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::spec::{Oracle, removable_ranges};
+use crate::inputs::{Oracle, removable_ranges};
 
 /// How many earlier numbers are tried as the count of what is removed.
 const COUNTERS: usize = 3;

@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use search::Found;
 
-use crate::build::{Built, CompileError, Mode, Program};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Case, Context, Detail, Entry, Failure, Kit, Observer, Options, Parts, Trial, explain};
 use crate::exec::Runner;
 use crate::model::{Data, Evidence, Limits, TestResult, Verdict};
 use crate::protocol::Credit;
+use crate::toolchain::{Built, CompileError, Mode, Program};
 
 pub struct Plan {
     pub seed: u64,

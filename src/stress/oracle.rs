@@ -8,8 +8,8 @@ use super::{Failing, Rig, count_tokens, freehand};
 use crate::engine::Observer;
 use crate::exec::Runner;
 use crate::files;
+use crate::inputs::{Effort, Oracle, guess};
 use crate::model::{Limits, Progress, Verdict};
-use crate::spec::{Effort, Oracle, guess};
 
 /// An endless loop shows in this time as well as in the whole limit.
 const QUICK_LIMIT: Duration = Duration::from_millis(100);

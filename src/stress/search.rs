@@ -11,8 +11,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Observer, generate, lock};
 use crate::exec::Runner;
 use crate::files;
+use crate::inputs::{Edge, Random, Scale};
 use crate::model::{Excerpt, Exit, Input, Progress, Verdict, text};
-use crate::spec::{Edge, Random, Scale};
 
 /// Small cases that come before the large edge cases, since a small failure needs less shrinking.
 const WARM_UP: u64 = 100;

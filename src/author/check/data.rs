@@ -9,8 +9,8 @@ use crate::diagnostic::{Result, shown};
 use crate::engine::{Case, Context, Kit, Observer};
 use crate::exec::{Capture, Runner};
 
+use crate::inputs::Coverage;
 use crate::model::{Data, Problem, Test, text};
-use crate::spec::Coverage;
 
 const NONSENSE: &[u8] = b"-123456789 nonsense\n";
 

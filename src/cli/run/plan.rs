@@ -12,7 +12,7 @@ use crate::cli::{Console, Session};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
 use crate::engine::{Choice, Context, Entry, Found, Selected, Selector};
 
-use crate::layout::Catalog;
+use crate::formats::Catalog;
 use crate::model::{Exit, Expectation, Leniency, Run, Shard, Solution, Source, Test, text};
 
 pub struct Planned {

@@ -17,7 +17,7 @@ use crate::author::store::Name;
 use crate::config::units;
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute};
 use crate::engine::{Choice, Context, Entry, Selected, Selector, with_time_limit};
-use crate::layout::Catalog;
+use crate::formats::Catalog;
 use crate::model::{Convention, Exit, Jury, Problem, Source};
 use crate::report::terminal::notes_text;
 

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::plan::{Job, Plan, answerer};
-use crate::build::{Built, Mode, Program, language_of};
 use crate::cache::{self, Key};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::engine::conclude::{self, Header};
@@ -19,6 +18,7 @@ use crate::engine::{
 use crate::exec::Runner;
 use crate::files;
 use crate::model::{Data, Exit, Input, Limits, Progress, SolutionResult, Source, TestResult, Verdict};
+use crate::toolchain::{Built, Mode, Program, language_of};
 
 /// A solution keeps evidence for this many tests, the earliest; the others keep their message.
 const MAX_EVIDENCE: usize = 50;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, file_name, shown};
 use crate::engine::{Context, Entry, Observer, OnlyProgress, Options, StopAt, judge};
-use crate::layout::names_baekjoon;
+use crate::formats::names_baekjoon;
 use crate::model::{Expectation, Problem, Solution, Test, Verdict, text};
 
 pub enum Choice {

@@ -11,12 +11,12 @@ use choice::noting_where_found;
 pub use search::Found;
 
 use super::Entry;
-use crate::build::{MAX_SOURCE_BYTES, language_of};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, file_name};
 use crate::files::read_text;
-use crate::layout::{Beside, Catalog, Directives, Format, baekjoon_number, first_tests, is_site_name};
+use crate::formats::{Beside, Catalog, Directives, Format, baekjoon_number, first_tests, is_site_name};
 use crate::model::{Expectation, Problem, Solution, Source, Verdict, text};
+use crate::toolchain::{MAX_SOURCE_BYTES, language_of};
 
 /// A solution before its problem is known.
 pub struct Selected {

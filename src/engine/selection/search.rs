@@ -7,7 +7,7 @@ use super::{Selected, Selector};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::engine::{Entry, inputs_of};
 use crate::files::{archive, children, natural_order, readable_below};
-use crate::layout::{Format, is_tool_name};
+use crate::formats::{Format, is_tool_name};
 use crate::model::{Expectation, RunError, Solution, Source, text};
 
 /// Folders that hold other people's code, or what a build made.

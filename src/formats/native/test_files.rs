@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
 use crate::files::files_below;
-use crate::layout::{sort_tests, tests_below};
+use crate::formats::{sort_tests, tests_below};
 use crate::model::{Data, Problem, Test, text};
 
 /// Adds `NAME.in` with `NAME.ans` or `NAME.out`: samples first, then in natural order.

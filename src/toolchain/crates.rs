@@ -15,7 +15,7 @@ use toml::{Table, Value};
 use super::Builder;
 use super::manifest::{Needs, library_files, local_packages, package_of};
 use super::step::{LIMITS, run_build_step};
-use super::toolchain::Tool;
+use super::tools::Tool;
 use super::unit::Unit;
 use crate::cache::{Entry, Key, digest_file, no_room};
 

@@ -12,7 +12,7 @@ use super::crates::Crates;
 use super::dependencies::{Dependency, parse_make_rule};
 use super::step::{LIMITS, failed_with, failure, run_build_step};
 use super::template::Values;
-use super::toolchain::Tool;
+use super::tools::Tool;
 use super::unit::Unit;
 use super::{Builder, Built, CompileError, Mode, Program};
 use crate::cache::{Entry, Key, no_room};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::adapt::adapt;
 use super::step::{LIMITS, failure, run_build_step};
 use super::template::Values;
-use super::toolchain::Tool;
+use super::tools::Tool;
 use super::{Builder, Built, CompileError, MAX_SOURCE_BYTES, Program, Renames};
 use crate::cache::{Key, no_room};
 use crate::config::{Language, Syntax};

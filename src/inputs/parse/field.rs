@@ -1,10 +1,10 @@
 //! One field: its name, length, domain and modifiers.
 
 use super::{Parsed, Parser, not_empty};
-use crate::spec::MAX_VALUES;
-use crate::spec::expr::{Expr, FieldId};
-use crate::spec::lexer::Kind;
-use crate::spec::syntax::{Bounds, Domain, Field, Order};
+use crate::inputs::MAX_VALUES;
+use crate::inputs::expr::{Expr, FieldId};
+use crate::inputs::lexer::Kind;
+use crate::inputs::syntax::{Bounds, Domain, Field, Order};
 
 const MAX_DECIMALS: i128 = 18;
 const MAX_CHARACTERS: usize = 20_000;
@@ -197,7 +197,7 @@ fn characters(written: &str) -> Result<Domain, String> {
 
 impl Field {
     /// One whole number, which expressions may use.
-    pub(in crate::spec) fn is_integer(&self) -> bool {
+    pub(in crate::inputs) fn is_integer(&self) -> bool {
         self.length.is_none()
             && matches!(
                 self.domain,
@@ -213,7 +213,7 @@ impl Field {
             .is_some_and(|length| !length.is_exact() && (may_have_spaces || length.low.constant() == Some(0)))
     }
 
-    pub(in crate::spec) fn varies_in_size(&self) -> bool {
+    pub(in crate::inputs) fn varies_in_size(&self) -> bool {
         self.is_size || self.length.as_ref().is_some_and(|length| !length.is_exact())
     }
 }

@@ -1,9 +1,9 @@
 //! Expressions and conditions.
 
 use super::{Parsed, Parser};
+use crate::inputs::expr::{Expr, Operator};
+use crate::inputs::lexer::Kind;
 use crate::model::text;
-use crate::spec::expr::{Expr, Operator};
-use crate::spec::lexer::Kind;
 
 const MAX_DEPTH: usize = 32;
 

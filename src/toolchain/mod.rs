@@ -15,7 +15,7 @@ mod program;
 mod scripts;
 mod step;
 mod template;
-mod toolchain;
+mod tools;
 mod unit;
 
 use std::collections::HashSet;
@@ -24,7 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub use includes::included_files;
 pub use program::{Program, Renames, holds_any};
-pub use toolchain::Toolchains;
+pub use tools::Toolchains;
 pub use unit::{MAX_SOURCE_BYTES, language_of};
 
 use crate::cache::{Cache, Key};

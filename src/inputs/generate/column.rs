@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{Drawn, Generator, MAX_ATTEMPTS, Setback};
-use crate::spec::draw::Style;
-use crate::spec::expr::FieldId;
-use crate::spec::syntax::{Field, Order};
+use crate::inputs::draw::Style;
+use crate::inputs::expr::FieldId;
+use crate::inputs::syntax::{Field, Order};
 
 /// The values of one array, or of one field down the rows of a repeat.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::template::Values;
-use super::toolchain::Tool;
+use super::tools::Tool;
 use super::{Builder, Program, Renames, included_files};
 use crate::cache::Key;
 use crate::config::Language;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Renames;
 use super::program::holds_any;
-use super::toolchain::Tool;
+use super::tools::Tool;
 use crate::cache::no_room;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Access, Capture, Command, Finished, Role, Runner};

@@ -1,8 +1,8 @@
 //! Chooses sizes, and keeps them within the conditions and totals that come later.
 
 use super::{Drawn, Edge, Generator, Scale, Setback};
-use crate::spec::expr::{Expr, FieldId};
-use crate::spec::syntax::{Domain, Field};
+use crate::inputs::expr::{Expr, FieldId};
+use crate::inputs::syntax::{Domain, Field};
 
 impl Generator<'_> {
     pub(super) fn size(&mut self, (low, high): (i128, i128), counts_cases: bool, at: usize) -> Drawn<i128> {
