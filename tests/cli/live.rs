@@ -100,16 +100,9 @@ fn problems_are_received_from_the_extension_only() {
 
 /// Runs the judge with a terminal as its stdin, and types each text once it has prompted for it.
 fn typed(workspace: &Workspace, args: &str, texts: &[&str]) -> i32 {
-    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-    let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
-    let terminal = File::options()
-        .read(true)
-        .write(true)
-        .open(ptsname(&keyboard, []).unwrap().to_str().unwrap())
-        .unwrap();
+    let (mut keyboard, terminal) = pseudo_terminal();
     let modes = || rustix::termios::tcgetattr(&terminal).unwrap().local_modes & LocalModes::ICANON;
-    let (mut keyboard, log) = (File::from(keyboard), File::create(workspace.outside.join("log")).unwrap());
+    let log = File::create(workspace.outside.join("log")).unwrap();
     let mut echo = keyboard.try_clone().unwrap();
     std::thread::spawn(move || std::io::copy(&mut echo, &mut std::io::sink()));
     let mut judge = workspace.command(args).stdin(terminal.try_clone().unwrap()).stderr(log).spawn().unwrap();

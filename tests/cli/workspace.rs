@@ -109,6 +109,7 @@ impl Workspace {
             "GITHUB_STEP_SUMMARY",
             "GITHUB_WORKSPACE",
             "NO_COLOR",
+            "JUDGE_LOG",
             "LC_ALL",
             "LC_MESSAGES",
             "LANG",
@@ -239,6 +240,19 @@ pub fn assert_note(result: &Value, text: &str) {
 
 pub fn utf16(text: &str) -> Vec<u8> {
     [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
+/// The user's side, and the program's side, of a terminal that is 100 columns wide.
+pub fn pseudo_terminal() -> (fs::File, fs::File) {
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+    let user = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    rustix::io::fcntl_setfd(&user, rustix::io::FdFlags::CLOEXEC).unwrap();
+    grantpt(&user).and_then(|()| unlockpt(&user)).unwrap();
+    let name = ptsname(&user, []).unwrap();
+    let terminal = fs::File::options().read(true).write(true).open(name.to_str().unwrap()).unwrap();
+    let size = rustix::termios::Winsize { ws_row: 40, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 };
+    rustix::termios::tcsetwinsize(&terminal, size).unwrap();
+    (user.into(), terminal)
 }
 
 /// Whether a test that needs this must be skipped. `JUDGE_TEST_REQUIRE` lists what may not be missing.
