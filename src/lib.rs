@@ -3,23 +3,26 @@
 //! The command line and the file formats are the interface; this library exports only its entry point.
 //! docs/architecture.md gives the layers that the modules form.
 
-mod author;
+mod batch;
 mod cache;
 mod cli;
+mod commands;
 mod compare;
 mod config;
 mod diagnostic;
-mod engine;
+mod discover;
 mod exec;
+mod explain;
 mod files;
 mod formats;
 mod inputs;
+mod judge;
 mod model;
-mod protocol;
 mod report;
-mod stress;
+mod store;
 mod sys;
 mod toolchain;
+mod workers;
 
 pub use cli::main;
 

@@ -8,7 +8,6 @@ mod eviction;
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
@@ -18,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::sys;
 
 /// Changes whenever the layout, or what a key covers, does.
 const FORMAT: &str = "v1";
@@ -26,15 +26,25 @@ const FILES: &str = "files";
 
 /// A hash of everything that an entry depends on.
 #[derive(Clone)]
-pub struct Key(blake3::Hasher);
+pub struct Key {
+    hasher: blake3::Hasher,
+    /// What the entry is, for the debug log.
+    label: String,
+}
 
 impl Key {
     pub fn new(kind: &str) -> Self {
-        Self(blake3::Hasher::new()).with(kind)
+        Self { hasher: blake3::Hasher::new(), label: kind.to_owned() }.with(kind)
+    }
+
+    /// Says in the debug log what the entry is for. It is no part of the hash.
+    pub fn about(mut self, subject: &str) -> Self {
+        self.label = format!("{} of {subject}", self.label);
+        self
     }
 
     pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
-        self.0.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
+        self.hasher.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
         self
     }
 
@@ -47,7 +57,7 @@ impl Key {
     }
 
     pub fn name(&self) -> String {
-        short(self.0.finalize())
+        short(self.hasher.finalize())
     }
 }
 
@@ -123,7 +133,7 @@ impl Cache {
         let prepare = |dir: &Path| -> io::Result<PathBuf> {
             for part in ["entries", "private"].map(|name| dir.join(FORMAT).join(name)) {
                 fs::create_dir_all(&part)?;
-                rustix::fs::access(&part, rustix::fs::Access::WRITE_OK)?;
+                sys::files::check_writable(&part)?;
             }
             dir.join(FORMAT).canonicalize()
         };
@@ -166,29 +176,11 @@ impl Cache {
         key: &Key,
         still_holds: impl Fn(&M) -> bool,
     ) -> Option<(Entry, M)> {
-        fs::read_dir(self.root.join("entries").join(key.name())).ok()?.flatten().find_map(|variant| {
-            let dir = variant.path();
-            let text = fs::read(dir.join(MANIFEST))
-                .ok()
-                .filter(|text| variant.file_name() == *short(blake3::hash(text)));
-            let manifest = text.and_then(|text| serde_json::from_slice::<Manifest<M>>(&text).ok());
-            if manifest.as_ref().is_some_and(|manifest| !still_holds(&manifest.facts)) {
-                return None;
-            }
-            let entry = Entry::hold(dir.clone(), None).ok();
-            match (entry, manifest) {
-                (Some(entry), Some(manifest))
-                    if manifest.files.iter().all(|file| file.is_intact(&entry.files())) =>
-                {
-                    entry.mark_used();
-                    Some((entry, manifest.facts))
-                }
-                _ => {
-                    let _ = fs::remove_dir_all(&dir).or_else(|_| fs::remove_file(&dir));
-                    None
-                }
-            }
-        })
+        let variants =
+            fs::read_dir(self.root.join("entries").join(key.name())).into_iter().flatten().flatten();
+        let found = variants.into_iter().find_map(|variant| open_variant(&variant.path(), &still_holds));
+        log::debug!("cache {}: {} ({})", if found.is_some() { "hit" } else { "miss" }, key.label, key.name());
+        found
     }
 
     /// An empty private entry, to fill and publish.
@@ -234,6 +226,26 @@ impl Cache {
     }
 }
 
+/// Removes an entry that is damaged.
+fn open_variant<M: DeserializeOwned>(dir: &Path, still_holds: impl Fn(&M) -> bool) -> Option<(Entry, M)> {
+    let text = fs::read(dir.join(MANIFEST)).unwrap_or_default();
+    if dir.ends_with(short(blake3::hash(&text)))
+        && let Ok(manifest) = serde_json::from_slice::<Manifest<M>>(&text)
+    {
+        if !still_holds(&manifest.facts) {
+            return None;
+        }
+        if let Ok(entry) = Entry::hold(dir.to_owned(), None)
+            && manifest.files.iter().all(|file| file.is_intact(&entry.files()))
+        {
+            entry.mark_used();
+            return Some((entry, manifest.facts));
+        }
+    }
+    let _ = fs::remove_dir_all(dir).or_else(|_| fs::remove_file(dir));
+    None
+}
+
 impl Listed {
     fn all(dir: &Path) -> io::Result<(Vec<Self>, u64)> {
         let (mut files, mut size) = (Vec::new(), 0);
@@ -246,7 +258,7 @@ impl Listed {
                 files.push(Self {
                     path: entry.path().strip_prefix(dir).unwrap_or(dir).to_string_lossy().into_owned(),
                     digest: digest(File::open(entry.path())?)?,
-                    executable: metadata.permissions().mode() & 0o100 != 0,
+                    executable: sys::files::is_executable(entry.path()),
                 });
             }
         }
@@ -255,10 +267,8 @@ impl Listed {
 
     fn is_intact(&self, dir: &Path) -> bool {
         let path = dir.join(&self.path);
-        let is_executable =
-            || path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 != 0);
         digest_file(&path).is_some_and(|digest| digest == self.digest)
-            && (!self.executable || is_executable())
+            && (!self.executable || sys::files::is_executable(&path))
     }
 }
 

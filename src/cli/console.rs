@@ -2,22 +2,30 @@
 
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
 
-use crate::diagnostic::Diagnostic;
-use crate::engine::Observer;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Exit, Progress, text};
-use crate::report::{Paint, fit, github};
+use crate::report::{Paint, added, fit, github};
+use crate::store::Addition;
+use crate::sys::terminal::columns;
+use crate::workers::{Observer, lock};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(40);
 
 pub struct Console {
     colour: ColorChoice,
+    pub is_on_github: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
     /// A report has stdout to itself, so everything else goes to stderr.
     is_stdout_taken: bool,
-    pub is_on_github: bool,
     shows_progress: bool,
     /// When the progress line was last drawn, if it is on the screen.
     drawn: Option<Instant>,
@@ -33,30 +41,36 @@ fn is_dumb() -> bool {
     std::env::var_os("TERM").is_some_and(|term| term == "dumb")
 }
 
+/// `JUDGE_LOG=debug` turns it on.
+fn start_log() {
+    let mut logger = env_logger::Builder::from_env("JUDGE_LOG");
+    logger.format(|out, record| {
+        writeln!(out, "debug: {}", github::defused(&text::visible(record.args().to_string())))
+    });
+    let _ = logger.try_init();
+}
+
 impl Console {
     pub fn new(colour: ColorChoice) -> Self {
-        Self {
-            colour,
-            is_stdout_taken: false,
-            is_on_github: std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true"),
-            shows_progress: io::stderr().is_terminal() && !is_dumb(),
-            drawn: None,
-            warned: HashSet::new(),
-            stdout_error: None,
-        }
+        let is_on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        start_log();
+        // The log's lines would land in the middle of the progress line.
+        let shows_progress =
+            io::stderr().is_terminal() && !is_dumb() && !log::log_enabled!(log::Level::Debug);
+        Self { colour, is_on_github, state: Mutex::new(State { shows_progress, ..State::default() }) }
     }
 
-    pub fn reserve_stdout(&mut self) {
-        self.is_stdout_taken = true;
+    pub fn reserve_stdout(&self) {
+        lock(&self.state).is_stdout_taken = true;
     }
 
-    pub fn hide_progress(&mut self) {
-        self.shows_progress = false;
+    pub fn hide_progress(&self) {
+        lock(&self.state).shows_progress = false;
     }
 
     /// The columns of the terminal that results go to; `None` when they are piped.
     pub fn width(&self) -> Option<usize> {
-        if self.is_stdout_taken { columns(io::stderr()) } else { columns(io::stdout()) }
+        if lock(&self.state).is_stdout_taken { columns(io::stderr()) } else { columns(io::stdout()) }
     }
 
     pub fn paint(&self) -> Paint {
@@ -71,54 +85,52 @@ impl Console {
         Paint { is_coloured }
     }
 
-    pub fn print(&mut self, text: &str) {
+    pub fn print(&self, text: &str) {
         let text = self.defused(text);
         self.print_verbatim(&text);
     }
 
-    pub fn line(&mut self, text: &str) {
+    pub fn line(&self, text: &str) {
         self.print(&format!("{text}\n"));
     }
 
     /// For the judge's own workflow commands and screen controls.
-    pub fn print_verbatim(&mut self, text: &str) {
-        if self.is_stdout_taken { self.write_stderr(text) } else { self.data(text.as_bytes()) }
+    pub fn print_verbatim(&self, text: &str) {
+        if lock(&self.state).is_stdout_taken { self.write_stderr(text) } else { self.data(text.as_bytes()) }
     }
 
     /// A report or a generated input, on stdout whatever else is.
-    pub fn data(&mut self, bytes: &[u8]) {
+    pub fn data(&self, bytes: &[u8]) {
         self.clear_progress();
-        if self.stdout_error.is_none() {
-            self.stdout_error = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).err();
+        let error = &mut lock(&self.state).stdout_error;
+        if error.is_none() {
+            *error = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).err();
         }
     }
 
-    pub fn is_stdout_closed(&self) -> bool {
-        self.stdout_error.is_some()
+    pub fn report(&self, report: &str) {
+        self.data(self.defused(report).as_bytes());
     }
 
-    pub fn defused(&self, text: &str) -> String {
+    pub fn is_stdout_closed(&self) -> bool {
+        lock(&self.state).stdout_error.is_some()
+    }
+
+    fn defused(&self, text: &str) -> String {
         if self.is_on_github { github::defused(text) } else { text.to_owned() }
     }
 
     /// A prompt or a remark, kept out of piped results.
-    pub fn aside(&mut self, text: &str) {
+    pub fn aside(&self, text: &str) {
         self.write_stderr(&self.defused(&format!("{text}\n")));
     }
 
     /// Takes back what the terminal has just echoed.
-    pub fn rub_out(&mut self, columns: usize) {
+    pub fn rub_out(&self, columns: usize) {
         self.write_stderr(&"\x08 \x08".repeat(columns));
     }
 
-    /// Each warning is said once.
-    pub fn warn(&mut self, message: &str) {
-        if self.warned.insert(message.to_owned()) {
-            self.labelled(Paint::NOTICE, "warning:", &text::visible_lines(message));
-        }
-    }
-
-    pub fn error(&mut self, error: &Diagnostic) {
+    pub fn error(&self, error: &Diagnostic) {
         match error.exit() {
             Exit::Interrupted => self.aside("interrupted"),
             Exit::JudgeError => self.labelled(Paint::BAD, "error (JE):", &error.to_string()),
@@ -126,30 +138,49 @@ impl Console {
         }
     }
 
-    pub fn error_text(&mut self, message: &str) {
+    pub fn error_text(&self, message: &str) {
         self.labelled(Paint::BAD, "error:", message);
     }
 
-    fn labelled(&mut self, style: anstyle::Style, label: &str, message: &str) {
+    fn labelled(&self, style: anstyle::Style, label: &str, message: &str) {
         let label = self.paint_for(io::stderr().is_terminal()).with(style.bold(), label);
         self.aside(&format!("{label} {message}"));
     }
 
-    fn write_stderr(&mut self, text: &str) {
+    fn write_stderr(&self, text: &str) {
         self.clear_progress();
         let _ = io::stderr().write_all(text.as_bytes());
     }
 
-    fn clear_progress(&mut self) {
-        if self.drawn.take().is_some() {
+    fn clear_progress(&self) {
+        if lock(&self.state).drawn.take().is_some() {
             let _ = io::stderr().write_all(b"\r\x1b[K");
         }
     }
 
+    /// Says what became of each test. `advice` is for a disputed answer, which is an error.
+    pub fn addition(&self, addition: &Addition, advice: &str) -> Result<()> {
+        match addition {
+            Addition::Done(tests) => {
+                for test in tests {
+                    self.line(&added::line(test));
+                    test.warnings.iter().for_each(|warning| self.warn(warning));
+                }
+                Ok(())
+            }
+            Addition::Disputed(dispute) => {
+                let (diff, error) = added::dispute(dispute, self.paint());
+                self.print(&diff);
+                Err(error.help(advice))
+            }
+        }
+    }
+
     /// A reader that has seen enough is no error; a full disk is.
-    pub fn finish(mut self) -> Exit {
+    pub fn finish(&self) -> Exit {
         self.clear_progress();
-        match self.stdout_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        let error = lock(&self.state).stdout_error.take();
+        match error.filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             Some(error) => {
                 self.error_text(&format!("cannot write to stdout: {error}"));
                 Exit::BadInput
@@ -160,12 +191,18 @@ impl Console {
 }
 
 impl Observer for Console {
-    fn progress(&mut self, progress: &Progress) {
+    /// Each warning is said once.
+    fn warn(&self, message: &str) {
+        if lock(&self.state).warned.insert(message.to_owned()) {
+            self.labelled(Paint::NOTICE, "warning:", &text::visible_lines(message));
+        }
+    }
+
+    fn progress(&self, progress: &Progress) {
         const BAR: usize = 20;
-        if !self.shows_progress
-            || progress.activity.is_empty()
-            || self.drawn.is_some_and(|drawn| drawn.elapsed() < REDRAW_EVERY)
-        {
+        let mut state = lock(&self.state);
+        let is_fresh = state.drawn.is_some_and(|drawn| drawn.elapsed() < REDRAW_EVERY);
+        if !state.shows_progress || progress.activity.is_empty() || is_fresh {
             return;
         }
         let Progress { done, total, activity } = progress;
@@ -175,16 +212,6 @@ impl Observer for Console {
         };
         let line = fit(&line, columns(io::stderr()).unwrap_or(80) - 1);
         let _ = write!(io::stderr(), "\r{}\x1b[K", self.paint_for(true).with(Paint::FAINT, line));
-        self.drawn = Some(Instant::now());
+        state.drawn = Some(Instant::now());
     }
-}
-
-fn columns(stream: impl IsTerminal + std::os::fd::AsFd) -> Option<usize> {
-    let known = || {
-        rustix::termios::tcgetwinsize(&stream)
-            .ok()
-            .map(|size| usize::from(size.ws_col))
-            .filter(|columns| *columns > 0)
-    };
-    stream.is_terminal().then(|| known().unwrap_or(80))
 }

@@ -1,11 +1,17 @@
 //! Flags that several commands share.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::Console;
+use crate::commands::{Containment, Context, Workspace};
 use crate::config::units;
-use crate::engine::Options;
-use crate::model::{Leniency, NamedFiles, StatedLimits};
+use crate::diagnostic::Result;
+use crate::exec::Cancel;
+use crate::judge::Flags;
+use crate::model::{Leniency, MIB, NamedFiles, StatedLimits};
 use crate::report::terminal::Verbosity;
+use crate::workers::Workers;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Workers")]
@@ -19,6 +25,30 @@ pub struct WorkerFlags {
     /// Refuse to run where a protection is missing
     #[arg(long, conflicts_with = "no_sandbox")]
     pub require_sandbox: bool,
+}
+
+impl WorkerFlags {
+    /// From now on Ctrl-C stops the work, in place of ending the process.
+    pub fn context(&self, flags: Flags, console: &Arc<Console>) -> Result<Context> {
+        self.context_until(&Cancel::on_interrupt()?, flags, console)
+    }
+
+    pub fn context_until(&self, cancel: &Cancel, flags: Flags, console: &Arc<Console>) -> Result<Context> {
+        let workspace = Workspace::open(&**console)?;
+        let containment = match (self.no_sandbox, self.require_sandbox) {
+            (true, _) => Containment::Off,
+            (_, true) => Containment::Whole,
+            _ => Containment::WhatThereIs,
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let workers = Workers::new(
+            self.jobs.map_or_else(cores, usize::from),
+            containment.sandbox(&**console)?,
+            cancel,
+            console.clone(),
+        )?;
+        Ok(Context::new(workspace, workers, flags))
+    }
 }
 
 #[derive(clap::Args, Clone)]
@@ -50,12 +80,12 @@ pub struct JudgingFlags {
     output_file: Option<String>,
     /// Do not rebuild a failing solution with checks to find the cause
     #[arg(long)]
-    no_explain: bool,
+    pub no_explain: bool,
 }
 
 impl JudgingFlags {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn flags(&self) -> Flags {
+        Flags {
             limits: StatedLimits { time: self.time_limit, memory: self.memory_limit, output: None },
             time_factor: self.time_factor,
             files: NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() },
@@ -64,9 +94,40 @@ impl JudgingFlags {
                 ignore_case: self.ignore_case,
                 ignore_spacing: self.ignore_spacing,
             },
-            explain: !self.no_explain,
-            ..Options::default()
         }
+    }
+
+    /// The words that give these flags to another command.
+    pub fn words(&self) -> Vec<String> {
+        let size = |bytes: u64| {
+            if bytes.is_multiple_of(MIB) { format!("{}MiB", bytes / MIB) } else { format!("{bytes}B") }
+        };
+        let values = [
+            ("--time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            ("--memory-limit", self.memory_limit.map(size)),
+            ("--time-factor", self.time_factor.map(|factor| factor.to_string())),
+            ("--tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+            ("--input-file", self.input_file.clone()),
+            ("--output-file", self.output_file.clone()),
+        ];
+        let switches = [
+            ("--ignore-case", self.ignore_case),
+            ("--ignore-spacing", self.ignore_spacing),
+            ("--no-explain", self.no_explain),
+        ];
+        let mut words: Vec<String> =
+            values.into_iter().flat_map(|(flag, value)| flag_words(flag, value.as_deref())).collect();
+        words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned()));
+        words
+    }
+}
+
+/// A flag with its value, if it has one. A value that looks like a flag is joined to it.
+pub fn flag_words(flag: &str, value: Option<&str>) -> Vec<String> {
+    match value {
+        Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
+        Some(value) => vec![flag.to_owned(), value.to_owned()],
+        None => Vec::new(),
     }
 }
 

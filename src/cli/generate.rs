@@ -1,16 +1,16 @@
 //! `judge gen`
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
 use clap::builder::PossibleValuesParser;
 
-use super::add::{announce, open_store};
+use super::Console;
 use super::flags::WorkerFlags;
-use super::session::on_interrupt;
-use super::{Console, Session};
-use crate::author::generate::{Request, generate};
-use crate::author::store::{Name, Store};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Kit, Options, Parts};
+use crate::commands::generate::{self, Request, Wanted};
+use crate::diagnostic::Result;
 use crate::inputs::Edge;
+use crate::judge::Flags;
 use crate::model::{Exit, text};
 
 const EXAMPLES: &str = "\
@@ -24,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An id, an alias or a folder
+    /// An id, an alias, a folder, or a solution
     problem: String,
     /// The first input's seed; each further input takes the next
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -49,61 +49,33 @@ pub struct Args {
     workers: WorkerFlags,
 }
 
-pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
-    let session = Session::open(console)?;
-    let catalog = session.catalog();
-    let problem = catalog.named(&args.problem, &session.here)?;
-    let mut store = args.save.then(|| open_store(&problem, false, &session, console)).transpose()?;
-    if args.save && problem.reference.is_none() && problem.needs_answers() {
-        return Err(Diagnostic::new("there is no reference to answer the new tests")
-            .file(&problem.dir)
-            .help("write one as reference.EXT, in any language"));
-    }
-    let context = session.context(&args.workers, &on_interrupt()?, console)?;
-    let parts = Parts { judging: args.save, generators: args.edge.is_empty() && args.size.is_none() };
-    let mut kit = Kit::build(&context, &Options::default(), &problem, parts, console)?;
-    let named = |name: &str| match &args.group {
-        Some(group) => Name::Like(format!("{}/{name}", group.trim_end_matches('/'))),
-        None => Name::Like(name.to_owned()),
-    };
-    if let Some(store) = &store {
-        kit.new_test = problem.new_test(&store.wanted(&named("generated")));
-    }
-    let edges = Edge::ALL
-        .into_iter()
-        .filter(|edge| args.edge.iter().any(|name| name == "all" || name == edge.name()));
-    let random = (0..args.count)
-        .filter(|_| args.edge.is_empty())
-        .map(|offset| (Request::Random { size: args.size }, args.seed.wrapping_add(offset)));
-    let may_leave_out = kit.spec.is_some() && args.edge.iter().any(|name| name == "all");
-    let (mut saved, mut left_out) = (Vec::new(), 0);
-    for (request, seed) in edges.map(|edge| (Request::Edge(edge), args.seed)).chain(random) {
-        if context.cancel.is_set() {
-            return Err(Diagnostic::interrupted());
-        }
-        let (name, input) = match generate(&kit, &mut context.runner(), request, seed) {
-            Err(error)
-                if error.exit() == Exit::BadInput && may_leave_out && left_out + 1 < Edge::ALL.len() =>
-            {
-                left_out += 1;
-                console.warn(&format!("an edge case was left out: {error}"));
-                continue;
-            }
-            made => made?,
+impl Args {
+    fn request(&self) -> Request {
+        let is_named = |name: &str| self.edge.iter().any(|edge| edge == name);
+        let wanted = if self.edge.is_empty() {
+            Wanted::Random { count: self.count, size: self.size }
+        } else if is_named("all") {
+            Wanted::AllEdges
+        } else {
+            Wanted::Edges(Edge::ALL.into_iter().filter(|edge| is_named(edge.name())).collect())
         };
-        match &mut store {
-            Some(store) => {
-                let answer = kit
-                    .answer(&mut context.runner(), &kit.new_test, &input.clone().into())?
-                    .unwrap_or_default();
-                saved.push((name.clone(), store.add(&named(&name), input, answer)?));
-            }
-            None if console.is_stdout_closed() => break,
-            None if console.width().is_some() => console.print(&text::visible_lines(input)),
-            None => console.data(&input),
-        }
+        Request { problem: self.problem.clone(), seed: self.seed, wanted }
     }
-    store.map(Store::commit).transpose()?;
-    saved.iter().for_each(|(name, outcome)| announce(&problem, name, outcome, console));
+}
+
+pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
+    let context = args.workers.context(Flags::default(), console)?;
+    if args.save {
+        let addition = generate::save(&context, &args.request(), args.group.as_deref())?;
+        console.addition(&addition, "correct the reference, or the answer of that test")?;
+        return Ok(Exit::Success);
+    }
+    generate::inputs(&context, &args.request(), |generated| {
+        match console.width() {
+            Some(_) => console.print(&text::visible_lines(generated.input)),
+            None => console.data(&generated.input),
+        }
+        if console.is_stdout_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
     Ok(Exit::Success)
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::Console;
-use crate::author::scaffold;
+use crate::commands::scaffold;
 use crate::config::Settings;
 use crate::diagnostic::{Result, absolute, shown};
 use crate::model::{Exit, text};
+use crate::workers::Observer;
 
 /// Write a workspace with the built-in problems and example solutions
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct NewArgs {
     name: String,
 }
 
-pub fn workspace(args: &InitArgs, console: &mut Console) -> Result<Exit> {
+pub fn workspace(args: &InitArgs, console: &Console) -> Result<Exit> {
     let dir = absolute(&args.dir);
     let (written, kept) = scaffold::workspace(&dir)?;
     for path in &kept {
@@ -39,7 +40,7 @@ pub fn workspace(args: &InitArgs, console: &mut Console) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-pub fn problem(args: &NewArgs, console: &mut Console) -> Result<Exit> {
+pub fn problem(args: &NewArgs, console: &Console) -> Result<Exit> {
     let settings = Settings::load(&absolute(".".as_ref()))?;
     let dir = scaffold::problem(&settings, &args.name)?;
     if !settings.problems.iter().any(|listed| dir.starts_with(listed)) {

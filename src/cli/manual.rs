@@ -17,7 +17,7 @@ pub struct CompletionsArgs {
     shell: clap_complete::Shell,
 }
 
-pub fn completions(args: &CompletionsArgs, console: &mut Console) -> Result<Exit> {
+pub fn completions(args: &CompletionsArgs, console: &Console) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "judge", &mut script);
     console.data(&script);
@@ -25,7 +25,7 @@ pub fn completions(args: &CompletionsArgs, console: &mut Console) -> Result<Exit
 }
 
 /// One page, with a section for each command.
-pub fn page(console: &mut Console) -> Result<Exit> {
+pub fn page(console: &Console) -> Result<Exit> {
     let (command, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
     let whole = Man::new(command.clone());
     whole.render_title(&mut page)?;

@@ -1,35 +1,34 @@
 //! The command line: one file for each command, holding its flags and its wiring.
 
 mod add;
-mod changed;
 mod check;
 mod console;
-mod destinations;
 mod doctor;
 mod flags;
 mod generate;
-mod http;
 mod init;
 mod list;
 mod listen;
 mod manual;
 mod paste;
 mod report;
+mod reports;
 mod run;
-mod session;
 mod show;
 mod stress;
 mod watch;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{ColorChoice, Parser, Subcommand};
 use console::Console;
-use session::Session;
 
+use crate::commands::Workspace;
+use crate::commands::doctor::{PROBE_ARGUMENT, probe};
 use crate::diagnostic::Result;
-use crate::exec;
 use crate::model::{Exit, show_bytes};
 use crate::sys;
 
@@ -81,16 +80,20 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
     match arguments.get(1).and_then(|first| first.to_str()) {
-        Some(exec::HELPER_ARGUMENT) => {
-            return exec::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        Some(sys::HELPER_ARGUMENT) => {
+            return sys::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
         }
-        Some(doctor::PROBE_ARGUMENT) => return doctor::probe(&arguments[2..]),
+        Some(PROBE_ARGUMENT) => {
+            let is_written =
+                probe(&arguments[2..]).is_some_and(|digits| std::io::stdout().write_all(&digits).is_ok());
+            return if is_written { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        }
         _ => {}
     }
     let cli = parse(arguments);
     sys::raise_open_file_limit();
-    let mut console = Console::new(cli.color);
-    let exit = dispatch(cli.command, &mut console).unwrap_or_else(|error| {
+    let console = Arc::new(Console::new(cli.color));
+    let exit = dispatch(cli.command, &console).unwrap_or_else(|error| {
         console.error(&error);
         error.exit()
     });
@@ -116,7 +119,7 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
     Cli::parse_from(arguments)
 }
 
-fn dispatch(command: Command, console: &mut Console) -> Result<Exit> {
+fn dispatch(command: Command, console: &Arc<Console>) -> Result<Exit> {
     match command {
         Command::Run(args) => run::execute(&args, console),
         Command::List(_) => list::execute(console),
@@ -137,8 +140,8 @@ fn dispatch(command: Command, console: &mut Console) -> Result<Exit> {
     }
 }
 
-fn clean(console: &mut Console) -> Result<Exit> {
-    let cache = Session::open(console)?.cache;
+fn clean(console: &Console) -> Result<Exit> {
+    let cache = Workspace::open(console)?.cache;
     let size = cache.size();
     cache.clear()?;
     console.line(&format!("removed {} from the cache", show_bytes(size)));

@@ -2,12 +2,13 @@
 
 use std::io::{self, IsTerminal, Read};
 
-use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
 use unicode_width::UnicodeWidthStr;
 
 use super::Console;
+use crate::commands::add::Stdin;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::read_stdin;
+use crate::sys::terminal::KeyByKey;
 
 const CTRL_C: u8 = 0x03;
 const CTRL_D: u8 = 0x04;
@@ -19,8 +20,17 @@ const DELETE: u8 = 0x7F;
 /// What Linux leaves of a Ctrl-D that was typed before line editing went off.
 const EARLY_CTRL_D: u8 = 0;
 
-/// `what` names it in the prompt.
-pub fn paste(what: &str, console: &mut Console) -> Result<Vec<u8>> {
+impl Stdin for Console {
+    fn read(&self, what: &str) -> Result<Vec<u8>> {
+        paste(what, self)
+    }
+
+    fn is_interactive(&self) -> bool {
+        io::stdin().is_terminal()
+    }
+}
+
+fn paste(what: &str, console: &Console) -> Result<Vec<u8>> {
     if !io::stdin().is_terminal() {
         return read_stdin();
     }
@@ -55,25 +65,4 @@ fn erase(text: &mut Vec<u8>, key: u8) -> usize {
         _ => line.iter().rposition(|byte| byte & 0xC0 != 0x80),
     };
     String::from_utf8_lossy(&text.split_off(line_start + kept.unwrap_or(0))).width()
-}
-
-/// The terminal's settings, which dropping puts back.
-struct KeyByKey(Termios);
-
-impl KeyByKey {
-    fn start() -> io::Result<Self> {
-        let original = tcgetattr(io::stdin())?;
-        let mut settings = original.clone();
-        settings.local_modes -= LocalModes::ICANON | LocalModes::ISIG | LocalModes::ECHOCTL;
-        settings.special_codes[SpecialCodeIndex::VMIN] = 1;
-        settings.special_codes[SpecialCodeIndex::VTIME] = 0;
-        tcsetattr(io::stdin(), OptionalActions::Now, &settings)?;
-        Ok(Self(original))
-    }
-}
-
-impl Drop for KeyByKey {
-    fn drop(&mut self) {
-        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
-    }
 }

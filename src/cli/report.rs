@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use super::Console;
-use super::destinations::{ReportFlags, Reports, tell_github};
 use super::flags::VerbosityFlags;
-
+use super::reports::{self, ReportFlags};
+use crate::commands::merge::merge_files;
 use crate::diagnostic::Result;
-use crate::files::{MAX_HELD_BYTES, read_text};
 use crate::model::{Exit, Run};
-use crate::report::json;
 use crate::report::terminal::Terminal;
+use crate::workers::Observer;
 
 /// Merge saved runs, and write them in any report format
 #[derive(clap::Args)]
@@ -27,20 +26,15 @@ pub struct Args {
     verbosity: VerbosityFlags,
 }
 
-pub fn execute(args: &Args, console: &mut Console) -> Result<Exit> {
-    let reports = Reports::open(&args.reports, console)?;
-    let runs = args
-        .files
-        .iter()
-        .map(|path| Ok((path.clone(), json::parse(&read_text(path, MAX_HELD_BYTES)?, path)?)));
-    let merged = runs.collect::<Result<_>>().and_then(json::merge);
-    let run = merged.inspect_err(|error| tell_github(&Run::failed(error.about_its_file()), console))?;
-    let rows = run.solutions.iter().map(|solution| (solution.path.as_str(), solution.problem.as_str()));
-    let terminal = Terminal::new(console.paint(), args.verbosity.level(), console.width(), rows);
+pub fn execute(args: &Args, console: &Console) -> Result<Exit> {
+    let reports = args.reports.open(console)?;
+    let run = merge_files(&args.files)
+        .inspect_err(|error| reports::tell_github(&Run::failed(error.about_its_file()), console))?;
+    let terminal = Terminal::for_run(console.paint(), args.verbosity.level(), console.width(), &run);
     run.warnings.iter().for_each(|warning| console.warn(warning));
     run.solutions.iter().for_each(|solution| console.print(&terminal.solution(solution, false, None)));
     run.errors.iter().for_each(|error| console.error_text(&error.message));
     console.print(&terminal.summary(&run, None));
-    reports.write(&run, console)?;
+    reports::write(&reports, &run, console)?;
     Ok(run.exit())
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::compare;
 use crate::files::Reader;
-use crate::model::{Comparison, Layout, Leniency};
+use crate::model::{Cause, Comparison, Layout, Leniency, Note};
 
 /// Larger outputs are not searched for debug text.
 const MAX_SEARCHED: u64 = 1 << 20;
@@ -13,11 +13,11 @@ pub fn near_miss(
     answer: &mut dyn Reader,
     output: &mut dyn Reader,
     rules: &Comparison,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Note>> {
     let mut passes = |rules: Comparison| compare(answer, output, &rules).map(|mismatch| mismatch.is_none());
     let loose = Comparison { layout: Layout::Tokens, raw: false, ..*rules };
     if passes(loose)? {
-        return Ok(Some(lenient("only the spacing differs", "--ignore-spacing")));
+        return Ok(Some(lenient(Cause::Spacing, "only the spacing differs", "--ignore-spacing")));
     }
     let within = |tolerance| Leniency { tolerance: Some(tolerance), ..Leniency::default() };
     let mut kinds = vec![
@@ -47,23 +47,25 @@ pub fn near_miss(
         };
         if passes(with(&loose))? {
             let spacing = if passes(with(rules))? { "" } else { " --ignore-spacing" };
-            return Ok(Some(lenient(&finding, &(flag + spacing))));
+            let cause = if leniency.ignore_case { Cause::LetterCase } else { Cause::Precision };
+            return Ok(Some(lenient(cause, &finding, &(flag + spacing))));
         }
     }
     let (Some(wanted), Some(got)) = (small_text(answer)?, small_text(output)?) else { return Ok(None) };
     Ok(if got.trim().is_empty() {
-        Some("the program printed nothing".into())
+        Some(Note::new(Cause::NoOutput, "the program printed nothing"))
     } else if wanted.trim().is_empty() {
-        Some("the answer is empty; was it ever filled in?".into())
+        Some(Note::new(Cause::EmptyAnswer, "the answer is empty; was it ever filled in?"))
+    } else if holds_among_other_text(&wanted, &got) {
+        let text = "the output holds the right answer among extra text: remove debug output and prompts, or print them to stderr";
+        Some(Note::new(Cause::ExtraOutput, text))
     } else {
-        holds_among_other_text(&wanted, &got).then(|| {
-            "the output holds the right answer among extra text: remove debug output and prompts, or print them to stderr".into()
-        })
+        None
     })
 }
 
-fn lenient(finding: &str, flag: &str) -> String {
-    format!("{finding}; if the statement allows that, give `{flag}`")
+fn lenient(cause: Cause, finding: &str, flag: &str) -> Note {
+    Note::new(cause, format!("{finding}; if the statement allows that, give `{flag}`"))
 }
 
 fn small_text(reader: &mut dyn Reader) -> io::Result<Option<String>> {

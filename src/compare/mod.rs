@@ -118,7 +118,11 @@ fn numbers_match(wanted: Option<&[u8]>, got: Option<&[u8]>, rules: &Comparison) 
 /// Decimal digits with an optional sign, point and exponent: no hex, `inf` or `nan`.
 fn parse_float(token: &[u8]) -> Option<f64> {
     let is_plain = token.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte));
-    str::from_utf8(token).ok().filter(|_| is_plain)?.parse().ok().filter(|number: &f64| number.is_finite())
+    if !is_plain {
+        return None;
+    }
+    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
 /// Skips the lines that are the same byte for byte, which is nearly always all of them. Gives the offset

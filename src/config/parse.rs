@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::{MAX_SETTINGS_BYTES, read_text};
 
 /// Where the keys go that people most often put elsewhere.
@@ -16,7 +16,7 @@ const HOMES: [(&[&str], &str); 4] = [
         "under [compare] in a problem.toml; without one, use flags such as --tolerance",
     ),
     (
-        &["problems", "solutions", "exclude", "include", "readable", "template"],
+        &["problems", "solutions", "exclude", "include", "readable", "template", "encoding"],
         "at the top of judge.toml, above the first [table]",
     ),
     (&["title", "aliases"], "at the top of a problem.toml, above the first [table]"),
@@ -49,6 +49,15 @@ impl TomlFile {
                 .and_then(|before| self.text.lines().nth(before.matches('\n').count()));
             with_fix(error.message(), line.unwrap_or("")).file(&self.path).at(&self.text, offset)
         })
+    }
+
+    /// Writes what the file sets to the debug log.
+    pub fn log_values(&self) {
+        if log::log_enabled!(log::Level::Debug)
+            && let Ok(values) = self.parse::<toml::Table>()
+        {
+            log::debug!("settings: {} sets {}", shown(&self.path), toml::Value::Table(values));
+        }
     }
 
     /// The file with nothing but the line that sets this key.

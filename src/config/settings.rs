@@ -8,10 +8,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::language::LanguageTables;
-use super::units::{LimitsTable, Size};
+use super::units::{EncodingName, LimitsTable, Size};
 use super::{Languages, TomlFile};
-use crate::diagnostic::{Diagnostic, Result, absolute};
-use crate::model::{MIB, StatedLimits, text};
+use crate::diagnostic::{Diagnostic, Result, absolute, shown};
+use crate::model::{Encoding, MIB, StatedLimits, text};
 
 pub const SETTINGS_FILE: &str = "judge.toml";
 
@@ -30,6 +30,8 @@ pub struct Settings {
     pub limits: StatedLimits,
     pub languages: Languages,
     pub template: Option<PathBuf>,
+    /// Of sources and tests that are not UTF-8.
+    pub encoding: Option<Encoding>,
     pub home: Option<PathBuf>,
     pub cache_dir: Option<PathBuf>,
     pub cache_size: u64,
@@ -49,6 +51,7 @@ struct SettingsFile {
     include: Vec<Spanned<String>>,
     template: Option<Spanned<String>>,
     cache_size: Option<Size>,
+    encoding: Option<EncodingName>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -73,6 +76,7 @@ impl Settings {
             limits: StatedLimits::default(),
             languages: Languages::built_in()?,
             template: None,
+            encoding: None,
             home: folders.as_ref().map(|folders| folders.home_dir().to_owned()),
             cache_dir: moved_cache
                 .map(|dir| absolute(dir.as_ref()))
@@ -81,6 +85,9 @@ impl Settings {
             exclude: GlobSet::empty(),
             root,
         };
+        if !settings.has_file {
+            log::debug!("settings: there is no {SETTINGS_FILE} in {} or above it", shown(here));
+        }
         let mut exclude = GlobSetBuilder::new();
         let mut shared_problems = None;
         if let Some(file) = user_file.filter(|file| file.exists()) {
@@ -102,6 +109,11 @@ impl Settings {
         self.root.join("problems")
     }
 
+    /// The folders of solutions that exist.
+    pub fn solution_dirs(&self) -> Vec<PathBuf> {
+        self.solutions.iter().filter(|dir| dir.exists()).cloned().collect()
+    }
+
     pub fn excludes(&self, path: &Path) -> bool {
         let relative = path.strip_prefix(&self.root).unwrap_or(path);
         !self.exclude.is_empty() && self.exclude.is_match(text::composed(&relative.to_string_lossy()))
@@ -110,6 +122,7 @@ impl Settings {
     /// Takes in the file's values, and gives its `problems`.
     fn apply(&mut self, file: &TomlFile, exclude: &mut GlobSetBuilder) -> Result<Option<Vec<PathBuf>>> {
         let parsed: SettingsFile = file.parse()?;
+        file.log_values();
         let (home, defaults) = (self.home.clone(), [self.own_problems(), self.root.join("solutions")]);
         let existing = |written: &Spanned<String>| {
             let path = match (written.get_ref().strip_prefix("~/"), &home) {
@@ -131,6 +144,7 @@ impl Settings {
         self.readable.extend(all_existing(&parsed.readable)?);
         self.include.splice(..0, all_existing(&parsed.include)?);
         self.template = parsed.template.as_ref().map(existing).transpose()?.or(self.template.take());
+        self.encoding = parsed.encoding.map(|name| name.0).or(self.encoding);
         self.cache_size = parsed.cache_size.map_or(self.cache_size, |size| size.0);
         self.limits = StatedLimits::from(parsed.limits).or(self.limits);
         self.languages.apply(file, parsed.languages)?;

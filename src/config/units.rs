@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::model::{KIB, MIB, StatedLimits};
+use crate::files::encoding_named;
+use crate::model::{Encoding, KIB, MIB, StatedLimits};
 
 const MAX_SECONDS: f64 = 86_400.0;
 const MAX_BYTES: f64 = (1_u64 << 40) as f64;
@@ -61,7 +62,8 @@ pub fn seconds(number: f64) -> Option<Duration> {
 
 /// A limit that another format states as a number of mebibytes.
 pub fn mebibytes(number: f64) -> Option<u64> {
-    Some(number * MIB as f64).filter(|bytes| (1.0..=MAX_BYTES).contains(bytes)).map(|bytes| bytes as u64)
+    let bytes = number * MIB as f64;
+    (1.0..=MAX_BYTES).contains(&bytes).then_some(bytes as u64)
 }
 
 /// `MB` means `MiB`, as it does on contest sites. Zero is allowed.
@@ -117,6 +119,15 @@ pub fn tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
+fn encoding(text: &str) -> Result<Encoding, String> {
+    encoding_named(text).ok_or_else(|| {
+        refusal(
+            format!("`{text}` is not a known encoding"),
+            "write a name like \"cp949\", \"gbk\", \"shift_jis\" or \"latin1\"",
+        )
+    })
+}
+
 /// Declares a setting that is written as text or as a bare number, and is checked as it is read.
 macro_rules! setting {
     ($name:ident, $value:ty, $parse:expr) => {
@@ -141,6 +152,7 @@ setting!(Size, u64, size);
 setting!(SizeBonus, u64, size_or_zero);
 setting!(Factor, f64, factor);
 setting!(Tolerance, f64, tolerance);
+setting!(EncodingName, Encoding, encoding);
 
 /// The `[limits]` table.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

@@ -67,6 +67,11 @@ impl Diagnostic {
         if self.0.file.is_some() { self } else { self.file(path) }
     }
 
+    /// Names the text that a user's mistake is in, unless a file is named already. A fault is not the text's.
+    pub fn within_text(self, name: &str) -> Self {
+        if self.0.file.is_some() || self.exit() != Exit::BadInput { self } else { self.named(name) }
+    }
+
     /// Names a source of text that has no path.
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.0.file = Some(name.into());

@@ -1,6 +1,5 @@
 //! Paths as messages name them. Inside the judge every path is absolute.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
 use crate::model::text;
@@ -10,7 +9,7 @@ pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(here).unwrap_or(path) {
         path if path.as_os_str().is_empty() => ".".to_owned(),
-        path => text::visible(path.as_os_str().as_bytes()),
+        path => text::visible(path.as_os_str().as_encoded_bytes()),
     }
 }
 

@@ -4,21 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::sys::{Grant, Right};
-
-#[rustfmt::skip]
-const SYSTEM: &[&str] = &[
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store", "/proc",
-    "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm", "/dev/zero", "/dev/random", "/dev/urandom",
-    "/etc/ssl/openssl.cnf",
-];
-
-/// The entries of `/etc` that runtimes need, by the start of their names. The rest may hold secrets.
-#[rustfmt::skip]
-const SYSTEM_SETTINGS: &[&str] = &[
-    "ld.so", "ld-musl", "localtime", "timezone", "locale", "passwd", "nsswitch", "os-release", "alternatives",
-    "java", "python", "pypy", "crypto-policies", "mono",
-];
+use crate::sys::{Grant, Right, paths};
 
 /// A list of grants that steps round hidden paths.
 ///
@@ -36,32 +22,15 @@ impl Access {
     /// for by name, never as part of a folder above them: a workspace may itself sit under `/usr`.
     pub fn system(secrets: &[PathBuf], private: &[PathBuf]) -> Self {
         let mut access = Self { secrets: real_paths(secrets).collect(), ..Self::default() };
-        let is_system = |path: &Path| {
-            SYSTEM.iter().any(|system| {
-                Path::new("/usr").join(&system[1..]) == path || Path::new(system).starts_with(path)
-            })
-        };
-        access.hidden =
-            real_paths(private).filter(|path| !is_system(path)).chain(access.secrets.clone()).collect();
+        access.hidden = real_paths(private)
+            .filter(|path| !paths::holds_system_files(path))
+            .chain(access.secrets.clone())
+            .collect();
         let parents: HashSet<&Path> = access.hidden.iter().filter_map(|path| path.parent()).collect();
         access.above_hidden = parents.into_iter().flat_map(Path::ancestors).map(Path::to_owned).collect();
-        // Where `/lib` is a link into `/usr`, the grant of `/usr` covers it.
-        for path in SYSTEM
-            .iter()
-            .map(Path::new)
-            .filter(|path| !path.read_link().is_ok_and(|target| target.starts_with("usr")))
-        {
-            access.read_around_hidden(path);
-        }
-        for entry in fs::read_dir("/etc").into_iter().flatten().flatten() {
-            if SYSTEM_SETTINGS
-                .iter()
-                .any(|start| entry.file_name().as_encoded_bytes().starts_with(start.as_bytes()))
-            {
-                access.push(&entry.path(), Right::Read);
-            }
-        }
-        access.push(Path::new("/dev/null"), Right::Write);
+        paths::system_files().for_each(|path| access.read_around_hidden(path));
+        paths::system_settings().iter().for_each(|path| access.push(path, Right::Read));
+        access.push(Path::new(paths::NULL_DEVICE), Right::Write);
         access
     }
 

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::Path;
 
+use crate::model::Excerpt;
 use crate::sys;
 
 #[derive(Debug)]
@@ -29,8 +29,7 @@ impl Capture {
 
     /// A file that a program wrote. A link is refused: it could lead to what the program may not read.
     pub fn left_by_program(path: &Path) -> Option<Self> {
-        let file =
-            File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path).ok()?;
+        let file = sys::files::open_without_following(path).ok()?;
         file.metadata().is_ok_and(|metadata| metadata.is_file()).then_some(Self(file))
     }
 
@@ -58,6 +57,11 @@ impl Capture {
         Ok(bytes)
     }
 
+    /// The first lines.
+    pub fn excerpt(&self, max_lines: usize) -> Excerpt {
+        Excerpt::head(&self.head(Excerpt::MAX_BYTES), self.size(), max_lines)
+    }
+
     pub fn head(&self, limit: usize) -> Vec<u8> {
         self.part(0, limit)
     }
@@ -68,6 +72,6 @@ impl Capture {
 
     fn part(&self, offset: u64, limit: usize) -> Vec<u8> {
         let mut bytes = vec![0; self.size().saturating_sub(offset).min(limit as u64) as usize];
-        if self.0.read_exact_at(&mut bytes, offset).is_ok() { bytes } else { Vec::new() }
+        if sys::files::read_exact_at(&self.0, &mut bytes, offset).is_ok() { bytes } else { Vec::new() }
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, lower_extension};
 use crate::model::{MIB, show_bytes};
+use crate::sys;
 
 const MAX_ENTRIES: usize = 50_000;
 
@@ -72,7 +73,7 @@ fn link(path: &Path, target: &Path, root: &Path) -> io::Result<()> {
     // Relative, because the whole folder is moved afterwards.
     let inside = |path: &'_ Path| path.strip_prefix(root).map(Path::to_owned).map_err(io::Error::other);
     let upwards: PathBuf = inside(path)?.iter().skip(1).map(|_| "..").collect();
-    std::os::unix::fs::symlink(Path::new(".").join(upwards).join(inside(target)?), path)
+    sys::files::link_folder(&Path::new(".").join(upwards).join(inside(target)?), path)
 }
 
 /// The name as a relative path, unless it could lead out of its folder.

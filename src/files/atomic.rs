@@ -1,13 +1,13 @@
 //! Writes that happen whole or not at all.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::sys;
 
 /// Contents that wait beside their destination. Dropping this leaves the destination as it was.
 pub struct PendingFile {
@@ -25,7 +25,7 @@ impl PendingFile {
             fs::create_dir_all(dir)?;
             let mut temporary = tempfile::Builder::new()
                 .prefix(".judge-")
-                .permissions(Permissions::from_mode(0o666))
+                .permissions(sys::files::ordinary_permissions())
                 .tempfile_in(dir)?;
             temporary.write_all(contents)?;
             Ok(temporary)

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
 
-use super::{Encoding, decode, read_limited};
+use super::{decode, read_limited};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::model::{Data, MIB, show_bytes};
+use crate::model::{Data, Encoding, MIB, show_bytes};
 
 /// The most test data that is held in memory whole: to validate, shrink, add or decode it.
 pub const MAX_HELD_BYTES: u64 = 256 * MIB;
@@ -23,36 +23,74 @@ pub fn open(data: &Data) -> Result<Box<dyn Reader>> {
     })
 }
 
-/// Like [`open`], but UTF-16 with a BOM, and Korean in CP949, come out as UTF-8.
-pub fn open_decoded(data: &Data) -> Result<Box<dyn Reader>> {
-    let (mut reader, mut chunk) = (open(data)?, Vec::with_capacity(4096));
-    let mut is_whole = true;
-    while (&mut reader).take(CHUNK).read_to_end(&mut chunk)? as u64 == CHUNK && chunk.is_ascii() {
-        is_whole = false;
-        chunk.clear();
-    }
-    let is_whole = is_whole && (chunk.len() as u64) < CHUNK;
-    let is_utf16 = matches!(chunk[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    let is_other = str::from_utf8(&chunk).is_err_and(|error| error.error_len().is_some());
-    if is_utf16 || (is_other && size(data) <= MAX_HELD_BYTES) {
-        let bytes = read(data)?;
-        let (text, encoding) = decode(&bytes);
-        if encoding == Encoding::Utf16 || (encoding == Encoding::Cp949 && is_korean(&bytes, &text)) {
-            return Ok(Box::new(Cursor::new(text.into_owned().into_bytes())));
-        }
-    }
-    if is_whole {
-        return Ok(Box::new(Cursor::new(chunk)));
-    }
-    reader.rewind()?;
-    Ok(reader)
+/// How test data was saved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Saved {
+    /// UTF-8 with LF or CRLF, which is used as it is.
+    Plain,
+    /// In this encoding, or with CR alone for line ends. It was converted.
+    Converted(Encoding),
+    /// In no encoding that is known. Its bytes are used as they are.
+    Unknown,
 }
 
-/// Latin-1 can pass for CP949 too, but only for its rare syllables, whose second byte is a plain letter.
-fn is_korean(bytes: &[u8], text: &str) -> bool {
-    let wide = text.chars().filter(|character| !character.is_ascii()).count();
-    text.contains(|character| ('가'..='힣').contains(&character))
-        && bytes.iter().filter(|byte| !byte.is_ascii()).count() * 2 > wide * 3
+/// Like [`open`], but gives UTF-8 whose lines end in LF or CRLF. `stated` is the `encoding` setting.
+pub fn open_text(data: &Data, stated: Option<Encoding>) -> Result<(Box<dyn Reader>, Saved)> {
+    let mut reader = open(data)?;
+    match scan(&mut reader)? {
+        Scan::Short(bytes) => Ok(converted(bytes, stated)),
+        Scan::Unusual if size(data) <= MAX_HELD_BYTES => Ok(converted(read(data)?, stated)),
+        Scan::Unusual | Scan::Plain => {
+            reader.rewind()?;
+            Ok((reader, Saved::Plain))
+        }
+    }
+}
+
+enum Scan {
+    /// All of the data, which fits one chunk.
+    Short(Vec<u8>),
+    Plain,
+    Unusual,
+}
+
+/// Finds out whether long data can be streamed, so that only the rare other file is held in memory.
+fn scan(reader: &mut dyn Reader) -> io::Result<Scan> {
+    let mut chunk = Vec::with_capacity(4096);
+    if (reader.take(CHUNK).read_to_end(&mut chunk)? as u64) < CHUNK {
+        return Ok(Scan::Short(chunk));
+    }
+    let has_wide_characters = chunk[..2].contains(&0);
+    let (mut has_lf, mut has_cr) = (false, false);
+    while !chunk.is_empty() && !has_wide_characters {
+        has_lf = has_lf || chunk.contains(&b'\n');
+        has_cr = has_cr || (!has_lf && chunk.contains(&b'\r'));
+        if !chunk.is_ascii() {
+            break;
+        }
+        chunk.clear();
+        reader.take(CHUNK).read_to_end(&mut chunk)?;
+    }
+    // The chunk may end in the middle of a character.
+    let is_invalid = str::from_utf8(&chunk).is_err_and(|error| error.error_len().is_some());
+    Ok(if has_wide_characters || is_invalid || (has_cr && !has_lf) { Scan::Unusual } else { Scan::Plain })
+}
+
+fn converted(mut bytes: Vec<u8>, stated: Option<Encoding>) -> (Box<dyn Reader>, Saved) {
+    let decoded = decode(&bytes, stated);
+    let encoding = decoded.encoding;
+    let mut saved = Saved::Plain;
+    if decoded.is_doubtful {
+        saved = Saved::Unknown;
+    } else if encoding != encoding_rs::UTF_8 {
+        (bytes, saved) = (decoded.text.into_owned().into_bytes(), Saved::Converted(encoding));
+    }
+    // Beside an LF, a lone CR is more likely data than a line end.
+    if !bytes.contains(&b'\n') && bytes.contains(&b'\r') {
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        saved = if saved == Saved::Plain { Saved::Converted(encoding) } else { saved };
+    }
+    (Box::new(Cursor::new(bytes)), saved)
 }
 
 pub fn read(data: &Data) -> Result<Vec<u8>> {
@@ -106,19 +144,21 @@ pub fn copy_clean(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The data as a solution reads it: UTF-8, with no BOM and no CRLF.
-pub fn clean(data: &Data) -> Result<Vec<u8>> {
+pub fn clean(data: &Data, stated: Option<Encoding>) -> Result<Vec<u8>> {
+    let (mut text, _) = converted(read(data)?, stated);
     let mut cleaned = Vec::new();
-    copy_clean(&mut open_decoded(&Data::from(read(data)?))?, &mut cleaned)?;
+    copy_clean(&mut text, &mut cleaned)?;
     Ok(cleaned)
 }
 
 /// Undoes what pasting does: BOM, CRLF, no-break spaces, trailing blanks, and a missing final newline.
-pub fn tidy(bytes: &[u8]) -> Vec<u8> {
-    let (text, encoding) = decode(bytes);
-    if encoding == Encoding::Unknown {
+pub fn tidy(bytes: &[u8], stated: Option<Encoding>) -> Vec<u8> {
+    let decoded = decode(bytes, stated);
+    if decoded.is_doubtful {
         return bytes.to_vec();
     }
-    let text = text
+    let text = decoded
+        .text
         .replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace(['\u{a0}', '\u{202f}'], " ")
@@ -135,13 +175,13 @@ mod tests {
     fn crlf_is_cleaned_across_a_chunk_boundary() {
         for length in 65_533..65_539 {
             let line = "x".repeat(length);
-            let cleaned = clean(&Data::from(format!("{line}\r\n\r\r\na\r").into_bytes())).unwrap();
+            let cleaned = clean(&Data::from(format!("{line}\r\n\r\r\na\r").into_bytes()), None).unwrap();
             assert!(cleaned == format!("{line}\n\r\na\r").into_bytes(), "length {length}");
         }
     }
 
     #[test]
     fn tidying_keeps_leading_blanks_and_inner_blank_lines() {
-        assert_eq!(tidy("\u{feff} 1\u{a0}2 \r\n\r\n3\t\n\n".as_bytes()), b" 1 2\n\n3\n");
+        assert_eq!(tidy("\u{feff} 1\u{a0}2 \r\n\r\n3\t\n\n".as_bytes(), None), b" 1 2\n\n3\n");
     }
 }

@@ -3,10 +3,17 @@
 pub mod archive;
 mod atomic;
 mod data;
-mod decode;
 mod listing;
+mod text;
+mod transaction;
 
 pub use atomic::{PendingFile, write_new};
-pub use data::{MAX_HELD_BYTES, Reader, clean, copy_clean, open, open_decoded, read, read_stdin, size, tidy};
-pub use decode::{Encoding, MAX_SETTINGS_BYTES, decode, read_limited, read_text};
+pub use data::{
+    MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, open, open_text, read, read_stdin, size, tidy,
+};
 pub use listing::{children, files_below, is_litter, natural_order, readable_below};
+pub use text::{
+    Decoded, ENCODING_ADVICE, MAX_SETTINGS_BYTES, decode, encoding_name, encoding_named, read_limited,
+    read_text, read_text_in,
+};
+pub use transaction::{Transaction, recover};

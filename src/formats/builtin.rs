@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::cache::{Cache, Entry, Key, no_room};
-use crate::config::TomlFile;
+use crate::config::{Settings, TomlFile};
 use crate::diagnostic::{Result, file_name};
+use crate::model::{Problem, TestFolder};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
@@ -21,11 +22,20 @@ pub fn names() -> impl Iterator<Item = (String, Vec<String>)> {
     })
 }
 
+/// The problem's files last as long as the entry is held.
+pub fn read(id: &str, settings: &Settings, cache: &Cache) -> Result<(Problem, Entry)> {
+    let entry = unpack(id, cache)?;
+    let test_folder =
+        TestFolder::ReadOnly("it is built in; `judge init` writes a copy that you can edit".into());
+    Ok((Problem { test_folder, ..super::native::read(&entry.files().join(id), &settings.languages)? }, entry))
+}
+
 /// Writes the problem to `ID/` in a cache entry, where it reads like any other.
-pub fn unpack(id: &str, cache: &Cache) -> Result<Entry> {
+fn unpack(id: &str, cache: &Cache) -> Result<Entry> {
     let files: Vec<_> = files(&PROBLEMS).into_iter().filter(|(path, _)| path.starts_with(id)).collect();
-    let key =
-        files.iter().fold(Key::new("built-in"), |key, (path, contents)| key.with_path(path).with(contents));
+    let key = files
+        .iter()
+        .fold(Key::new("built-in").about(id), |key, (path, contents)| key.with_path(path).with(contents));
     cache.get_or_make(&key, |root| {
         files.iter().try_for_each(|(path, contents)| {
             let path = root.join(path);

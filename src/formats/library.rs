@@ -10,8 +10,8 @@ use crate::config::{Settings, read_yaml, units};
 use crate::diagnostic::{Result, file_name, file_stem, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children};
 use crate::model::{
-    Allowance, Comparison, Convention, Data, Expectation, Grading, Input, Jury, Layout, Naming, Problem,
-    Solution, Source, StatedLimits, Test, TestStore, Verdict, text,
+    Allowance, Comparison, Convention, Data, Expectation, Grading, Input, JuryProgram, Layout, Naming,
+    Problem, Solution, Source, StatedLimits, Test, TestFolder, Verdict, text,
 };
 
 /// Shared among the problem's generators, each of which counts its seeds from 1.
@@ -40,13 +40,11 @@ struct Metadata {
 
 /// The folder's name; but `koi/2019/2/high/3` and the like, where only the whole path tells problems apart.
 pub fn id(dir: &Path) -> String {
-    let top = dir
-        .ancestors()
-        .find(|above| above.ends_with("testcase"))
-        .filter(|_| !dir.parent().is_some_and(|parent| parent.ends_with("boj")));
+    let is_baekjoon = dir.parent().is_some_and(|parent| parent.ends_with("boj"));
+    let top = dir.ancestors().find(|above| above.ends_with("testcase"));
     match top.and_then(|top| dir.strip_prefix(top).ok()) {
-        Some(path) => path.to_string_lossy().into_owned(),
-        None => file_name(dir),
+        Some(path) if !is_baekjoon => path.to_string_lossy().into_owned(),
+        _ => file_name(dir),
     }
 }
 
@@ -65,7 +63,10 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
         known.map(|path| source(path, metadata.codes.get(&file_name(path)), &include)).collect()
     };
     let jury = |name| {
-        programs(name).into_iter().map(|source| Jury { source, convention: Convention::Testlib }).collect()
+        programs(name)
+            .into_iter()
+            .map(|source| JuryProgram { source, convention: Convention::Testlib })
+            .collect()
     };
     let solutions = |start, verdicts: &[Verdict]| -> Vec<Solution> {
         programs(start)
@@ -100,7 +101,7 @@ is_trimmed: true,
         validators: jury("validator."),
         submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])].concat(),
         secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
-        store: TestStore::folder(own_tests.clone(), Naming::Free),
+        test_folder: TestFolder::folder(own_tests.clone(), Naming::Free),
         warnings: vec!["a library's tests are not the official tests, and small generated inputs prove little about speed".into()],
         id,
         ..Problem::default()

@@ -1,33 +1,30 @@
 //! A folder to a [`Problem`], with one reader for each format. Nothing after this layer knows the format.
 
-mod builtin;
-mod catalog;
-mod directives;
+pub mod builtin;
 mod icpc;
-mod index;
 mod library;
-mod naming;
 mod native;
-mod nearby;
+pub mod nearby;
 mod polygon;
 mod search;
+pub mod zipped;
 
 use std::path::{Path, PathBuf};
 
-pub use builtin::starter_files;
-pub use catalog::Catalog;
-pub use directives::Directives;
-pub use naming::{baekjoon_number, is_site_name, names_baekjoon};
 pub use native::is_tool_name;
-pub use nearby::{Beside, answers_among, first_tests, tests_below};
+pub use search::{is_library_repository, problems_below};
 
-use crate::config::Settings;
-use crate::diagnostic::{Result, file_stem};
+use crate::config::{Settings, TomlFile};
+use crate::diagnostic::{Result, file_name, file_stem, shown};
 use crate::files::{children, natural_order};
 use crate::model::{Problem, Test};
 
+/// Other layers may ask what a format does, but not which it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub struct Format(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
     Native,
     Icpc,
     Polygon,
@@ -35,29 +32,35 @@ pub enum Format {
     Library,
 }
 
+const SETTINGS_FILES: [(&str, Kind); 4] = [
+    ("problem.toml", Kind::Native),
+    ("metadata.yaml", Kind::Library),
+    ("problem.yaml", Kind::Icpc),
+    ("problem.xml", Kind::Polygon),
+];
+
+/// The files in a problem's folder that could hold its settings, whether they exist or not.
+pub fn settings_files(dir: &Path) -> impl Iterator<Item = PathBuf> {
+    SETTINGS_FILES.into_iter().map(|(name, _)| name).chain([".timelimit"]).map(|name| dir.join(name))
+}
+
 impl Format {
     /// By a file that only a problem has.
     pub fn declared_in(dir: &Path) -> Option<Self> {
-        let has = |name: &str| dir.join(name).symlink_metadata().is_ok();
-        [
-            ("problem.toml", Self::Native),
-            ("metadata.yaml", Self::Library),
-            ("problem.yaml", Self::Icpc),
-            ("problem.xml", Self::Polygon),
-        ]
-        .into_iter()
-        .find(|(name, _)| has(name))
-        .map(|(_, format)| format)
+        SETTINGS_FILES
+            .into_iter()
+            .find(|(name, _)| dir.join(name).symlink_metadata().is_ok())
+            .map(|(_, kind)| Self(kind))
     }
 
     /// Looks only at names, and opens no file.
     pub fn of(dir: &Path) -> Option<Self> {
         Self::declared_in(dir).or_else(|| {
             if dir.join("data/secret").is_dir() {
-                return Some(Self::Icpc);
+                return Some(Self(Kind::Icpc));
             }
             (dir.join("tests").is_dir() || dir.join("statement.md").is_file() || Self::has_own_programs(dir))
-                .then_some(Self::Native)
+                .then_some(Self(Kind::Native))
         })
     }
 
@@ -71,12 +74,41 @@ impl Format {
         children(dir).iter().any(is_own)
     }
 
-    fn read(self, dir: &Path, settings: &Settings) -> Result<Problem> {
-        match self {
-            Self::Native => native::read(dir, &settings.languages),
-            Self::Icpc => icpc::read(dir, &settings.languages),
-            Self::Polygon => polygon::read(dir, &settings.languages),
-            Self::Library => library::read(dir, settings),
+    /// It says itself which of its files are solutions, and what each is expected to get.
+    pub fn is_package(self) -> bool {
+        matches!(self.0, Kind::Icpc | Kind::Polygon)
+    }
+
+    /// It is one of thousands that someone else keeps, and is only read.
+    pub fn is_library(self) -> bool {
+        self.0 == Kind::Library
+    }
+
+    /// The user's solutions, and their own tests, may lie in its folder.
+    pub fn is_open_folder(self) -> bool {
+        self.0 == Kind::Native
+    }
+
+    pub fn id(self, dir: &Path) -> String {
+        if self.is_library() { library::id(dir) } else { file_name(dir) }
+    }
+
+    pub fn aliases(self, dir: &Path) -> Vec<String> {
+        match self.0 {
+            Kind::Native => TomlFile::read(&dir.join("problem.toml"))
+                .map(|file| native::aliases(&file))
+                .unwrap_or_default(),
+            Kind::Icpc | Kind::Polygon | Kind::Library => Vec::new(),
+        }
+    }
+
+    pub fn read(self, dir: &Path, settings: &Settings) -> Result<Problem> {
+        log::debug!("reading {} as a problem of the kind {:?}", shown(dir), self.0);
+        match self.0 {
+            Kind::Native => native::read(dir, &settings.languages),
+            Kind::Icpc => icpc::read(dir, &settings.languages),
+            Kind::Polygon => polygon::read(dir, &settings.languages),
+            Kind::Library => library::read(dir, settings),
         }
     }
 }

@@ -8,8 +8,8 @@ use crate::config::{Languages, units};
 use crate::diagnostic::{Diagnostic, Result, file_name, shown};
 use crate::files::{MAX_SETTINGS_BYTES, archive::inner_path, read_text};
 use crate::model::{
-    Aggregation, Convention, Data, Expectation, Grading, Group, Jury, MIB, Member, NamedFiles, Problem,
-    Scoring, Solution, Source, StatedLimits, Test, TestStore, Verdict, text,
+    Aggregation, Convention, Data, Expectation, Grading, Group, JuryProgram, MIB, Member, NamedFiles,
+    Problem, Scoring, Solution, Source, StatedLimits, Test, TestFolder, Verdict, text,
 };
 
 const MAX_TESTS: usize = 50_000;
@@ -41,9 +41,9 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
             .flat_map(|assets| assets.descendants())
             .filter(move |node| node.has_tag_name(name))
     };
-    let jury = |name| -> Result<Vec<Jury>> {
+    let jury = |name| -> Result<Vec<JuryProgram>> {
         assets(name)
-            .map(|node| Ok(Jury { source: package.source(node)?, convention: Convention::Testlib }))
+            .map(|node| Ok(JuryProgram { source: package.source(node)?, convention: Convention::Testlib }))
             .collect()
     };
     let file_setting = |name| {
@@ -79,7 +79,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         files: NamedFiles { input: file_setting("input-file")?, output: file_setting("output-file")? },
         raw_inputs: true,
         validators: jury("validator")?,
-        store: TestStore::ReadOnly(
+        test_folder: TestFolder::ReadOnly(
             "a Polygon package is only read; add the test in Polygon and export it again".into(),
         ),
         ..Problem::default()
@@ -104,14 +104,14 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     problem.scoring = package.scoring(testset, &mut problem.tests)?;
     for node in assets("solution") {
         let (source, tag) = (package.source(node)?, node.attribute("tag").unwrap_or(""));
-        match expected(tag).filter(|_| languages.of_file(&source.path).is_some()) {
-            Some(verdicts) => {
+        match expected(tag) {
+            Some(verdicts) if languages.of_file(&source.path).is_some() => {
                 if tag == "main" {
                     problem.reference = Some(source.clone());
                 }
                 problem.submissions.push(Solution { source, expectation: Expectation::of(verdicts) });
             }
-            None => problem.not_checked.push(format!(
+            _ => problem.not_checked.push(format!(
                 "{} was not run: its language, or its tag `{}`, is not supported",
                 shown(&source.path),
                 text::visible(tag)

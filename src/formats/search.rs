@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::Format;
-use super::naming::is_number;
+use super::{Format, Kind};
 use crate::files::is_litter;
+use crate::model::text::is_number;
 
 const MAX_DEPTH: usize = 16;
 
@@ -23,12 +23,15 @@ pub fn problems_below(root: &Path) -> Vec<(PathBuf, Format)> {
 }
 
 fn descend(dir: &Path, depth: usize, followed: &mut HashSet<PathBuf>, found: &mut Vec<(PathBuf, Format)>) {
+    if depth >= MAX_DEPTH {
+        return;
+    }
     if is_library_repository(dir) {
         return descend(&dir.join("testcase"), depth + 1, followed, found);
     }
     // In the library's `boj`, every numbered folder is a problem, which saves a look at each of thousands.
     let is_library = dir.ends_with("testcase/boj");
-    for entry in dir.read_dir().into_iter().flatten().flatten().filter(|_| depth < MAX_DEPTH) {
+    for entry in dir.read_dir().into_iter().flatten().flatten() {
         let (name, path) = (entry.file_name(), entry.path());
         let is_folder = entry.file_type().is_ok_and(|kind| {
             let is_new = |real: PathBuf| {
@@ -42,17 +45,17 @@ fn descend(dir: &Path, depth: usize, followed: &mut HashSet<PathBuf>, found: &mu
             continue;
         }
         let format = if is_library && name.to_str().is_some_and(is_number) {
-            Some(Format::Library)
+            Some(Format(Kind::Library))
         } else {
             Format::of(&path)
         };
-        match format.filter(|format| *format != Format::Native || !is_library_repository(&path)) {
+        match format.filter(|format| !format.is_open_folder() || !is_library_repository(&path)) {
             Some(format) => found.push((path, format)),
             None => descend(&path, depth + 1, followed, found),
         }
     }
 }
 
-fn is_library_repository(dir: &Path) -> bool {
+pub fn is_library_repository(dir: &Path) -> bool {
     dir.join("testcase/boj").is_dir()
 }

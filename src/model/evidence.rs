@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Location, text};
+use super::text;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,11 +20,6 @@ pub struct Evidence {
     /// The last exchanges with the interactor: `>` from the solution, `<` to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Excerpt>,
-    /// What this test alone says about the cause; the first failure's become the solution's notes.
-    #[serde(skip)]
-    pub hints: Vec<String>,
-    #[serde(skip)]
-    pub location: Option<Location>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,8 +14,9 @@ pub struct Expectation {
     pub runs_every_test: bool,
     /// The score must be below the best possible.
     pub partial: bool,
-    /// It is enough that the groups accept it, which they may do despite a failing test.
-    pub by_groups: bool,
+    /// It is enough that the groups accept it, which they may do despite a failing test. The text names the
+    /// setting that lets them.
+    pub by_groups: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,7 +51,7 @@ impl Expectation {
             rules: Vec::new(),
             runs_every_test: false,
             partial: false,
-            by_groups: false,
+            by_groups: None,
         }
     }
 

@@ -54,6 +54,14 @@ pub struct Allowance {
 
 impl Allowance {
     pub const NONE: Self = Self { time_factor: 1.0, time_bonus: Duration::ZERO, memory_factor: 1 };
+
+    pub fn time(&self, limit: Duration) -> Duration {
+        limit.mul_f64(self.time_factor) + self.time_bonus
+    }
+
+    pub fn memory(&self, limit: u64) -> u64 {
+        limit * self.memory_factor
+    }
 }
 
 pub fn show_duration(duration: Duration) -> String {

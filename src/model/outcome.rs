@@ -8,7 +8,25 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exit(i32),
-    Signal(i32),
+    /// The system's number for it, and what that means.
+    Signal(i32, Signal),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Signal {
+    Segv,
+    Bus,
+    Abrt,
+    Fpe,
+    Ill,
+    Trap,
+    Kill,
+    Term,
+    Pipe,
+    Alrm,
+    /// A file grew past its limit.
+    Xfsz,
+    Other,
 }
 
 /// The limit that a run went past.
@@ -42,6 +60,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn was_killed_by(&self, signal: Signal) -> bool {
+        matches!(self.ending, Ending::Signal(_, own) if own == signal)
+    }
+
     /// The exit code of a program that ended by itself within its limits.
     pub fn exit_code(&self) -> Option<i32> {
         match (self.stop, self.ending) {
@@ -56,8 +78,8 @@ impl fmt::Display for Outcome {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match (self.stop, self.ending) {
             (None, Ending::Exit(code)) => return write!(formatter, "ended with exit code {code}"),
-            (None, Ending::Signal(signal)) => {
-                return write!(formatter, "was killed by signal {signal}{}", signal_meaning(signal));
+            (None, Ending::Signal(number, signal)) => {
+                return write!(formatter, "was killed by signal {number}{}", signal_meaning(signal));
             }
             (Some(Stop::Cpu), _) => "ran out of time",
             (Some(Stop::Idle), _) => "waited until it ran out of time",
@@ -73,18 +95,18 @@ impl fmt::Display for Outcome {
     }
 }
 
-fn signal_meaning(signal: i32) -> &'static str {
+fn signal_meaning(signal: Signal) -> &'static str {
     match signal {
-        libc::SIGSEGV => " (SIGSEGV, a bad memory access)",
-        libc::SIGBUS => " (SIGBUS, a bad memory access)",
-        libc::SIGABRT => " (SIGABRT, an abort or a failed assertion)",
-        libc::SIGFPE => " (SIGFPE, often a division by zero)",
-        libc::SIGILL => " (SIGILL, an illegal instruction)",
-        libc::SIGTRAP => " (SIGTRAP)",
-        libc::SIGKILL => " (SIGKILL)",
-        libc::SIGTERM => " (SIGTERM)",
-        libc::SIGPIPE => " (SIGPIPE)",
-        libc::SIGALRM => " (SIGALRM)",
-        _ => "",
+        Signal::Segv => " (SIGSEGV, a bad memory access)",
+        Signal::Bus => " (SIGBUS, a bad memory access)",
+        Signal::Abrt => " (SIGABRT, an abort or a failed assertion)",
+        Signal::Fpe => " (SIGFPE, often a division by zero)",
+        Signal::Ill => " (SIGILL, an illegal instruction)",
+        Signal::Trap => " (SIGTRAP)",
+        Signal::Kill => " (SIGKILL)",
+        Signal::Term => " (SIGTERM)",
+        Signal::Pipe => " (SIGPIPE)",
+        Signal::Alrm => " (SIGALRM)",
+        Signal::Xfsz | Signal::Other => "",
     }
 }

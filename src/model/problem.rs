@@ -5,9 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Allowance, Expectation, Scoring, StatedLimits};
+use super::{
+    Allowance, BuildRules, Comparison, Encoding, JuryProgram, Scoring, Solution, Source, StatedLimits,
+    TestFolder,
+};
 
-#[derive(Clone, Debug, Default)]
+/// What a reader found on disk. It is shared and never changed, which is why it cannot be cloned.
+#[derive(Debug, Default)]
 pub struct Problem {
     pub id: String,
     pub title: Option<String>,
@@ -27,14 +31,17 @@ pub struct Problem {
     pub files: NamedFiles,
     /// Inputs reach the solution byte for byte, with no cleaning of BOM or CRLF.
     pub raw_inputs: bool,
+    /// Of test data that is not UTF-8.
+    pub encoding: Option<Encoding>,
     pub reference: Option<Source>,
     pub generators: Vec<Source>,
-    pub validators: Vec<Jury>,
+    pub validators: Vec<JuryProgram>,
     pub spec: Option<PathBuf>,
     /// Example solutions that come with the problem.
     pub submissions: Vec<Solution>,
-    pub terms: Terms,
-    pub store: TestStore,
+    pub build_rules: BuildRules,
+    /// Where new tests go.
+    pub test_folder: TestFolder,
     /// Files and folders of test data, which no compiler or solution may read.
     pub secrets: Vec<PathBuf>,
     /// Said whenever the problem is used.
@@ -43,15 +50,25 @@ pub struct Problem {
     pub not_checked: Vec<String>,
 }
 
+pub type ProblemKey = (PathBuf, String);
+
 impl Problem {
+    /// Tells problems apart. One folder can hold several, each with the tests named after one solution.
+    pub fn key(&self) -> ProblemKey {
+        (self.dir.clone(), self.id.clone())
+    }
+
+    /// It states no time limit, and its example solutions are to be timed for one.
+    pub fn derives_time_limit(&self) -> bool {
+        self.time_rule.is_some() && self.limits.time.is_none()
+    }
+
     /// A new test with no data yet. It has the arguments and the comparison of the last test in the same
     /// folder, or else of the very last.
     pub fn new_test(&self, name: &str) -> Test {
-        let folder = Some(folder_of(name)).filter(|folder| !folder.is_empty());
-        let neighbour =
-            folder.and_then(|folder| self.tests.iter().rfind(|test| folder_of(&test.name) == folder));
-        let model = neighbour.or(self.tests.last()).cloned().unwrap_or_default();
-        Test { name: name.into(), input: Input::default(), answer: None, files: None, ..model }
+        let folder = folder_of(name);
+        let neighbour = self.tests.iter().rfind(|test| !folder.is_empty() && folder_of(&test.name) == folder);
+        neighbour.or(self.tests.last()).unwrap_or(&Test::default()).without_data(name)
     }
 
     pub fn accepted_submissions(&self) -> impl Iterator<Item = &Solution> {
@@ -70,13 +87,6 @@ impl Problem {
         has_groups && !test.starts_with("sample") && self.group_of(test).is_none()
     }
 
-    /// Takes the other's tests, and its place for new ones, for its own.
-    pub fn take_tests(&mut self, other: Self) {
-        (self.tests, self.store) = (other.tests, other.store);
-        self.secrets.extend(other.secrets);
-        self.warnings.extend(other.warnings);
-    }
-
     /// An interactor, or a validator that makes further passes, judges without an answer.
     pub fn needs_answers(&self) -> bool {
         self.grading.interactor.is_none() && self.grading.passes.is_none()
@@ -88,7 +98,7 @@ impl Problem {
     }
 
     /// The problem's own programs that take part in judging a test.
-    pub fn jury(&self) -> impl Iterator<Item = &Jury> {
+    pub fn jury(&self) -> impl Iterator<Item = &JuryProgram> {
         self.grading.checkers.iter().chain(&self.grading.interactor)
     }
 }
@@ -118,6 +128,11 @@ impl Test {
         Self { name: name.into(), input: Input::Stored(input), answer, ..Self::default() }
     }
 
+    /// Another test with the same arguments and comparison.
+    pub fn without_data(&self, name: &str) -> Self {
+        Self { name: name.into(), input: Input::default(), answer: None, files: None, ..self.clone() }
+    }
+
     pub fn is_sample(&self) -> bool {
         self.name.starts_with("sample")
     }
@@ -130,7 +145,7 @@ impl Test {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     Stored(Data),
     Generated { generator: Box<Source>, args: Vec<String> },
@@ -143,7 +158,7 @@ impl Default for Input {
 }
 
 /// Test data, which stays on disk until it is needed unless it never had a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Data {
     File(PathBuf),
     Bytes(Arc<[u8]>),
@@ -168,120 +183,13 @@ impl From<Vec<u8>> for Data {
 pub struct Grading {
     pub comparison: Comparison,
     /// When there are any, all must accept, and `comparison` is not used.
-    pub checkers: Vec<Jury>,
-    pub interactor: Option<Jury>,
+    pub checkers: Vec<JuryProgram>,
+    pub interactor: Option<JuryProgram>,
     /// The most passes of a multi-pass problem.
     pub passes: Option<u32>,
     pub jury_limits: StatedLimits,
     /// Checkers get the output and the answer with no blanks at line ends and no final line break.
     pub is_trimmed: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub layout: Layout,
-    pub ignore_case: bool,
-    pub absolute_tolerance: Option<f64>,
-    pub relative_tolerance: Option<f64>,
-    /// A BOM is ordinary text, and UTF-16 is not decoded.
-    pub raw: bool,
-}
-
-/// What flags allow on top of a problem's own comparison.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Leniency {
-    pub tolerance: Option<f64>,
-    pub ignore_case: bool,
-    pub ignore_spacing: bool,
-}
-
-impl Comparison {
-    pub fn with(self, leniency: Leniency) -> Self {
-        Self {
-            layout: if leniency.ignore_spacing { Layout::Tokens } else { self.layout },
-            ignore_case: self.ignore_case || leniency.ignore_case,
-            absolute_tolerance: leniency.tolerance.or(self.absolute_tolerance),
-            relative_tolerance: leniency.tolerance.or(self.relative_tolerance),
-            raw: self.raw,
-        }
-    }
-}
-
-/// How much of the white space between tokens must match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
-    #[default]
-    Lines,
-    /// Like `Lines`, but a line break may stand for a space.
-    Flowing,
-    Tokens,
-    Exact,
-}
-
-/// A checker, interactor or validator.
-#[derive(Clone, Debug)]
-pub struct Jury {
-    pub source: Source,
-    pub convention: Convention,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Convention {
-    #[default]
-    Testlib,
-    Kattis,
-}
-
-/// What a package lays down for the build of every solution.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Terms {
-    /// Folders, by language or `default`, whose files are laid over the solution.
-    pub overlays: BTreeMap<String, PathBuf>,
-    /// Values for `{{name}}` in those files.
-    pub constants: BTreeMap<String, String>,
-    /// `None` allows all.
-    pub languages: Option<Vec<String>>,
-    pub max_code_bytes: Option<u64>,
-    pub compiler_limits: StatedLimits,
-}
-
-/// A program to build: one file, or a folder of them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Source {
-    pub path: PathBuf,
-    /// Overrides the language that the extension implies.
-    pub language: Option<String>,
-    /// Overrides the language's standard or edition.
-    pub standard: Option<String>,
-    /// The file or class to start, when there are several.
-    pub entry: Option<String>,
-    /// Searched for headers after the program's own folder.
-    pub include: Vec<PathBuf>,
-    /// Values for `{{name}}` in its text.
-    pub constants: BTreeMap<String, String>,
-    pub terms: Terms,
-    /// A ready-made command, which needs no build.
-    pub command: Option<Vec<String>>,
-    /// It is one of the problem's own tools, so it may be built by `build` and `run` scripts.
-    pub is_tool: bool,
-    /// It is a package's example solution, which nobody is about to submit.
-    pub is_example: bool,
-}
-
-impl Source {
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), ..Self::default() }
-    }
-
-    pub fn tool(path: impl Into<PathBuf>) -> Self {
-        Self { is_tool: true, ..Self::new(path) }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Solution {
-    pub source: Source,
-    pub expectation: Expectation,
 }
 
 /// Files that stand in for stdin and stdout.
@@ -299,35 +207,6 @@ pub struct TimeRule {
     pub too_slow_factor: f64,
     /// The limit is a multiple of this.
     pub resolution: Duration,
-}
-
-/// Where new tests are written.
-#[derive(Clone, Debug)]
-pub enum TestStore {
-    /// Paths below `dir`, in which `{}` stands for the test's name.
-    Files { dir: PathBuf, input: String, answer: String, naming: Naming },
-    /// Nowhere; the text says what to do about it.
-    ReadOnly(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Naming {
-    Free,
-    Numbered,
-    /// Every name starts with one of these folders, by default the first.
-    Within(&'static [&'static str]),
-}
-
-impl TestStore {
-    pub fn folder(dir: PathBuf, naming: Naming) -> Self {
-        Self::Files { dir, input: "{}.in".into(), answer: "{}.ans".into(), naming }
-    }
-}
-
-impl Default for TestStore {
-    fn default() -> Self {
-        Self::ReadOnly("make a problem folder with `judge new NAME`, and add the test there".into())
-    }
 }
 
 impl NamedFiles {

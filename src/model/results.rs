@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Verdict};
+use super::{Evidence, Note, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -60,8 +60,8 @@ pub struct SolutionResult {
     pub score: Option<f64>,
     #[serde(default)]
     pub max_score: Option<f64>,
-    #[serde(default)]
-    pub notes: Vec<String>,
+    #[serde(flatten, with = "super::note")]
+    pub notes: Vec<Note>,
     /// The compiler's message, or the fault that kept every test from running.
     #[serde(default)]
     pub message: Option<String>,

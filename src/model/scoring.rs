@@ -1,5 +1,7 @@
 //! Groups of tests with points.
 
+use std::collections::HashMap;
+
 #[derive(Clone, Debug, Default)]
 pub struct Scoring {
     /// A tree whose root is the first; a group comes before its subgroups, and after its prerequisites.
@@ -10,6 +12,21 @@ pub struct Scoring {
     pub folders: Vec<String>,
     /// Validators get `--group FOLDER`.
     pub tells_validators: bool,
+}
+
+impl Scoring {
+    /// For the name of each test, the place in `groups` of the group that it is a member of.
+    pub fn groups_by_test(&self) -> HashMap<String, usize> {
+        let mut by_test = HashMap::new();
+        for (index, group) in self.groups.iter().enumerate() {
+            for member in &group.members {
+                if let Member::Test(name) = member {
+                    by_test.insert(name.clone(), index);
+                }
+            }
+        }
+        by_test
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -69,6 +69,10 @@ pub fn with_constants(text: String, constants: &BTreeMap<String, String>) -> Str
     constants.iter().fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
 }
 
+pub fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// `1 test`, `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -92,4 +96,9 @@ pub fn shell_word(word: &str) -> String {
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+/// A command that a shell reads back as these words.
+pub fn command_line(words: &[String]) -> String {
+    words.iter().map(|word| shell_word(&visible(word))).collect::<Vec<_>>().join(" ")
 }

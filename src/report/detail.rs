@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Paint;
 use crate::model::{
-    Diff, DiffRow, Evidence, Excerpt, Side, SolutionResult, TestResult, Verdict, show_bytes, text,
+    Diff, DiffRow, Evidence, Excerpt, Note, Side, SolutionResult, TestResult, Verdict, show_bytes, text,
 };
 
 /// The test's name and message, then its evidence.
@@ -78,7 +78,9 @@ pub fn diff_text(diff: &Diff, legend: &str, paint: Paint) -> String {
             .map(|segment| paint.with(if segment.differs { style.invert() } else { style }, &segment.text));
         let gutter = paint.with(style, format_args!("{sign} {:>digits$} |", row.line));
         let _ = writeln!(out, "    {gutter} {}", segments.collect::<String>());
-        if let Some(carets) = carets(row).filter(|_| !paint.is_coloured) {
+        if !paint.is_coloured
+            && let Some(carets) = carets(row)
+        {
             let _ = writeln!(out, "      {:digits$} | {carets}", "");
         }
     }
@@ -104,8 +106,8 @@ fn carets(row: &DiffRow) -> Option<String> {
     (row.side == Side::Actual && is_mixed).then(|| marks.collect::<String>().trim_end().to_owned())
 }
 
-pub fn notes_text(notes: &[String], paint: Paint) -> String {
-    notes.iter().map(|note| format!("  {} {note}\n", paint.with(Paint::NOTICE, "note:"))).collect()
+pub fn notes_text(notes: &[Note], paint: Paint) -> String {
+    notes.iter().map(|note| format!("  {} {}\n", paint.with(Paint::NOTICE, "note:"), note.text)).collect()
 }
 
 /// The compiler's message or the first few failures, the notes, and the names of the other failures.

@@ -1,13 +1,38 @@
-//! GitHub Actions: annotations, and keeping other text from acting as a workflow command.
+//! GitHub Actions: annotations, the step summary, and keeping other text from acting as a workflow command.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
 
 use super::detail::solution_text;
-use super::{Paint, verdict_phrase};
+use super::{Paint, markdown, verdict_phrase};
+use crate::diagnostic::absolute;
 use crate::model::{Run, text};
 
 /// GitHub's documented limits for one step.
 pub const MAX_SUMMARY_BYTES: usize = 1 << 20;
 const MAX_ERRORS: usize = 10;
 const MAX_MESSAGE: usize = 3000;
+
+/// See [`Run::folder`].
+pub fn folder_in_checkout() -> String {
+    let below = || {
+        let checkout = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+        Some(absolute(Path::new(".")).strip_prefix(checkout).ok()?.join("").to_string_lossy().into_owned())
+    };
+    below().unwrap_or_default()
+}
+
+/// Adds as much of the Markdown report as the summary has room for.
+pub fn append_step_summary(run: &Run) -> io::Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let mut file = File::options().append(true).create(true).open(&path)?;
+    let room = MAX_SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize + 1);
+    let summary = markdown::render(run, room);
+    if summary.len() <= room { writeln!(file, "{summary}") } else { Ok(()) }
+}
 
 pub fn annotations(run: &Run) -> String {
     let failures = run.solutions.iter().filter(|solution| !solution.passed).map(|solution| {

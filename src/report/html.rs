@@ -129,7 +129,7 @@ fn write_solution(page: &mut String, solution: &SolutionResult) {
     let (time, memory) = (show_millis(solution.time_limit_ms), show_kibibytes(solution.memory_limit_kib));
     let _ = write!(page, "<p>{}, with limits of {time} and {memory}</p>", escape(&solution.language));
     for note in &solution.notes {
-        let _ = write!(page, "<p class=note>{}</p>", escape(note));
+        let _ = write!(page, "<p class=note>{}</p>", escape(&note.text));
     }
     if let Some(message) = &solution.message {
         let _ = write!(page, "<pre>{}</pre>", escape(message));

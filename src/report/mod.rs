@@ -1,15 +1,20 @@
-//! The result model as a terminal report, JSON, JUnit, Markdown, GitHub annotations or HTML.
+//! Results as text: for a terminal, and as JSON, JUnit, Markdown, GitHub annotations or HTML.
 
+pub mod added;
+pub mod check;
+pub mod destination;
 mod detail;
+pub mod doctor;
 pub mod github;
-pub mod html;
+mod html;
 pub mod json;
-pub mod junit;
-pub mod markdown;
+mod junit;
+mod markdown;
 mod paint;
+pub mod problems;
+pub mod stress;
 pub mod terminal;
 
-pub use detail::diff_text;
 pub use paint::{Paint, fit, padded};
 
 use crate::model::{KIB, Run, SolutionResult, Verdict, show_bytes, show_millis, text};
@@ -83,7 +88,7 @@ fn headline(solution: &SolutionResult) -> String {
         (None, Some(message)) => {
             message.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or(message).to_owned()
         }
-        (None, None) => solution.notes.join("; "),
+        (None, None) => solution.notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("; "),
     };
     format!("{} - {}", verdict_phrase(solution), text::clip(reason.lines().next().unwrap_or(""), 200))
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use super::detail::solution_text;
-pub use super::detail::{notes_text, test_text};
 use super::{
     Paint, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase,
 };
@@ -52,6 +51,15 @@ impl Terminal {
             path_width: path_width.min(MAX_COLUMN),
             problem_width: problem_width.min(MAX_COLUMN),
         }
+    }
+
+    pub fn for_run(paint: Paint, verbosity: Verbosity, width: Option<usize>, run: &Run) -> Self {
+        Self::new(
+            paint,
+            verbosity,
+            width,
+            run.solutions.iter().map(|solution| (solution.path.as_str(), solution.problem.as_str())),
+        )
     }
 
     /// An expected failure shows its details only when `is_named`, on the command line.
@@ -149,10 +157,10 @@ impl Terminal {
             .sum();
         let style = if run.exit() == Exit::Success { Paint::GOOD } else { Paint::BAD };
         // Piped output leaves the time out, so that two runs can be compared.
-        let time = elapsed
-            .filter(|_| self.width.is_some())
-            .map(|elapsed| format!(" in {}", show_duration(elapsed)))
-            .unwrap_or_default();
+        let time = match (elapsed, self.width) {
+            (Some(elapsed), Some(_)) => format!(" in {}", show_duration(elapsed)),
+            _ => String::new(),
+        };
         format!(
             "{}  {}\n",
             self.paint.with(style.bold(), totals(run)),

@@ -2,43 +2,44 @@
 
 use std::collections::BTreeMap;
 
+use encoding_rs::UTF_8;
+
 use crate::config::Syntax;
-use crate::files::{Encoding, decode};
+use crate::files::{Decoded, ENCODING_ADVICE, decode, encoding_name, encoding_named};
 use crate::model::text::with_constants;
+use crate::model::{Cause, Encoding, Note};
 
 pub struct Adapted {
-    pub text: String,
+    pub bytes: Vec<u8>,
     /// A compiler can take the original file as it is.
     pub is_original_usable: bool,
-    /// What a contest site might object to, as the rest of a sentence about the file.
-    pub remarks: Vec<&'static str>,
+    /// Each text is the rest of a sentence about the file.
+    pub notes: Vec<Note>,
 }
 
-pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>) -> Adapted {
-    let (mut decoded, encoding) = decode(bytes);
-    let is_guess = matches!(encoding, Encoding::Cp949 | Encoding::Unknown) && syntax == Syntax::Python;
-    if let Some(declared) = is_guess
-        .then(|| declared_encoding(&decoded))
-        .flatten()
-        .filter(|declared| *declared != encoding_rs::UTF_8)
-    {
-        decoded = declared.decode(bytes).0;
+/// `stated` is the `encoding` setting.
+pub fn adapt(
+    bytes: &[u8],
+    syntax: Syntax,
+    stated: Option<Encoding>,
+    constants: &BTreeMap<String, String>,
+) -> Adapted {
+    let declared = if syntax == Syntax::Python { declared_encoding(bytes) } else { None };
+    let stated = declared.or(stated);
+    let decoded = decode(bytes, stated);
+    // A C string is its bytes, so converting one that has a byte for each letter would change its length.
+    if syntax == Syntax::C && (decoded.is_doubtful || decoded.encoding.is_single_byte()) {
+        let text = format!(
+            "is not UTF-8 and was built from its bytes as they are; if it is in a multi-byte encoding, {ENCODING_ADVICE}"
+        );
+        let notes = if decoded.is_doubtful { vec![Note::new(Cause::Encoding, text)] } else { Vec::new() };
+        return Adapted { bytes: bytes.to_vec(), is_original_usable: true, notes };
     }
-    let mut remarks = Vec::from_iter(match encoding {
-        Encoding::Utf8 | Encoding::Utf8WithBom => None,
-        Encoding::Utf16 => {
-            Some("is saved as UTF-16 and was built from a UTF-8 copy; save it as UTF-8 before you submit it")
-        }
-        Encoding::Cp949 => {
-            Some("is saved as CP949 and was built from a UTF-8 copy; save it as UTF-8 before you submit it")
-        }
-        Encoding::Unknown => Some(
-            "is not valid UTF-8 and was built from a repaired copy; save it as UTF-8 before you submit it",
-        ),
-    });
-    let plain = decoded.replace("\r\n", "\n");
+    let mut notes = Vec::from_iter(encoding_note(&decoded));
+    let is_converted = decoded.text.as_bytes() != bytes;
+    let plain = decoded.text.replace("\r\n", "\n");
     let mut text = if plain.contains('\n') { plain.clone() } else { plain.replace('\r', "\n") };
-    if syntax == Syntax::Python && encoding != Encoding::Utf8 {
+    if syntax == Syntax::Python && is_converted {
         text = without_coding_line(&text);
     }
     if text.contains(is_odd_space) {
@@ -46,17 +47,31 @@ pub fn adapt(bytes: &[u8], syntax: Syntax, constants: &BTreeMap<String, String>)
             .map(|(line, is_in_string)| if is_in_string { line.to_owned() } else { plain_spaces(line) })
             .collect();
         if respaced != text {
-            remarks.push(
-                "has no-break spaces, which were read as plain ones; replace them before you submit it",
-            );
+            let advice =
+                "has no-break spaces, which were read as plain ones; replace them before you submit it";
+            notes.push(Note::new(Cause::SiteRule, advice));
             text = respaced;
         }
     }
     text = with_constants(text, constants);
     // The compilers that have a syntax here all accept CRLF and a BOM.
     let is_as_saved =
-        text.as_bytes() == bytes || (syntax != Syntax::None && text == plain && remarks.is_empty());
-    Adapted { text, is_original_usable: is_as_saved, remarks }
+        text.as_bytes() == bytes || (syntax != Syntax::None && text == plain && notes.is_empty());
+    Adapted { bytes: text.into_bytes(), is_original_usable: is_as_saved, notes }
+}
+
+fn encoding_note(decoded: &Decoded<'_>) -> Option<Note> {
+    if decoded.encoding == UTF_8 && !decoded.is_doubtful {
+        return None;
+    }
+    let mut text = format!(
+        "was read as {} and built from a UTF-8 copy; save it as UTF-8 before you submit it",
+        encoding_name(decoded.encoding)
+    );
+    if decoded.is_doubtful || decoded.is_assumed {
+        text += &format!(". If it is in another encoding, {ENCODING_ADVICE}");
+    }
+    Some(Note::new(Cause::Encoding, text))
 }
 
 /// Each line, and whether it starts inside a triple-quoted string.
@@ -65,7 +80,8 @@ pub fn lines_with_long_strings(text: &str) -> impl Iterator<Item = (&str, bool)>
         let starts_inside = open.is_some();
         let is_unbalanced = |quotes: &&str| line.matches(quotes).count() % 2 == 1;
         *open = match *open {
-            Some(quotes) => Some(quotes).filter(|quotes| !is_unbalanced(quotes)),
+            Some(quotes) if is_unbalanced(&quotes) => None,
+            Some(quotes) => Some(quotes),
             None if line.trim_start().starts_with(['#', '/']) => None,
             None => ["\"\"\"", "'''"]
                 .into_iter()
@@ -113,12 +129,12 @@ fn without_coding_line(text: &str) -> String {
         .collect()
 }
 
-fn declared_encoding(text: &str) -> Option<&'static encoding_rs::Encoding> {
-    let label = text
-        .lines()
-        .take(2)
-        .find_map(|line| line.split_once("coding")?.1.strip_prefix([':', '='])?.split_whitespace().next())?;
-    [label.to_owned(), label.replace('-', "")]
-        .iter()
-        .find_map(|label| encoding_rs::Encoding::for_label(label.as_bytes()))
+/// What a Python file says of itself. Editors leave `utf-8` there however they save it, so that says nothing.
+fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let name = bytes.split(|byte| *byte == b'\n').take(2).find_map(|line| {
+        let line = String::from_utf8_lossy(line);
+        let value = line.split_once("coding")?.1.strip_prefix([':', '='])?;
+        Some(value.split_whitespace().next()?.to_owned())
+    })?;
+    encoding_named(&name).filter(|declared| *declared != UTF_8)
 }

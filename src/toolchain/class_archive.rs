@@ -32,7 +32,7 @@ fn jvm_option(name: &str, path: PathBuf) -> OsString {
     [format!("-J-XX:{name}=").into(), path.into_os_string()].into_iter().collect()
 }
 
-impl Builder<'_> {
+impl Builder {
     /// `None` where the JVM cannot make one, as before Java 13. That is remembered too.
     pub(super) fn class_archive(&self, job: &Job<'_>, runner: &mut Runner) -> Result<Option<ClassArchive>> {
         if !job.unit.language.class_archive {

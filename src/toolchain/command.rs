@@ -12,11 +12,11 @@ use crate::config::Language;
 use crate::diagnostic::{Result, absolute};
 use crate::exec::Access;
 
-impl Builder<'_> {
+impl Builder {
     /// The program runs in a scratch folder, so each word that names a file is made absolute, and readable.
     pub(super) fn ready_made(&self, words: &[String], mut access: Access) -> Result<Program> {
         let here = absolute(Path::new("."));
-        let tool = self.toolchains.find(&words[0], &here, "")?;
+        let tool = self.tools.find(&words[0], &here, "")?;
         let mut argv = vec![OsString::from(&tool.path)];
         for word in &words[1..] {
             let path = absolute(Path::new(word));

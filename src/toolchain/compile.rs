@@ -97,16 +97,15 @@ impl Job<'_> {
             return Vec::new();
         }
         let uses_testlib = self.source.is_tool && self.source.path.is_file() && text.contains("testlib.h");
-        language
-            .fast_flags
-            .iter()
-            .chain(language.testlib_flags.iter().filter(|_| uses_testlib))
-            .cloned()
-            .collect()
+        let mut flags = language.fast_flags.clone();
+        if uses_testlib {
+            flags.extend(language.testlib_flags.clone());
+        }
+        flags
     }
 }
 
-impl Builder<'_> {
+impl Builder {
     pub(super) fn compile(
         &self,
         source: &Source,
@@ -115,13 +114,14 @@ impl Builder<'_> {
         runner: &mut Runner,
     ) -> Result<Built> {
         let job = self.plan(source, access, mode, runner)?;
-        if let Some(limit) = source.terms.max_code_bytes.filter(|limit| job.unit.code_bytes > *limit) {
+        if let Some(limit) = source.build_rules.max_code_bytes.filter(|limit| job.unit.code_bytes > *limit) {
             let message =
                 format!("the code is {} bytes long, and this problem allows {limit}", job.unit.code_bytes);
             return Ok(Built::Failed(job.error(message)));
         }
         let mut key = job
             .key("build")
+            .about(&shown(&source.path))
             .with_all(job.fast_flags())
             .with(&job.unit.class)
             .with_all(job.crates.iter().map(|crates| &crates.id));
@@ -167,9 +167,9 @@ impl Builder<'_> {
             !access.is_secret(real)
                 && (is_near || (is_code && real.extension().is_none_or(|extension| extension != "json")))
         };
-        let unit = Unit::gather(source, &self.settings.languages, &search, may_read)?;
+        let unit = Unit::gather(source, &self.settings, &search, may_read)?;
         let language = unit.language.clone();
-        if let Some(allowed) = &source.terms.languages
+        if let Some(allowed) = &source.build_rules.languages
             && !allowed.iter().any(|name| name == language.package_name())
         {
             let error =
@@ -180,7 +180,7 @@ impl Builder<'_> {
         let tool = |command: &[String]| {
             let name = command.first().filter(|name| !name.starts_with('{'));
             name.map(|name| {
-                self.toolchains.find(name, dir, &language.install).map_err(|error| error.file(&source.path))
+                self.tools.find(name, dir, &language.install).map_err(|error| error.file(&source.path))
             })
             .transpose()
         };
@@ -295,7 +295,7 @@ impl Builder<'_> {
         let mut argv = values.fill(&template);
         let tools: Vec<&Tool> = job.compiler.iter().chain(&job.runtime).map(Arc::as_ref).collect();
         argv[0] = tools[0].path.clone().into();
-        let stated = job.source.terms.compiler_limits;
+        let stated = job.source.build_rules.compiler_limits;
         let limits = Limits {
             time: stated.time.unwrap_or(LIMITS.time),
             memory: stated.memory.unwrap_or(LIMITS.memory),
@@ -338,19 +338,20 @@ fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
     if !unit.is_copied && template.iter().any(|word| word.contains("{source")) {
         unit.files.keys().for_each(|path| access.read(path));
         // Python finds a module by listing its folder, and Node reads the nearest package.json.
-        unit.main.parent().filter(|_| unit.files.len() > 1).into_iter().for_each(|dir| access.list(dir));
+        if unit.files.len() > 1
+            && let Some(dir) = unit.main.parent()
+        {
+            access.list(dir);
+        }
         if language.syntax == Syntax::JavaScript {
             unit.main.ancestors().for_each(|dir| access.read(&dir.join("package.json")));
         }
     }
     let mut env = Tool::admit(&Vec::from_iter(runtime.as_deref()), &mut access);
-    env.extend(
-        language
-            .env
-            .iter()
-            .chain(language.check_env.iter().filter(|_| mode == Mode::Checked))
-            .map(OsString::from),
-    );
+    env.extend(language.env.iter().map(OsString::from));
+    if mode == Mode::Checked {
+        env.extend(language.check_env.iter().map(OsString::from));
+    }
     Program {
         id: id
             .with_all(&language.run)

@@ -20,7 +20,7 @@ use super::unit::Unit;
 use crate::cache::{Entry, Key, digest_file, no_room};
 
 use crate::diagnostic::{Diagnostic, Result, file_name};
-use crate::exec::{Access, Runner, variable};
+use crate::exec::{Access, Runner, log_start, variable};
 use crate::files::files_below;
 use crate::model::{Excerpt, Limits};
 
@@ -53,7 +53,7 @@ impl Crates {
     }
 }
 
-impl Builder<'_> {
+impl Builder {
     /// The package's edition if the source is in one, and the crates if it needs any.
     pub(super) fn crates_for(
         &self,
@@ -89,11 +89,8 @@ impl Builder<'_> {
         let (entry, externs) = match self.cache.find(&key, |_: &Externs| true) {
             Some(hit) => hit,
             None => {
-                let cargo = self.toolchains.find(
-                    "cargo",
-                    source.parent().unwrap_or(source),
-                    &unit.language.install,
-                )?;
+                let cargo =
+                    self.tools.find("cargo", source.parent().unwrap_or(source), &unit.language.install)?;
                 let mut access = access.clone();
                 local.iter().for_each(|dir| access.read(dir));
                 // A member reads what it inherits from its workspace.
@@ -130,6 +127,7 @@ impl Builder<'_> {
             fs::write(dir.join("Cargo.lock"), lock).map_err(no_room)?;
         }
         let fetch = |extra: &[&str]| {
+            log_start([&*cargo.path.to_string_lossy(), "vendor"].iter().chain(extra));
             Command::new(&cargo.path)
                 .arg("vendor")
                 .args(extra)

@@ -1,18 +1,12 @@
 //! The files that a build read, as the compiler listed them, and whether they have changed since.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest_file;
-
-/// Where only a package manager writes, so that size and time tell a change.
-const SYSTEM_HEADERS: &[&str] =
-    &["/usr/include", "/usr/lib", "/Library/Developer", "/Applications/Xcode.app", "/nix/store"];
+use crate::sys::{self, paths::is_packaged};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dependency {
@@ -32,30 +26,24 @@ impl Dependency {
 
     /// The real path, unless it is one of the system's.
     pub fn user_file(&self) -> Option<PathBuf> {
-        (!is_system(&self.path)).then(|| self.path.canonicalize().ok())?
+        if is_packaged(&self.path) { None } else { self.path.canonicalize().ok() }
     }
 
     /// Whether the compiler may have read other contents than those now recorded.
     pub fn changed_since(&self, start: SystemTime) -> bool {
-        self.path.metadata().is_ok_and(|metadata| {
-            SystemTime::UNIX_EPOCH
-                + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
-                > start
-        })
+        self.path.metadata().is_ok_and(|metadata| sys::files::changed_at(&metadata) > start)
     }
 }
 
-fn is_system(path: &Path) -> bool {
-    SYSTEM_HEADERS.iter().any(|system| path.starts_with(system))
-}
-
+/// Only a package manager changes the system's files, so their size and time tell enough.
 fn state(path: &Path) -> Option<String> {
-    if is_system(path) { stamp(path) } else { digest_file(path) }
+    if is_packaged(path) { stamp(path) } else { digest_file(path) }
 }
 
 pub fn stamp(path: &Path) -> Option<String> {
     let metadata = path.metadata().ok()?;
-    Some(format!("{} {}.{}", metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
+    let modified = metadata.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    Some(format!("{} {}.{}", metadata.len(), modified.as_secs(), modified.subsec_nanos()))
 }
 
 /// The prerequisites of the first rule in a Makefile, as `-MD` and `--emit=dep-info` write it.
@@ -76,7 +64,7 @@ pub fn parse_make_rule(rule: &[u8]) -> Vec<PathBuf> {
         }
         rest = after;
     }
-    words.into_iter().filter(|word| !word.is_empty()).map(|word| OsString::from_vec(word).into()).collect()
+    words.into_iter().filter(|word| !word.is_empty()).map(|word| sys::files::path_from_bytes(&word)).collect()
 }
 
 #[cfg(test)]

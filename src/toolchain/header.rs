@@ -14,7 +14,7 @@ use crate::diagnostic::Result;
 use crate::exec::Runner;
 use crate::sys;
 
-impl Builder<'_> {
+impl Builder {
     /// The header that the source includes first, if it is one to precompile and that works here.
     pub(super) fn precompiled_header(
         &self,
@@ -33,7 +33,7 @@ impl Builder<'_> {
         if job.mode == Mode::Checked || job.unit.main.with_file_name(name).exists() || !sys::FAST_LINKING {
             return Ok(None);
         }
-        let key = job.key("header").with(name);
+        let key = job.key("header").about(name).with(name);
         if let Some(hit) =
             self.cache.find(&key, |facts: &Facts| facts.dependencies.iter().all(Dependency::is_unchanged))
         {

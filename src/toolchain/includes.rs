@@ -7,18 +7,42 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::adapt::lines_with_long_strings;
-use super::{MAX_SOURCE_BYTES, java};
-use crate::config::Syntax;
+use super::{MAX_SOURCE_BYTES, java, language_of};
+use crate::config::{Settings, Syntax};
 use crate::diagnostic::{absolute, file_stem};
 use crate::files::read_text;
+use crate::model::Source;
 
 const MAX_FILES: usize = 2000;
+
+/// The source and every file that it could include, whether or not that exists.
+pub fn inputs_of(source: &Source, settings: &Settings) -> BTreeSet<PathBuf> {
+    let language = language_of(source, &settings.languages).ok();
+    let syntax = language.map(|language| language.syntax).unwrap_or_default();
+    let mut roots = vec![source.path.clone()];
+    // A Cargo package's binaries use its library without naming its file.
+    let package = source.path.ancestors().find(|dir| {
+        syntax == Syntax::Rust && dir.ends_with("src") && dir.with_file_name("Cargo.toml").is_file()
+    });
+    roots.extend(package.map(|src| src.join("lib.rs")));
+    let flags = language.iter().flat_map(|language| &language.flags);
+    let in_flags =
+        flags.map(|flag| PathBuf::from(flag.trim_start_matches("-I"))).filter(|dir| dir.is_absolute());
+    let search: Vec<PathBuf> =
+        source.include.iter().chain(&settings.include).cloned().chain(in_flags).collect();
+    let included: Vec<PathBuf> =
+        roots.iter().flat_map(|root| included_files(root, syntax, &search)).collect();
+    roots.into_iter().chain(included).chain(package.map(|src| src.with_file_name("Cargo.toml"))).collect()
+}
 
 /// Every path that `main` or a file it includes could mean, whether or not it exists.
 pub fn included_files(main: &Path, syntax: Syntax, search: &[PathBuf]) -> BTreeSet<PathBuf> {
     let mut found = BTreeSet::new();
     let mut pending = vec![main.to_owned()];
-    while let Some(file) = pending.pop().filter(|_| syntax != Syntax::None && found.len() < MAX_FILES) {
+    while syntax != Syntax::None
+        && found.len() < MAX_FILES
+        && let Some(file) = pending.pop()
+    {
         let (Ok(text), Some(dir)) = (read_text(&file, MAX_SOURCE_BYTES), file.parent()) else { continue };
         let named = match syntax {
             Syntax::C => c_headers(&without_comments(&text), dir, search),
@@ -74,7 +98,7 @@ pub fn c_directives(text: &str) -> impl Iterator<Item = &str> {
 fn c_headers(text: &str, dir: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for directive in c_directives(text) {
-        let quoted = between(directive, '"', '"').filter(|_| directive.starts_with('"'));
+        let quoted = if directive.starts_with('"') { between(directive, '"', '"') } else { None };
         let Some(name) = quoted.or_else(|| between(directive, '<', '>')) else { continue };
         for folder in quoted.map(|_| dir).into_iter().chain(search.iter().map(PathBuf::as_path)) {
             paths.push(folder.join(name));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::MAX_SOURCE_BYTES;
 use crate::files::read_text;
+use crate::model::{Cause, Note};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Outline {
@@ -13,6 +14,22 @@ pub struct Outline {
     /// With its package, and with `$` before a nested class.
     pub main_class: Option<String>,
     declared: Vec<String>,
+}
+
+impl Outline {
+    /// What contest sites would object to, if this is the file that starts the program.
+    pub fn site_notes(&self) -> Vec<Note> {
+        let Some(main_class) = &self.main_class else { return Vec::new() };
+        let mut texts = Vec::new();
+        if let Some(package) = &self.package {
+            texts.push(format!("it has the line `package {package};`, which most contest sites reject"));
+        }
+        let class = main_class.rsplit('.').next().unwrap_or(main_class);
+        if class != "Main" {
+            texts.push(format!("its class is `{class}`; Baekjoon and AtCoder want it named `Main`"));
+        }
+        texts.into_iter().map(|text| Note::new(Cause::SiteRule, text)).collect()
+    }
 }
 
 pub fn outline(text: &str) -> Outline {

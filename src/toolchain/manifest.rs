@@ -36,7 +36,10 @@ pub fn package_of(source: &Path) -> Result<Option<Needs>> {
     let is_listed = binaries
         .filter_map(|binary| binary.get("path")?.as_str())
         .any(|path| absolute(&dir.join(path)) == source);
-    let Some(package) = manifest.get("package").filter(|_| is_usual || is_listed) else { return Ok(None) };
+    if !is_usual && !is_listed {
+        return Ok(None);
+    }
+    let Some(package) = manifest.get("package") else { return Ok(None) };
     let edition = match package.get("edition") {
         Some(Value::Table(_)) => {
             workspace_of(dir).and_then(|(_, workspace)| workspace.get("package")?.get("edition").cloned())
@@ -45,7 +48,7 @@ pub fn package_of(source: &Path) -> Result<Option<Needs>> {
     };
     let mut dependencies = dependencies_of(dir, &manifest);
     let has_library = manifest.contains_key("lib") || dir.join("src/lib.rs").is_file();
-    if let Some(name) = package.get("name").and_then(Value::as_str).filter(|_| has_library) {
+    if has_library && let Some(name) = package.get("name").and_then(Value::as_str) {
         dependencies.insert(
             name.into(),
             Table::from_iter([("path".to_owned(), dir.to_string_lossy().as_ref().into())]).into(),

@@ -22,16 +22,16 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use includes::included_files;
+pub use includes::{included_files, inputs_of};
 pub use program::{Program, Renames, holds_any};
-pub use tools::Toolchains;
+use tools::Tools;
 pub use unit::{MAX_SOURCE_BYTES, language_of};
 
 use crate::cache::{Cache, Key};
-use crate::config::Settings;
+use crate::config::{Language, Settings};
 use crate::diagnostic::Result;
 use crate::exec::{Access, Runner};
-use crate::model::Source;
+use crate::model::{Note, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -51,25 +51,34 @@ pub enum Built {
 pub struct CompileError {
     /// Bounded and safe to print, with the user's own paths.
     pub message: String,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// The user's files, as the message names them.
     pub files: Vec<String>,
 }
 
-pub struct Builder<'a> {
-    settings: &'a Settings,
-    cache: &'a Cache,
-    toolchains: Toolchains<'a>,
+pub struct Builder {
+    pub settings: Arc<Settings>,
+    pub cache: Arc<Cache>,
+    pub tools: Tools,
     /// The precompiled headers and class archives that some worker has set out to make.
     claimed: Mutex<HashSet<String>>,
     /// Held while crates are built, which takes too long to do twice.
     building_crates: Mutex<()>,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(settings: &'a Settings, cache: &'a Cache) -> Self {
-        let toolchains = Toolchains::new(cache, settings.home.clone());
-        Self { settings, cache, toolchains, claimed: Mutex::default(), building_crates: Mutex::default() }
+impl Builder {
+    pub fn new(settings: Arc<Settings>, cache: Arc<Cache>) -> Self {
+        let tools = Tools::new(cache.clone(), settings.home.clone());
+        Self { settings, cache, tools, claimed: Mutex::default(), building_crates: Mutex::default() }
+    }
+
+    /// The language whose limits the program gets.
+    pub fn language(&self, source: &Source) -> Result<Arc<Language>> {
+        if source.command.is_some() || scripts::has_scripts(source) {
+            let name = if source.command.is_some() { "command" } else { "script" };
+            return Ok(Arc::new(Language { name: name.into(), ..Language::default() }));
+        }
+        language_of(source, &self.settings.languages).cloned()
     }
 
     /// Neither the compiler nor the program can read `secrets`.
@@ -84,7 +93,7 @@ impl<'a> Builder<'a> {
         if let Some(words) = &source.command {
             return self.ready_made(words, access).map(|program| Built::Ready(program.into()));
         }
-        if source.is_tool && ["build", "run"].iter().any(|script| source.path.join(script).is_file()) {
+        if scripts::has_scripts(source) {
             return self.build_with_scripts(source, access, runner);
         }
         self.compile(source, access, mode, runner)
@@ -96,7 +105,7 @@ impl<'a> Builder<'a> {
     }
 
     fn base_access(&self, source: &Source, secrets: &[PathBuf]) -> Access {
-        let Settings { root, home, readable, .. } = self.settings;
+        let Settings { root, home, readable, .. } = &*self.settings;
         let dir = source.path.parent().unwrap_or(root);
         let mut private = vec![
             root.clone(),

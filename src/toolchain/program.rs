@@ -11,7 +11,7 @@ use crate::cache::Entry;
 use crate::config::Language;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::exec::{Capture, Command, Finished, Role};
-use crate::model::{Excerpt, KIB, Limits, MIB};
+use crate::model::{Excerpt, KIB, Limits, MIB, Note};
 use crate::sys::Grant;
 
 pub struct Program {
@@ -21,7 +21,7 @@ pub struct Program {
     pub path: String,
     pub language: Arc<Language>,
     /// How the files were adapted, where a contest site would object.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub renames: Renames,
     pub(super) template: Vec<String>,
     pub(super) values: Values,

@@ -1,7 +1,6 @@
 //! A package's program that builds and starts itself with `build` and `run` scripts.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::sync::Arc;
 
 use super::adapt::adapt;
@@ -10,13 +9,18 @@ use super::template::Values;
 use super::tools::Tool;
 use super::{Builder, Built, CompileError, MAX_SOURCE_BYTES, Program, Renames};
 use crate::cache::{Key, no_room};
-use crate::config::{Language, Syntax};
+use crate::config::Syntax;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::{Access, Runner};
 use crate::files::{files_below, read_limited};
 use crate::model::Source;
+use crate::sys::{self, paths::through_shell};
 
-impl Builder<'_> {
+pub fn has_scripts(source: &Source) -> bool {
+    source.is_tool && ["build", "run"].iter().any(|script| source.path.join(script).is_file())
+}
+
+impl Builder {
     pub(super) fn build_with_scripts(
         &self,
         source: &Source,
@@ -26,15 +30,16 @@ impl Builder<'_> {
         // The format lets a script count on these.
         let found: Vec<Arc<Tool>> = ["python3", "cc", "c++"]
             .iter()
-            .filter_map(|name| self.toolchains.find(name, &source.path, "").ok())
+            .filter_map(|name| self.tools.find(name, &source.path, "").ok())
             .collect();
         let tools: Vec<&Tool> = found.iter().map(Arc::as_ref).collect();
-        let mut key = Key::new("scripts").with_all(tools.iter().map(|tool| &tool.identity));
+        let mut key =
+            Key::new("scripts").about(&shown(&source.path)).with_all(tools.iter().map(|tool| &tool.identity));
         let mut files = Vec::new();
         for path in files_below(&source.path, |_| true)? {
             let mut bytes = read_limited(&path, MAX_SOURCE_BYTES)?;
             if str::from_utf8(&bytes).is_ok() {
-                bytes = adapt(&bytes, Syntax::None, &source.constants).text.into_bytes();
+                bytes = adapt(&bytes, Syntax::None, None, &source.constants).bytes;
             }
             key = key.with_path(&path).with(&bytes);
             files.push((path, bytes));
@@ -49,7 +54,7 @@ impl Builder<'_> {
                     // Archives often lose the executable bit.
                     fs::create_dir_all(copy.parent().unwrap_or(&root))
                         .and_then(|()| fs::write(&copy, bytes))
-                        .and_then(|()| fs::set_permissions(&copy, Permissions::from_mode(0o755)))
+                        .and_then(|()| sys::files::make_executable(&copy))
                         .map_err(no_room)?;
                 }
                 if root.join("build").is_file() {
@@ -81,7 +86,7 @@ impl Builder<'_> {
         Ok(Built::Ready(Arc::new(Program {
             id: key.name(),
             path: shown(&source.path),
-            language: Arc::new(Language { name: "script".into(), ..Language::default() }),
+            language: self.language(source)?,
             notes: Vec::new(),
             renames: Renames::default(),
             template: vec!["{command}".into()],
@@ -92,9 +97,4 @@ impl Builder<'_> {
             entry: Some(entry),
         })))
     }
-}
-
-/// The shell runs a script that has no `#!` line, and hands any other to the system.
-fn through_shell(program: &std::path::Path) -> Vec<std::ffi::OsString> {
-    vec!["/bin/sh".into(), "-c".into(), r#"exec "$0" "$@""#.into(), program.into()]
 }

@@ -54,9 +54,9 @@ pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
     let whole = text::visible_lines(renames.apply(&printed(finished)));
     let lines: Vec<&str> = whole.lines().collect();
     // Warnings must not push the first error out.
-    let first_error =
-        lines.iter().position(|line| line.contains("error")).filter(|_| lines.len() > MAX_MESSAGE_LINES);
-    let lines = &lines[first_error.map_or(0, |index| index.saturating_sub(2))..];
+    let first_error = lines.iter().position(|line| line.contains("error")).unwrap_or(0);
+    let lines =
+        if lines.len() > MAX_MESSAGE_LINES { &lines[first_error.saturating_sub(2)..] } else { &lines };
     let mut shown: Vec<String> =
         lines.iter().take(MAX_MESSAGE_LINES).map(|line| text::clip(line, 300)).collect();
     if lines.len() > MAX_MESSAGE_LINES {
@@ -79,7 +79,7 @@ pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
             .help("get it from https://github.com/MikeMirzayanov/testlib, and put it beside the program or in a folder listed under `include` in judge.toml"));
     }
     match (finished.outcome.stop, finished.outcome.ending) {
-        (Some(Stop::Starved), _) | (None, Ending::Signal(_)) => Err(Diagnostic::fault(message)),
+        (Some(Stop::Starved), _) | (None, Ending::Signal(..)) => Err(Diagnostic::fault(message)),
         // These are a shell's codes for a command that it could not find or start.
         (None, Ending::Exit(126 | 127)) => Err(Diagnostic::new(format!(
             "the compiler could not be started:\n{message}"

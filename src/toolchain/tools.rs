@@ -5,7 +5,6 @@ use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,7 +12,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::dependencies::stamp;
 use crate::cache::{Cache, Key, digest_file};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
-use crate::exec::{Access, variable};
+use crate::exec::{Access, log_start, variable};
+use crate::sys::{self, paths::PROGRAM_FOLDERS};
 
 /// Files, in a project or in the home folder, that tell a version manager which version to use.
 #[rustfmt::skip]
@@ -42,20 +42,22 @@ impl Tool {
     pub fn admit(tools: &[&Self], access: &mut Access) -> Vec<OsString> {
         tools.iter().flat_map(|tool| &tool.roots).for_each(|root| access.read(root));
         let dirs = tools.iter().flat_map(|tool| &tool.search_path).map(PathBuf::as_path);
-        let search_path = env::join_paths(dirs.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)));
-        let search_path = variable("PATH", search_path.unwrap_or_else(|_| "/usr/bin:/bin".into()));
+        let system = PROGRAM_FOLDERS.map(Path::new);
+        // A folder with the separator in its name cannot be listed.
+        let search_path = env::join_paths(dirs.chain(system)).or_else(|_| env::join_paths(system));
+        let search_path = variable("PATH", search_path.unwrap_or_default());
         tools.iter().flat_map(|tool| tool.env.clone()).chain([search_path]).collect()
     }
 }
 
-pub struct Toolchains<'a> {
-    cache: &'a Cache,
+pub struct Tools {
+    cache: Arc<Cache>,
     home: Option<PathBuf>,
     found: Mutex<HashMap<(String, PathBuf), Arc<Tool>>>,
 }
 
-impl<'a> Toolchains<'a> {
-    pub fn new(cache: &'a Cache, home: Option<PathBuf>) -> Self {
+impl Tools {
+    pub fn new(cache: Arc<Cache>, home: Option<PathBuf>) -> Self {
         Self { cache, home, found: Mutex::default() }
     }
 
@@ -115,7 +117,9 @@ impl<'a> Toolchains<'a> {
                     search_path.extend(wrapped.search_path);
                 }
             }
-            if let Some(rustup) = self.rustup_home().filter(|_| ["rustc", "cargo"].contains(&name)) {
+            if ["rustc", "cargo"].contains(&name)
+                && let Some(rustup) = self.rustup_home()
+            {
                 variables.push(variable("RUSTUP_HOME", &rustup));
                 roots.push(rustup);
             }
@@ -139,7 +143,7 @@ impl<'a> Toolchains<'a> {
             .map(|(name, value)| format!("{name:?}={value:?}"))
             .collect();
         variables.sort();
-        let mut key = Key::new("shim").with_path(&path).with_all(variables);
+        let mut key = Key::new("shim").about(&file_name(&path)).with_path(&path).with_all(variables);
         let files = dir
             .ancestors()
             .chain(self.home.as_deref())
@@ -160,6 +164,7 @@ impl<'a> Toolchains<'a> {
         if let Some((_, real)) = self.cache.find(&key, |real: &PathBuf| real.is_file()) {
             return Some(real);
         }
+        log_start([manager.as_os_str(), "which".as_ref(), path.file_name()?]);
         let mut question = Command::new(manager);
         let answer = question
             .arg("which")
@@ -185,10 +190,7 @@ fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     } else {
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
     };
-    let is_executable = |path: &PathBuf| {
-        path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.mode() & 0o111 != 0)
-    };
-    dirs.into_iter().map(move |dir| absolute(&dir.join(name))).filter(is_executable)
+    dirs.into_iter().map(move |dir| absolute(&dir.join(name))).filter(|path| sys::files::is_executable(path))
 }
 
 fn is_script(path: &Path) -> bool {
@@ -200,13 +202,12 @@ fn is_script(path: &Path) -> bool {
 fn manager_of(path: &Path) -> Option<PathBuf> {
     let dir = path.parent()?;
     let real = path.canonicalize().ok()?;
-    let inode = |path: &Path| path.metadata().ok().map(|metadata| metadata.ino());
+    let inode = |path: &Path| path.metadata().ok().map(|metadata| sys::files::identity(&metadata));
     if dir.ends_with("shims") {
         let root = dir.parent()?;
         let name = file_name(root).trim_start_matches('.').to_owned();
-        return Some(root.join("bin").join(&name))
-            .filter(|manager| manager.is_file())
-            .or_else(|| on_path(&name).next());
+        let manager = root.join("bin").join(&name);
+        return if manager.is_file() { Some(manager) } else { on_path(&name).next() };
     }
     if real.ends_with("volta-shim") {
         return on_path("volta").next();

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::adapt::adapt;
 use super::{Renames, included_files, java};
 use crate::cache::no_room;
-use crate::config::{Language, Languages, Syntax};
+use crate::config::{Language, Languages, Settings, Syntax};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::files::{files_below, read_limited};
-use crate::model::{MIB, Source, Terms};
+use crate::model::{BuildRules, Encoding, MIB, Note, Source};
 
 pub const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 
@@ -36,7 +36,8 @@ pub struct Unit {
     pub code_bytes: u64,
     /// Some file differs from what is on disk, so the build works on copies.
     pub is_copied: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
+    encoding: Option<Encoding>,
 }
 
 pub fn language_of<'a>(source: &Source, languages: &'a Languages) -> Result<&'a Arc<Language>> {
@@ -62,10 +63,11 @@ impl Unit {
     /// `may_read` is asked about each included file, with whether it is source code.
     pub fn gather(
         source: &Source,
-        languages: &Languages,
+        settings: &Settings,
         search: &[PathBuf],
         may_read: impl Fn(&Path, bool) -> bool,
     ) -> Result<Self> {
+        let languages = &settings.languages;
         let language = language_of(source, languages)?.clone();
         let is_own = |path: &Path| {
             languages.of_file(path).is_some_and(|other| {
@@ -85,18 +87,20 @@ impl Unit {
             code_bytes: 0,
             is_copied: false,
             notes: Vec::new(),
+            encoding: settings.encoding,
         };
         for path in if is_folder { files_below(dir, |_| true)? } else { vec![source.path.clone()] } {
             let is_compiled = !is_folder || is_own(&path);
             unit.add(path.clone(), &path, is_compiled, is_compiled || is_code(&path), &source.constants)?;
         }
         unit.code_bytes = unit.files.values().map(|file| file.saved.len() as u64).sum();
-        let Terms { overlays, constants, .. } = &source.terms;
+        let BuildRules { overlays, constants, .. } = &source.build_rules;
         let overlay = overlays.get(language.package_name()).or_else(|| overlays.get("default"));
-        for path in overlay.map(|overlay| files_below(overlay, |_| true)).transpose()?.unwrap_or_default() {
-            let place =
-                dir.join(overlay.and_then(|overlay| path.strip_prefix(overlay).ok()).unwrap_or(&path));
-            unit.add(place, &path, is_own(&path), is_code(&path), constants)?;
+        if let Some(overlay) = overlay {
+            for path in files_below(overlay, |_| true)? {
+                let place = dir.join(path.strip_prefix(overlay).unwrap_or(&path));
+                unit.add(place, &path, is_own(&path), is_code(&path), constants)?;
+            }
         }
         if is_folder || overlay.is_some() {
             unit.main = unit.choose_main(source, dir)?;
@@ -143,10 +147,11 @@ impl Unit {
         let saved = read_limited(origin, MAX_SOURCE_BYTES)?;
         self.is_copied |= place != origin;
         let adapted = if is_code {
-            let adapted = adapt(&saved, self.language.syntax, constants);
+            let adapted = adapt(&saved, self.language.syntax, self.encoding, constants);
             self.is_copied |= !adapted.is_original_usable;
-            self.notes.extend(adapted.remarks.iter().map(|remark| format!("{} {remark}", shown(origin))));
-            adapted.text.into_bytes()
+            let about_file = |note: Note| Note::new(note.cause, format!("{} {}", shown(origin), note.text));
+            self.notes.extend(adapted.notes.into_iter().map(about_file));
+            adapted.bytes
         } else {
             saved.clone()
         };
@@ -165,14 +170,12 @@ impl Unit {
             .map(|path| PathBuf::clone(path));
         // A compiler that takes all the files finds the entry point by itself.
         let any_will_do = compiled.len() == 1 || self.language.compile.iter().any(|word| word == "{sources}");
-        stated
-            .or(by_name)
-            .or_else(|| compiled.first().filter(|_| any_will_do).map(|path| PathBuf::clone(path)))
-            .ok_or_else(|| {
-                Diagnostic::new("cannot tell which file starts this program")
-                    .file(&source.path)
-                    .help("name that file `main`")
-            })
+        let any = if any_will_do { compiled.first().map(|path| PathBuf::clone(path)) } else { None };
+        stated.or(by_name).or(any).ok_or_else(|| {
+            Diagnostic::new("cannot tell which file starts this program")
+                .file(&source.path)
+                .help("name that file `main`")
+        })
     }
 
     /// Java wants each public class in a file of its own name.
@@ -183,21 +186,8 @@ impl Unit {
         let mut main_class = source.entry.clone().filter(|entry| !entry.ends_with(".java"));
         for path in paths {
             let outline = java::outline(&String::from_utf8_lossy(&self.files[&path].adapted));
-            if main_class.is_none() && outline.main_class.is_some() {
-                if let Some(package) = &outline.package {
-                    self.notes.push(format!(
-                        "it has the line `package {package};`, which most contest sites reject"
-                    ));
-                }
-                if let Some(class) = outline
-                    .main_class
-                    .as_ref()
-                    .and_then(|class| class.rsplit('.').next())
-                    .filter(|class| *class != "Main")
-                {
-                    self.notes
-                        .push(format!("its class is `{class}`; Baekjoon and AtCoder want it named `Main`"));
-                }
+            if main_class.is_none() {
+                self.notes.extend(outline.site_notes());
             }
             main_class = main_class.or(outline.main_class);
             let fallback = if path == self.main { "Main".to_owned() } else { file_stem(&path) };
@@ -229,7 +219,10 @@ impl Unit {
     }
 
     pub fn write_copies(&self, root: &Path) -> Result<()> {
-        for (path, file) in self.files.iter().filter(|_| self.is_copied) {
+        if !self.is_copied {
+            return Ok(());
+        }
+        for (path, file) in &self.files {
             let place = self.place(path, root);
             fs::create_dir_all(place.parent().unwrap_or(root))
                 .and_then(|()| fs::write(&place, &file.adapted))

@@ -187,3 +187,15 @@ fn a_solution_may_raise_its_own_stack_limit() {
     workspace.write("problems/ab/tests/1.ans", workspace.shell("ulimit -Hs").stdout);
     workspace.expect("ab.sh --memory-limit 32MiB", "AC");
 }
+
+#[test]
+fn the_debug_log_shows_the_match_the_settings_the_commands_and_the_cache() {
+    let workspace = Workspace::ab().with("ab.rs", SUM_RS);
+    assert_eq!(workspace.judge("run ab.rs").exits(0).stderr, "");
+    workspace.judge("clean").exits(0);
+    let workspace = workspace.with_env("JUDGE_LOG", "debug");
+    let first = workspace.judge("run ab.rs --json -").exits(0);
+    assert_eq!(first.json()["solutions"][0]["verdict"], "AC");
+    first.says("ab.rs is for ab").says("judge.toml").says("problem.toml").says("rustc").says("miss");
+    workspace.judge("run ab.rs").exits(0).says("hit");
+}

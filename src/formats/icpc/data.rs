@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::yaml::{Yaml, words};
 use super::{Package, entries};
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension};
-use crate::files::children;
+use crate::files::{children, recover};
 use crate::model::{Comparison, Data, Layout, Test};
 
 const MAX_DEPTH: usize = 32;
@@ -54,6 +54,7 @@ struct Reader<'a, 'b> {
 
 pub fn read(package: &mut Package<'_>, flags: Vec<String>, uses_default_validator: bool) -> Result<Folder> {
     let dir = package.dir.join("data");
+    recover(&dir);
     Reader { package, flags, uses_default_validator }.folder(&dir, String::new(), &Yaml::default())
 }
 

@@ -15,7 +15,8 @@ use crate::config::{Languages, units};
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
 use crate::model::{
-    Convention, Grading, Jury, MIB, Naming, Problem, Source, StatedLimits, Terms, Test, TestStore, TimeRule,
+    BuildRules, Convention, Grading, JuryProgram, MIB, Naming, Problem, Source, StatedLimits, Test,
+    TestFolder, TimeRule,
 };
 
 #[rustfmt::skip]
@@ -72,7 +73,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     }
     let validators = package.input_validators();
     let (submissions, reference) = submissions::read(&mut package, &tests)?;
-    let terms = package.terms(&settings, &limits)?;
+    let build_rules = package.build_rules(&settings, &limits)?;
     Ok(Problem {
         id: file_name(dir),
         title: settings.text("name").or_else(|| settings.section("name").text("en")),
@@ -88,11 +89,11 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         grading,
         scoring,
         raw_inputs: true,
-        reference: reference.map(|source| Source { terms: terms.clone(), ..source }),
+        reference: reference.map(|source| Source { build_rules: build_rules.clone(), ..source }),
         validators,
         submissions,
-        terms,
-        store: TestStore::folder(dir.join("data"), Naming::Within(&["secret/", "sample/"])),
+        build_rules,
+        test_folder: TestFolder::folder(dir.join("data"), Naming::Within(&["secret/", "sample/"])),
         secrets: vec![dir.join("data")],
 
         warnings: package.warnings,
@@ -178,12 +179,12 @@ impl Package<'_> {
         Ok([words(settings.get("type")), words(settings.get("validation"))].concat())
     }
 
-    fn terms(&self, settings: &Yaml, limits: &Yaml) -> Result<Terms> {
+    fn build_rules(&self, settings: &Yaml, limits: &Yaml) -> Result<BuildRules> {
         let own_name =
             |code: String| self.languages.named(&code).map_or(code, |language| language.name.clone());
         let overlays = children(&self.dir.join("include")).into_iter();
         let allowed = words(settings.get("languages"));
-        Ok(Terms {
+        Ok(BuildRules {
             overlays: overlays.map(|folder| (own_name(file_name(&folder)), folder)).collect(),
             constants: self.constants.clone(),
             languages: (!allowed.is_empty() && allowed != ["all"])
@@ -197,8 +198,8 @@ impl Package<'_> {
         })
     }
 
-    fn tool(&self, path: PathBuf) -> Jury {
-        Jury {
+    fn tool(&self, path: PathBuf) -> JuryProgram {
+        JuryProgram {
             source: Source { constants: self.constants.clone(), ..Source::tool(path) },
             convention: Convention::Kattis,
         }
@@ -217,7 +218,7 @@ impl Package<'_> {
             [only] if only.is_dir() => vec![only.clone()],
             _ => vec![single.clone()],
         };
-        let mut checkers: Vec<Jury> = programs.into_iter().map(|path| self.tool(path)).collect();
+        let mut checkers: Vec<JuryProgram> = programs.into_iter().map(|path| self.tool(path)).collect();
         if !may_be_custom && !checkers.is_empty() {
             self.warn(&several, "not used, because problem.yaml does not say `validation: custom`");
             checkers.clear();
@@ -243,7 +244,7 @@ impl Package<'_> {
         })
     }
 
-    fn input_validators(&mut self) -> Vec<Jury> {
+    fn input_validators(&mut self) -> Vec<JuryProgram> {
         let all = ["input_validators", "input_format_validators"]
             .iter()
             .flat_map(|name| entries(&self.dir.join(name)));

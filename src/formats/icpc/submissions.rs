@@ -163,20 +163,23 @@ fn expectation(folder: &str, mut rules: Vec<Rule>, is_legacy: bool) -> Expectati
         // These were verified by their first failure, or by a crash or a timeout on some test.
         let may_fail_before = matches!(folder, "run_time_error" | "time_limit_exceeded");
         rules.retain(|rule| rule.origin == "accepted" || may_fail_before);
-        for rule in rules.iter_mut().filter(|_| may_fail_before) {
-            (rule.permitted, rule.time_bound) = (Vec::new(), Some(TimeBound::Neither));
+        if may_fail_before {
+            for rule in &mut rules {
+                (rule.permitted, rule.time_bound) = (Vec::new(), Some(TimeBound::Neither));
+            }
+            verdicts.push(Wa);
         }
-        verdicts.extend(
-            may_fail_before.then_some(Wa).into_iter().chain((folder == "run_time_error").then_some(Tle)),
-        );
         runs_every_test = folder == "run_time_error";
+        if runs_every_test {
+            verdicts.push(Tle);
+        }
     }
     Expectation {
         verdicts,
         rules,
         runs_every_test,
         partial: folder == "partially_accepted",
-        by_groups: is_legacy && folder == "accepted",
+        by_groups: (is_legacy && folder == "accepted").then_some("the package's `grader_flags`"),
     }
 }
 

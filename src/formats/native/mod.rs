@@ -11,13 +11,13 @@ pub use test_files::add_tests;
 use toml::Spanned;
 
 use super::nearby::{Beside, Surroundings};
-use crate::config::units::{LimitsTable, Tolerance};
+use crate::config::units::{EncodingName, LimitsTable, Tolerance};
 use crate::config::{Languages, TomlFile};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
 use crate::model::{
-    Comparison, Convention, Grading, Jury, Layout, NamedFiles, Naming, Problem, Scoring, Source, TestStore,
-    text,
+    Comparison, Convention, Grading, JuryProgram, Layout, NamedFiles, Naming, Problem, Scoring, Source,
+    TestFolder, text,
 };
 
 /// Files that share a program's name without being a program.
@@ -43,6 +43,7 @@ struct ProblemFile {
     _source: Option<String>,
     interactive: Option<Spanned<bool>>,
     convention: Option<ConventionName>,
+    encoding: Option<EncodingName>,
     limits: LimitsTable,
     compare: CompareTable,
     files: FilesTable,
@@ -117,13 +118,16 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     let file =
         if path.symlink_metadata().is_ok() { TomlFile::read(&path)? } else { TomlFile::new(&path, "") };
     let parsed: ProblemFile = file.parse()?;
+    file.log_values();
     let entries = children(dir);
     let convention = match parsed.convention {
         Some(ConventionName::Kattis) => Convention::Kattis,
         Some(ConventionName::Testlib) | None => Convention::Testlib,
     };
     let jury = |name| {
-        Ok::<_, Diagnostic>(program(&entries, name, languages)?.map(|source| Jury { source, convention }))
+        Ok::<_, Diagnostic>(
+            program(&entries, name, languages)?.map(|source| JuryProgram { source, convention }),
+        )
     };
     let comparison = parsed.compare.checked(&file)?;
     let grading = Grading {
@@ -156,18 +160,19 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
             output: file_setting(parsed.files.output, &file)?,
         },
         raw_inputs: comparison.raw,
+        encoding: parsed.encoding.map(|name| name.0),
         reference: program(&entries, "reference", languages)?,
         generators: generators.map(Source::tool).collect(),
         validators: Vec::from_iter(jury("validator")?),
         spec: Some(dir.join("input.spec")).filter(|spec| entries.contains(spec)),
-        store: TestStore::folder(dir.join("tests"), Naming::Free),
+        test_folder: TestFolder::folder(dir.join("tests"), Naming::Free),
         ..Problem::default()
     };
     for (stem, meant) in NEAR_MISSES {
         let is_there = |stem: &str| {
             entries.iter().find(|path| file_stem(path) == stem && languages.of_file(path).is_some())
         };
-        if let Some(path) = is_there(stem).filter(|_| is_there(meant).is_none()) {
+        if let (Some(path), None) = (is_there(stem), is_there(meant)) {
             problem.warnings.push(format!("{}: not used; if it is the {meant}, name it so", shown(path)));
         }
     }
@@ -176,12 +181,13 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     if dir.join("tests").symlink_metadata().is_err()
         && let Ok(Beside::Tests(beside)) = Surroundings::look(dir, languages).tests_for(&dir.join("-"))
     {
-        // What is left out for "any solution" may well be used for a real one.
-        problem.take_tests(Problem { warnings: Vec::new(), ..*beside });
+        // Its warnings are dropped: what is left out for "any solution" may well be used for a real one.
+        (problem.tests, problem.test_folder) = (beside.tests, beside.test_folder);
+        problem.secrets.extend(beside.secrets);
     }
     if !parsed.groups.is_empty() {
         // Any other might take the arguments for files to read.
-        let expects_group = |jury: &Jury| {
+        let expects_group = |jury: &JuryProgram| {
             read_text(&jury.source.path, MAX_SETTINGS_BYTES)
                 .is_ok_and(|code| code.contains("testlib.h") || code.contains("--group"))
         };

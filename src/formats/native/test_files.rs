@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
-use crate::files::files_below;
-use crate::formats::{sort_tests, tests_below};
+use crate::files::{files_below, recover};
+use crate::formats::{nearby::tests_below, sort_tests};
 use crate::model::{Data, Problem, Test, text};
 
 /// Adds `NAME.in` with `NAME.ans` or `NAME.out`: samples first, then in natural order.
@@ -14,6 +14,7 @@ pub fn add_tests(problem: &mut Problem, dir: &Path) -> Result<()> {
     if dir.symlink_metadata().is_err() {
         return Ok(());
     }
+    recover(dir);
     let mut found: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
     let mut ignored = Vec::new();
     for path in files_below(dir, |_| true)? {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::config::{read_yaml, units};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_stem};
 use crate::files::MAX_HELD_BYTES;
-use crate::model::{Comparison, Grading, Layout, Naming, Problem, StatedLimits, Test, TestStore, text};
+use crate::model::{Comparison, Grading, Layout, Naming, Problem, StatedLimits, Test, TestFolder, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -69,7 +69,9 @@ pub fn read(solution: &Path) -> Result<Option<Problem>> {
             comparison: comparison(&suite.matching).map_err(refuse)?.unwrap_or_default(),
             ..Grading::default()
         },
-        store: TestStore::ReadOnly("its tests are in cargo-compete's own file; add the case there".into()),
+        test_folder: TestFolder::ReadOnly(
+            "its tests are in cargo-compete's own file; add the case there".into(),
+        ),
         secrets: vec![dir.clone()],
         dir: path.clone(),
         id: name,
@@ -82,20 +84,20 @@ pub fn read(solution: &Path) -> Result<Option<Problem>> {
         problem.tests.push(Test { comparison: comparison(&case.matching).map_err(refuse)?, ..test });
     }
     for extension in suite.extend {
-        match extension.path.map(|path| absolute(&dir.join(path))).filter(|_| extension.kind == "Text") {
-            Some(folder) => {
+        match extension.path.map(|path| absolute(&dir.join(path))) {
+            Some(folder) if extension.kind == "Text" => {
                 if folder.is_dir() {
                     problem.tests.extend(super::tests_below(&folder)?);
                 }
                 problem.secrets.push(folder.clone());
-                problem.store = TestStore::Files {
+                problem.test_folder = TestFolder::Files {
                     dir: folder,
                     input: "in/{}.txt".into(),
                     answer: "out/{}.txt".into(),
                     naming: Naming::Free,
                 };
             }
-            None => problem
+            _ => problem
                 .warnings
                 .push(format!("cargo-compete's {} tests are not read", text::visible(extension.kind))),
         }

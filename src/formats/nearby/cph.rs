@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::config::units;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
 use crate::files::{MAX_HELD_BYTES, read_text};
-use crate::model::{Problem, StatedLimits, Test, TestStore, text};
+use crate::model::{Problem, StatedLimits, Test, TestFolder, text};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -73,7 +73,7 @@ pub fn read(solution: &Path) -> Result<Option<Problem>> {
             output: None,
         },
         tests: tests.collect(),
-        store: TestStore::ReadOnly("its tests are in CPH's own file; add the test in CPH".into()),
+        test_folder: TestFolder::ReadOnly("its tests are in CPH's own file; add the test in CPH".into()),
         secrets: vec![solution.with_file_name(".cph")],
         dir: path,
         ..Problem::default()

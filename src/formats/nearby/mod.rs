@@ -11,8 +11,8 @@ use pairing::Pair;
 
 use crate::config::Languages;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
-use crate::files::{children, files_below};
-use crate::model::{Naming, Problem, Test, TestStore, text};
+use crate::files::{children, files_below, recover};
+use crate::model::{Naming, Problem, Test, TestFolder, text};
 
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "testcase", "testcases", "cases", "data", "sample", "samples"];
@@ -60,6 +60,7 @@ enum Owner {
 
 impl Surroundings {
     pub fn look(dir: &Path, languages: &Languages) -> Self {
+        recover(dir);
         let (folders, mut files): (Vec<_>, Vec<_>) =
             children(dir).into_iter().partition(|path| path.is_dir());
         let stems = files
@@ -240,6 +241,7 @@ impl Surroundings {
 
 impl Place {
     fn below(dir: &Path) -> Result<Self> {
+        recover(dir);
         Ok(Self { dir: dir.to_owned(), pairs: pairing::pair(dir, files_below(dir, |_| true)?) })
     }
 }
@@ -248,8 +250,8 @@ impl Place {
 pub fn first_tests(solution: &Path) -> Problem {
     let (stem, dir) = (file_stem(solution), solution.with_file_name("test"));
     let [input, answer] = ["in", "out"].map(|extension| format!("{stem}-{{}}.{extension}"));
-    let store = TestStore::Files { dir: dir.clone(), input, answer, naming: Naming::Numbered };
-    Problem { id: text::visible(stem), dir, store, ..Problem::default() }
+    let test_folder = TestFolder::Files { dir: dir.clone(), input, answer, naming: Naming::Numbered };
+    Problem { id: text::visible(stem), dir, test_folder, ..Problem::default() }
 }
 
 /// Every pair of input and answer below the folder, as a problem.
@@ -292,7 +294,7 @@ fn problem(dir: &Path, pairs: &[&Pair], is_named: bool) -> Problem {
     Problem {
         id: file_name(dir),
         dir: dir.to_owned(),
-        store: model.map(|pair| pair.store(dir, is_named)).unwrap_or_default(),
+        test_folder: model.map(|pair| pair.test_folder(dir, is_named)).unwrap_or_default(),
         secrets: pairs.iter().filter_map(|pair| pair.answer.clone()).collect(),
         tests,
         ..Problem::default()

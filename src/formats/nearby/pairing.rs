@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::lower_extension;
-use crate::model::{Data, Naming, Test, TestStore, text};
+use crate::model::{Data, Naming, Test, TestFolder, text};
 
 const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs"];
 /// Where a test has several, the first is the answer: an `.out` beside an `.ans` is some program's output.
@@ -106,7 +106,7 @@ impl Pair {
     }
 
     /// Where to write new tests so that they look like this one.
-    pub fn store(&self, dir: &Path, keep_start: bool) -> TestStore {
+    pub fn test_folder(&self, dir: &Path, keep_start: bool) -> TestFolder {
         let relative = |path: &Path| path.strip_prefix(dir).unwrap_or(path).to_string_lossy().into_owned();
         let input = relative(&self.input);
         let answer = self.answer.as_deref().map_or_else(|| answer_name(&input), relative);
@@ -120,7 +120,7 @@ impl Pair {
             }
             _ => (self.with_number_open(&input), self.with_number_open(&answer), Naming::Numbered),
         };
-        TestStore::Files { dir: dir.to_owned(), input, answer, naming }
+        TestFolder::Files { dir: dir.to_owned(), input, answer, naming }
     }
 
     /// The path with `{}` in place of the test's number, or before its extension when it has none.
@@ -128,9 +128,11 @@ impl Pair {
         let label = self.key.trim_end_matches(|character: char| character.is_ascii_digit());
         let number = &self.key[label.len()..];
         let is_own_number = !number.is_empty() && (!label.is_empty() || number.len() < 4);
-        match path.rfind(number).filter(|_| is_own_number) {
-            Some(start) => format!("{}{{}}{}", &path[..start], &path[start + number.len()..]),
-            None => {
+        match path.rfind(number) {
+            Some(start) if is_own_number => {
+                format!("{}{{}}{}", &path[..start], &path[start + number.len()..])
+            }
+            _ => {
                 let (stem, extension) = path.split_at(path.rfind('.').unwrap_or(path.len()));
                 format!("{stem}{}{{}}{extension}", if self.key.is_empty() { "" } else { "-" })
             }
@@ -174,7 +176,7 @@ mod tests {
             let [only] = &pairs[..] else { panic!("{input} gave {} pairs", pairs.len()) };
             assert_eq!((only.key.as_str(), only.answer.clone()), (key, Some(dir.join(answer))));
             assert!(
-                matches!(only.store(dir, false), TestStore::Files { input, .. } if input == next),
+                matches!(only.test_folder(dir, false), TestFolder::Files { input, .. } if input == next),
                 "{input}"
             );
         }

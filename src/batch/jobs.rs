@@ -1,0 +1,221 @@
+//! What each kind of job does.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::plan::{Job, Plan};
+use super::record::Record;
+use super::skipping::Skipping;
+use super::{Judged, Options, StopAt, conclude};
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::exec::{Cancel, Runner};
+use crate::explain::{self, Attempt, Explanation};
+use crate::judge::{Case, Grade, Task};
+use crate::model::{Exit, Progress, SolutionResult, TestResult, Verdict};
+use crate::toolchain::{Built, Mode, Program};
+use crate::workers::{JobEnd, lock};
+
+pub struct Batch<'a> {
+    cancel: &'a Cancel,
+    options: &'a Options,
+    tasks: &'a [Task],
+    plan: &'a Plan<'a>,
+    cases: Vec<OnceLock<Result<Case<'a>>>>,
+    records: Vec<Mutex<Record<'a>>>,
+    /// For each problem, its tasks that are not concluded yet.
+    tasks_left: Vec<AtomicUsize>,
+    tests_done: AtomicUsize,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(cancel: &'a Cancel, options: &'a Options, tasks: &'a [Task], plan: &'a Plan<'a>) -> Self {
+        let mut tasks_left = vec![0; tasks.len()];
+        plan.problem_of_task.iter().for_each(|problem| tasks_left[*problem] += 1);
+        let mut batch = Self {
+            cancel,
+            options,
+            tasks,
+            plan,
+            cases: (0..plan.case_count()).map(|_| OnceLock::new()).collect(),
+            records: Vec::new(),
+            tasks_left: tasks_left.into_iter().map(AtomicUsize::new).collect(),
+            tests_done: AtomicUsize::new(0),
+        };
+        let record =
+            |index: usize| Mutex::new(Record::new(tasks[index].tests().len(), batch.skipping(index)));
+        batch.records = (0..tasks.len()).map(record).collect();
+        batch
+    }
+
+    pub fn take_result(&self, task: usize) -> Option<Judged> {
+        lock(self.records.get(task)?).judged.take()
+    }
+
+    /// `current` is the first task that has no result yet.
+    pub fn progress(&self, current: usize) -> Progress {
+        let activity = self.tasks.get(current).map(|task| {
+            let record = lock(&self.records[current]);
+            match record.first_failure.as_ref().and_then(|(test, _)| record.results.get(*test)?.as_ref()) {
+                Some(failure) => format!("{}  {} on {}", task.path, failure.verdict, failure.name),
+                None if record.built.is_none() => format!("building {}", task.path),
+                None => task.path.clone(),
+            }
+        });
+        Progress {
+            done: self.tests_done.load(Ordering::Relaxed),
+            total: self.tasks.iter().map(|task| task.tests().len()).sum(),
+            activity: activity.unwrap_or_default(),
+        }
+    }
+
+    pub fn perform(&self, runner: &mut Runner, job: Job<'a>, is_alone: bool) -> JobEnd {
+        match job {
+            _ if self.cancel.is_set() => {}
+            Job::BuildSolution { task } => {
+                let built = self.tasks[task].build(runner, Mode::Plain);
+                lock(&self.records[task]).built = Some(built);
+            }
+            // The judge keeps a failure, and gives it to each test that needs the program.
+            Job::BuildProgram { judge, source } => drop(judge.program(runner, source)),
+            Job::MakeCase { judge, test, case } => drop(self.cases[case].set(judge.case(runner, test))),
+            Job::Grade { task, test, case } => return self.grade(runner, task, test, case, is_alone),
+            Job::Conclude { task } => self.conclude(runner, task),
+        }
+        JobEnd::Done
+    }
+
+    fn skipping(&self, task: usize) -> Skipping<'a> {
+        let needs_every_test = self.tasks[task].solution.expectation.runs_every_test;
+        let stop_at = match self.options.stop_at {
+            StopAt::Timeout if needs_every_test => StopAt::Nothing,
+            stop_at => stop_at,
+        };
+        Skipping::new(self.plan.groups[task].as_ref(), stop_at)
+    }
+
+    /// The solution, unless it did not build or the test is to be skipped.
+    fn program_for(&self, task: usize, test: usize) -> Option<Arc<Program>> {
+        let record = lock(&self.records[task]);
+        match &record.built {
+            Some(Ok(Built::Ready(program))) if record.error.is_none() && !record.skipping.skips(test) => {
+                Some(program.clone())
+            }
+            _ => None,
+        }
+    }
+
+    fn grade(
+        &self,
+        runner: &mut Runner,
+        index: usize,
+        number: usize,
+        made: Option<usize>,
+        is_alone: bool,
+    ) -> JobEnd {
+        if let Some(program) = self.program_for(index, number) {
+            let (task, test) = (&self.tasks[index], &self.tasks[index].tests()[number]);
+            let case = match made.and_then(|case| self.cases[case].get()) {
+                Some(case) => case.clone(),
+                None => task.judge.case(runner, test),
+            };
+            let graded =
+                case.and_then(|case| Ok((task.judge.grade(runner, &program, &case, &task.rules)?, case)));
+            let kept = match graded {
+                Ok((grade, _)) if grade.is_near_timeout() && !is_alone => return JobEnd::RepeatAlone,
+                Ok((grade, case)) => {
+                    self.keep(index, number, Attempt { task, program: &program, case: &case, grade: &grade })
+                }
+                Err(error) => Err(error),
+            };
+            match kept {
+                Ok(()) => {}
+                Err(error) if error.exit() == Exit::JudgeError => {
+                    let result = TestResult::without_run(&test.name, Verdict::Je, error.to_string());
+                    lock(&self.records[index]).add(number, result, Explanation::default());
+                }
+                Err(error) => lock(&self.records[index]).error = Some(error),
+            }
+        }
+        self.tests_done.fetch_add(1, Ordering::Relaxed);
+        JobEnd::Done
+    }
+
+    /// Records the grade, with whatever must be drawn from the output before that is dropped.
+    fn keep(&self, task: usize, test: usize, attempt: Attempt<'_>) -> Result<()> {
+        if let Some(dir) = &self.options.keep_output {
+            keep_output(dir, &attempt.task.path, attempt.grade)?;
+        }
+        let (mut result, mut explanation) = (attempt.grade.result.clone(), Explanation::default());
+        if result.verdict != Verdict::Ac || self.options.show_output {
+            let record = lock(&self.records[task]);
+            let (is_first, has_room) =
+                (record.is_before_every_failure(test), record.has_room_for_evidence(test));
+            drop(record);
+            if is_first || has_room {
+                result.evidence = Some(Box::new(explain::evidence(attempt)?));
+            }
+            if is_first && result.verdict.is_failure() {
+                explanation = explain::of_failure(attempt)?;
+            }
+        }
+        lock(&self.records[task]).add(test, result, explanation);
+        Ok(())
+    }
+
+    fn conclude(&self, runner: &mut Runner, index: usize) {
+        let task = &self.tasks[index];
+        let judged = self.result_of(runner, index).map_err(|error| error.about(task.path.clone()));
+        if !self.cancel.is_set() {
+            lock(&self.records[index]).judged = Some(judged);
+        }
+        if self.tasks_left[self.plan.problem_of_task[index]].fetch_sub(1, Ordering::AcqRel) == 1 {
+            task.judge.release();
+        }
+    }
+
+    fn result_of(&self, runner: &mut Runner, index: usize) -> Result<SolutionResult> {
+        let task = &self.tasks[index];
+        let mut record = lock(&self.records[index]);
+        let (built, results) = (record.built.take(), std::mem::take(&mut record.results));
+        let (error, first_failure) = (record.error.take(), record.first_failure.take());
+        drop(record);
+        error.map_or(Ok(()), Err)?;
+        let program = match built.unwrap_or_else(|| Err(Diagnostic::interrupted())) {
+            Ok(Built::Ready(program)) => program,
+            Ok(Built::Failed(error)) => return Ok(conclude::not_compiled(task, error)),
+            Err(error) if error.exit() == Exit::JudgeError => {
+                return Ok(conclude::not_run(task, Verdict::Je, error.to_string()));
+            }
+            Err(error) => return Err(error),
+        };
+        let mut result = conclude::from_tests(task, results, self.skipping(index));
+        if let Some((test, mut explanation)) = first_failure {
+            let verdict = result.tests[test].verdict;
+            if self.options.explain && !result.passed && verdict != Verdict::Je {
+                let case = task.judge.case(runner, &task.tests()[test])?;
+                explain::by_rebuild(&mut explanation, runner, task, &case, verdict);
+            }
+            result.notes.splice(..0, explanation.notes);
+            result.location = explanation.location;
+        }
+        result.notes.extend(program.notes.iter().cloned());
+        Ok(result)
+    }
+}
+
+/// As `DIR/SOLUTION/TEST.out`, with `TEST.err` if there is any.
+fn keep_output(dir: &Path, solution: &str, grade: &Grade) -> Result<()> {
+    let inside = |name: &str| {
+        name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect::<Vec<_>>().join("/")
+    };
+    for (extension, capture) in [("out", &grade.run.stdout), ("err", &grade.run.stderr)] {
+        let path = dir.join(inside(solution)).join(format!("{}.{extension}", inside(&grade.result.name)));
+        if extension == "out" || capture.size() > 0 {
+            std::fs::create_dir_all(path.parent().unwrap_or(dir))
+                .and_then(|()| capture.save_as(&path))
+                .cannot("write", &path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Judges many tasks at once. Builds and runs share one pool, and a finished build releases its runs.
+
+mod calibrate;
+mod conclude;
+mod groups;
+mod jobs;
+mod plan;
+mod record;
+mod skipping;
+
+use std::path::PathBuf;
+
+pub use calibrate::{DerivedLimit, derive_time_limit};
+use jobs::Batch;
+use plan::Plan;
+
+use crate::judge::Task;
+use crate::model::{RunError, SolutionResult};
+use crate::workers::Workers;
+
+/// Which failures keep later tests from running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StopAt {
+    Nothing,
+    #[default]
+    Timeout,
+    AnyFailure,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub stop_at: StopAt,
+    /// Rebuild with checks after an unexpected failure.
+    pub explain: bool,
+    /// Keep an excerpt of the output of passing tests too.
+    pub show_output: bool,
+    pub keep_output: Option<PathBuf>,
+}
+
+pub type Judged = Result<SolutionResult, RunError>;
+
+/// The results in the order of the tasks. `on_result` gets each as soon as it and those before it are done.
+/// After a cancellation, the unfinished ones are left out.
+pub fn judge(
+    workers: &Workers,
+    options: &Options,
+    tasks: &[Task],
+    mut on_result: impl FnMut(&Task, &Judged),
+) -> Vec<Judged> {
+    let (plan, scheduler) = Plan::new(tasks, workers.memory_budget);
+    let batch = Batch::new(&workers.cancel, options, tasks, &plan);
+    let mut results = Vec::with_capacity(tasks.len());
+    let mut deliver = |index: usize| {
+        let Some(judged) = batch.take_result(index) else { return false };
+        on_result(&tasks[index], &judged);
+        results.push(judged);
+        true
+    };
+    let mut next = 0;
+    let attend = || {
+        while deliver(next) {
+            next += 1;
+        }
+        workers.observer.progress(&batch.progress(next));
+    };
+    workers.schedule(
+        scheduler,
+        |runner, id, is_alone| batch.perform(runner, plan.jobs[id], is_alone),
+        attend,
+    );
+    for index in next..tasks.len() {
+        deliver(index);
+    }
+    results
+}

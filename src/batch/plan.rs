@@ -1,0 +1,131 @@
+//! Turns tasks into jobs, and says what each job waits for.
+
+use std::collections::HashMap;
+
+use super::groups::GroupIndex;
+use crate::judge::{Judge, Part, Task};
+use crate::model::{Input, Source, Test};
+use crate::workers::{BUILD_MEMORY, JobId, Scheduler};
+
+#[derive(Clone, Copy)]
+pub enum Job<'a> {
+    BuildSolution {
+        task: usize,
+    },
+    /// Builds one of a problem's own programs, ahead of the jobs that would otherwise wait for it.
+    BuildProgram {
+        judge: &'a Judge,
+        source: &'a Source,
+    },
+    /// Generates a test's input, or has the reference answer it. `case` numbers the results of these jobs.
+    MakeCase {
+        judge: &'a Judge,
+        test: &'a Test,
+        case: usize,
+    },
+    /// `case` is `None` for a test whose data is stored.
+    Grade {
+        task: usize,
+        test: usize,
+        case: Option<usize>,
+    },
+    Conclude {
+        task: usize,
+    },
+}
+
+#[derive(Default)]
+pub struct Plan<'a> {
+    pub jobs: Vec<Job<'a>>,
+    /// For each task, the number of its problem. Tasks of one problem share its builds and cases.
+    pub problem_of_task: Vec<usize>,
+    /// For each task, if it gets a score.
+    pub groups: Vec<Option<GroupIndex<'a>>>,
+    builds: HashMap<(usize, &'a Source), JobId>,
+    /// The job that makes each case, and the case's number.
+    cases: HashMap<(usize, &'a str, &'a Input), (JobId, usize)>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(tasks: &'a [Task], memory_budget: u64) -> (Self, Scheduler) {
+        let (mut plan, mut scheduler) = (Self::default(), Scheduler::new(memory_budget));
+        let mut problems = HashMap::new();
+        for (index, task) in tasks.iter().enumerate() {
+            let count = problems.len();
+            plan.problem_of_task.push(*problems.entry(task.problem().key()).or_insert(count));
+            plan.groups.push(task.scoring().map(|scoring| GroupIndex::new(scoring, task.tests())));
+            plan.add_task(&mut scheduler, index, task);
+        }
+        (plan, scheduler)
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    fn add_task(&mut self, scheduler: &mut Scheduler, index: usize, task: &'a Task) {
+        let (problem, tests) = (self.problem_of_task[index], task.tests());
+        let solution = self.add(scheduler, Job::BuildSolution { task: index }, &[], BUILD_MEMORY);
+        let mut builds = self.add_builds(scheduler, problem, &task.judge, task.judge.sources_of(Part::Jury));
+        builds.push(solution);
+        let cases: Vec<_> = tests.iter().map(|test| self.add_case(scheduler, problem, task, test)).collect();
+        let mut order: Vec<usize> = (0..tests.len()).collect();
+        order.sort_by_key(|test| !task.first.contains(&tests[*test].name));
+        let mut before_conclusion = vec![solution];
+        for test in order {
+            let (making, case) = cases[test].unzip();
+            let needs: Vec<JobId> = builds.iter().copied().chain(making).collect();
+            before_conclusion.push(self.add(
+                scheduler,
+                Job::Grade { task: index, test, case },
+                &needs,
+                task.rules.memory,
+            ));
+        }
+        self.add(scheduler, Job::Conclude { task: index }, &before_conclusion, BUILD_MEMORY);
+    }
+
+    fn add_builds(
+        &mut self,
+        scheduler: &mut Scheduler,
+        problem: usize,
+        judge: &'a Judge,
+        sources: Vec<&'a Source>,
+    ) -> Vec<JobId> {
+        let mut jobs = Vec::new();
+        for source in sources {
+            let known = self.builds.get(&(problem, source)).copied();
+            let job = known.unwrap_or_else(|| {
+                self.add(scheduler, Job::BuildProgram { judge, source }, &[], BUILD_MEMORY)
+            });
+            self.builds.insert((problem, source), job);
+            jobs.push(job);
+        }
+        jobs
+    }
+
+    fn add_case(
+        &mut self,
+        scheduler: &mut Scheduler,
+        problem: usize,
+        task: &'a Task,
+        test: &'a Test,
+    ) -> Option<(JobId, usize)> {
+        let (judge, makers) = (&*task.judge, task.judge.makers_of(test));
+        if makers.is_empty() {
+            return None;
+        }
+        let key = (problem, test.name.as_str(), &test.input);
+        if !self.cases.contains_key(&key) {
+            let (needs, case) = (self.add_builds(scheduler, problem, judge, makers), self.cases.len());
+            let job = self.add(scheduler, Job::MakeCase { judge, test, case }, &needs, task.rules.memory);
+            self.cases.insert(key, (job, case));
+        }
+        Some(self.cases[&key])
+    }
+
+    fn add(&mut self, scheduler: &mut Scheduler, job: Job<'a>, needs: &[JobId], memory: u64) -> JobId {
+        self.jobs.push(job);
+        scheduler.add(needs, memory)
+    }
+}

@@ -1,0 +1,73 @@
+//! What is known so far about one task, while its tests are graded in any order.
+
+use std::collections::BTreeSet;
+
+use super::Judged;
+use super::skipping::Skipping;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::explain::Explanation;
+use crate::model::TestResult;
+use crate::toolchain::Built;
+
+/// A solution keeps evidence for this many tests, the earliest; the others keep their message.
+const MAX_EVIDENCE: usize = 50;
+
+pub struct Record<'a> {
+    /// `None` before the build, and again after the conclusion, because a program holds a descriptor.
+    pub built: Option<Result<Built>>,
+    pub results: Vec<Option<TestResult>>,
+    pub skipping: Skipping<'a>,
+    /// The earliest test that has failed so far, and why.
+    pub first_failure: Option<(usize, Explanation)>,
+    /// Keeps the task from being judged at all.
+    pub error: Option<Diagnostic>,
+    pub judged: Option<Judged>,
+    with_evidence: BTreeSet<usize>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(tests: usize, skipping: Skipping<'a>) -> Self {
+        Self {
+            built: None,
+            results: vec![None; tests],
+            skipping,
+            first_failure: None,
+            error: None,
+            judged: None,
+            with_evidence: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_before_every_failure(&self, test: usize) -> bool {
+        self.first_failure.as_ref().is_none_or(|(first, _)| test < *first)
+    }
+
+    pub fn has_room_for_evidence(&self, test: usize) -> bool {
+        self.with_evidence.len() < MAX_EVIDENCE || self.with_evidence.last() > Some(&test)
+    }
+
+    pub fn add(&mut self, test: usize, result: TestResult, explanation: Explanation) {
+        self.skipping.record(test, result.verdict);
+        if result.verdict.is_failure() && self.is_before_every_failure(test) {
+            self.first_failure = Some((test, explanation));
+        }
+        if result.evidence.is_some() {
+            self.with_evidence.insert(test);
+        }
+        self.results[test] = Some(result);
+        if self.with_evidence.len() > MAX_EVIDENCE {
+            self.drop_latest_evidence();
+        }
+    }
+
+    /// The first failure keeps its evidence, however many tests before it have some.
+    fn drop_latest_evidence(&mut self) {
+        let first_failure = self.first_failure.as_ref().map(|(first, _)| *first);
+        if let Some(latest) = self.with_evidence.pop_last()
+            && Some(latest) != first_failure
+            && let Some(result) = &mut self.results[latest]
+        {
+            result.evidence = None;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What nearly every command starts with: the settings, the cache, the problems, and workers.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::batch::DerivedLimit;
+use crate::cache::Cache;
+use crate::config::Settings;
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::discover::{Catalog, Finder, Match};
+use crate::exec::Sandbox;
+use crate::judge::{Flags, Judge, Sources};
+use crate::model::{Problem, ProblemKey, text};
+use crate::store::{Overwrite, TestStore};
+use crate::sys::Protections;
+use crate::toolchain::Builder;
+use crate::workers::{Observer, Workers};
+
+pub struct Workspace {
+    pub here: PathBuf,
+    pub settings: Arc<Settings>,
+    pub cache: Arc<Cache>,
+    pub catalog: Catalog,
+}
+
+impl Workspace {
+    pub fn open(observer: &dyn Observer) -> Result<Self> {
+        let here = std::env::current_dir().cannot("read", Path::new("."))?;
+        let settings = Arc::new(Settings::load(&here)?);
+        let cache = Arc::new(Cache::open(settings.cache_dir.as_deref(), settings.cache_size)?);
+        cache.warning.iter().for_each(|warning| observer.warn(warning));
+        Ok(Self { catalog: Catalog::new(settings.clone(), cache.clone()), here, settings, cache })
+    }
+
+    /// `problem` is what `--problem` names.
+    pub fn finder(&self, problem: Option<&str>) -> Result<Finder<'_>> {
+        let problem = problem.map(|name| self.catalog.named(name, &self.here)).transpose()?;
+        Ok(Finder { problem, ..Finder::new(&self.catalog) })
+    }
+
+    /// By an id, an alias, a folder, a zip or a solution.
+    pub fn problem(&self, name: &str) -> Result<Match> {
+        Finder::new(&self.catalog).problem_named(name, &self.here)
+    }
+}
+
+/// How much of the sandbox the user asks for.
+#[derive(Clone, Copy)]
+pub enum Containment {
+    Off,
+    WhatThereIs,
+    Whole,
+}
+
+impl Containment {
+    pub fn sandbox(self, observer: &dyn Observer) -> Result<Sandbox> {
+        let sandbox = Sandbox::available();
+        let Protections { files, signals, syscalls } = sandbox.protections;
+        let protections = [
+            (files, "reading and writing your files"),
+            (syscalls, "using the network"),
+            (signals, "signalling other processes"),
+        ];
+        let gaps =
+            text::listed(protections.iter().filter(|(is_there, _)| !is_there).map(|(_, what)| what), 3);
+        let message = format!("this system has no sandbox to keep a program from {gaps}");
+        match self {
+            Self::Off => return Ok(Sandbox { protections: Protections::default(), ..sandbox }),
+            _ if gaps.is_empty() => {}
+            Self::WhatThereIs => observer.warn(&format!("{message}; see `judge doctor`")),
+            Self::Whole => {
+                return Err(Diagnostic::new(message)
+                    .help("all protections need Linux 6.12 or later, with Landlock enabled"));
+            }
+        }
+        Ok(sandbox)
+    }
+}
+
+/// A workspace with workers, for a command that runs programs. It stays on the command's own thread; what
+/// the workers need of it is in each [`Judge`].
+pub struct Context {
+    pub workspace: Workspace,
+    pub workers: Workers,
+    pub flags: Flags,
+    pub builder: Arc<Builder>,
+    /// By problem and spec.
+    judges: RefCell<HashMap<(ProblemKey, Option<PathBuf>), Arc<Judge>>>,
+    pub(super) derived_limits: RefCell<HashMap<ProblemKey, Result<DerivedLimit>>>,
+}
+
+impl Context {
+    pub fn new(workspace: Workspace, workers: Workers, flags: Flags) -> Self {
+        let builder = Arc::new(Builder::new(workspace.settings.clone(), workspace.cache.clone()));
+        Self {
+            workspace,
+            workers,
+            flags,
+            builder,
+            judges: RefCell::default(),
+            derived_limits: RefCell::default(),
+        }
+    }
+
+    /// The same for every solution to the problem, so that its programs are built once.
+    pub fn judge(&self, matched: &Match) -> Arc<Judge> {
+        let mut judges = self.judges.borrow_mut();
+        let known = judges.entry((matched.problem.key(), matched.spec.clone()));
+        let sources = || Sources { spec: matched.spec.clone(), ..Sources::of(&matched.problem) };
+        known.or_insert_with(|| self.judge_with(&matched.problem, sources())).clone()
+    }
+
+    pub fn judge_with(&self, problem: &Arc<Problem>, sources: Sources) -> Arc<Judge> {
+        Arc::new(Judge::new(problem.clone(), sources, self.builder.clone(), &self.flags))
+    }
+
+    /// For new tests that join those of `home`.
+    pub fn store<'a>(
+        &self,
+        judge: &'a Judge,
+        home: &'a Problem,
+        overwrite: Overwrite,
+    ) -> Result<TestStore<'a>> {
+        let (store, settings) = (TestStore::open(judge, home, overwrite)?, &self.workspace.settings);
+        let own = settings.own_problems();
+        if !settings.has_file && store.dir().starts_with(&own) && !home.dir.starts_with(&own) {
+            self.workers.observer.warn("new tests go into problems/ here, and count only when the judge runs in this folder; an empty judge.toml here makes them count in the folders below too");
+        }
+        Ok(store)
+    }
+}

@@ -1,0 +1,73 @@
+//! `judge list` and `judge show`: what there is to say about a problem.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Workspace;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, MAX_SETTINGS_BYTES, read_text_in};
+use crate::model::{Excerpt, Problem, text};
+
+const MAX_SAMPLE_LINES: usize = 100;
+
+pub struct Summary {
+    pub problem: Arc<Problem>,
+    /// `None` when it is derived on each run.
+    pub time: Option<Duration>,
+    pub memory: u64,
+}
+
+pub struct Description {
+    pub summary: Summary,
+    pub statement: Option<String>,
+    /// Each sample's input and answer, under a label.
+    pub samples: Vec<(String, Excerpt)>,
+}
+
+fn summary(workspace: &Workspace, problem: Arc<Problem>) -> Summary {
+    let limits = problem.limits.or(workspace.settings.limits).resolve(0);
+    Summary { time: (!problem.derives_time_limit()).then_some(limits.time), memory: limits.memory, problem }
+}
+
+pub fn list(workspace: &Workspace) -> Vec<Result<Summary>> {
+    let catalog = &workspace.catalog;
+    catalog.all().into_iter().map(|listing| Ok(summary(workspace, catalog.load(listing)?))).collect()
+}
+
+/// With no `language`, the statement is in the locale's or else in English.
+pub fn show(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Description> {
+    let problem = workspace.problem(name)?.problem;
+    let (statements, encoding) = (&problem.statements, problem.encoding.or(workspace.settings.encoding));
+    let path = match language {
+        Some(code) => Some(statements.get(code).ok_or_else(|| {
+            Diagnostic::new(format!("`{}` has no statement in `{code}`", problem.id))
+                .suggest(code, statements.keys().map(String::as_str))
+        })?),
+        None => locale()
+            .and_then(|code| statements.get(&code))
+            .or(statements.get("en"))
+            .or(statements.values().next()),
+    };
+    let statement = path.map(|path| read_text_in(path, MAX_SETTINGS_BYTES, encoding)).transpose()?;
+    let statement =
+        statement.map(|statement| text::with_constants(statement, &problem.build_rules.constants));
+    let mut samples = Vec::new();
+    for test in problem.tests.iter().filter(|test| test.is_sample()) {
+        for (label, data) in [("input", test.stored_input()), ("answer", test.answer.as_ref())] {
+            let Some(data) = data else { continue };
+            let bytes = files::clean(data, encoding)?;
+            samples.push((
+                format!("{} {label}", test.name),
+                Excerpt::head(&bytes, bytes.len() as u64, MAX_SAMPLE_LINES),
+            ));
+        }
+    }
+    Ok(Description { summary: summary(workspace, problem), statement, samples })
+}
+
+/// The code of the user's language, like `ko`.
+fn locale() -> Option<String> {
+    let mut values =
+        ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
+    Some(values.find(|value| !value.is_empty())?.get(..2)?.to_owned())
+}

@@ -1,0 +1,53 @@
+//! `--test`: which of a problem's tests are run.
+
+use globset::{Glob, GlobSet};
+
+use super::select::Selected;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::Task;
+use crate::model::text;
+
+pub struct TestFilter<'a> {
+    patterns: &'a [String],
+    globs: GlobSet,
+}
+
+impl<'a> TestFilter<'a> {
+    pub fn new(patterns: &'a [String]) -> Result<Self> {
+        let bad = |error: globset::Error| Diagnostic::new(format!("--test: {error}"));
+        let mut globs = GlobSet::builder();
+        for pattern in patterns {
+            let pattern = text::composed(pattern.trim_end_matches(".in").trim_end_matches('/'));
+            // A group's name stands for its tests, and a test's own name needs no group.
+            for variant in [format!("{pattern}/**"), format!("**/{pattern}"), pattern] {
+                globs.add(Glob::new(&variant).map_err(bad)?);
+            }
+        }
+        Ok(Self { patterns, globs: globs.build().map_err(bad)? })
+    }
+
+    /// Refuses patterns that match nothing. It looks at every shard's problems, since one shard alone may
+    /// rightly have no such test.
+    pub fn check(&self, selected: &[Selected]) -> Result<()> {
+        let mut submissions = selected.iter().filter_map(Selected::submission).peekable();
+        if self.patterns.is_empty() || submissions.peek().is_none() {
+            return Ok(());
+        }
+        if submissions
+            .flat_map(|submission| submission.matched.test_names())
+            .any(|name| self.globs.is_match(name))
+        {
+            return Ok(());
+        }
+        Err(Diagnostic::new(format!("no test matches `{}`", self.patterns.join("`, `")))
+            .help("`judge run -v` lists the tests' names"))
+    }
+
+    pub fn apply(&self, task: Task) -> Task {
+        if self.patterns.is_empty() {
+            return task;
+        }
+        let tests = task.tests().iter().filter(|test| self.globs.is_match(&test.name)).cloned().collect();
+        task.with_only(tests)
+    }
+}

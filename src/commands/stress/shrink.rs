@@ -1,0 +1,150 @@
+//! Shrinks a failure within a time budget. A candidate is kept only if it is valid, the reference is
+//! healthy on it, and the solution fails it with the same verdict.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::{Failure, Subject, count_tokens, line_edits};
+use crate::exec::Runner;
+use crate::files;
+use crate::inputs::{Effort, Oracle, guess};
+use crate::judge::{Case, Rules};
+use crate::model::{Progress, Test, Verdict};
+use crate::workers::Workers;
+
+/// An endless loop shows in this time as well as in the whole limit.
+const QUICK_LIMIT: Duration = Duration::from_millis(100);
+
+type Step = fn(&mut Shrinking<'_>, &[u8]) -> Vec<u8>;
+
+/// Ways to shrink an input that no spec describes, the cheaper and likelier first.
+const STEPS: [Step; 4] = [
+    |shrinking, input| shrinking.by_guess(input, Effort::Structure),
+    |shrinking, input| shrinking.by_guess(input, Effort::Everything),
+    |shrinking, input| line_edits::remove(input, shrinking),
+    |shrinking, input| line_edits::lower(input, shrinking),
+];
+
+struct Shrinking<'a> {
+    workers: &'a Workers,
+    runner: &'a mut Runner,
+    subject: Subject<'a>,
+    test: Test,
+    verdict: Verdict,
+    rules: Rules,
+    deadline: Instant,
+    refused: HashSet<blake3::Hash>,
+    best: Option<Failure>,
+}
+
+pub fn shrink(
+    workers: &Workers,
+    runner: &mut Runner,
+    subject: Subject<'_>,
+    failure: Failure,
+    budget: Duration,
+    warnings: &mut Vec<String>,
+) -> Failure {
+    if !subject.task.judge.can_validate() {
+        warnings.push("the input was not shrunk, because without a spec or a validator an edit could make it invalid; it is the smallest failing one that was generated".into());
+        return failure;
+    }
+    let (verdict, started) = (failure.grade.result.verdict, Instant::now());
+    let mut shrinking = Shrinking {
+        workers,
+        runner,
+        subject,
+        // A smaller input need not be worth the points of the test that it came from.
+        test: Test { files: failure.test.files.clone(), ..failure.test.without_data("generated") },
+        verdict,
+        rules: subject.task.rules.clone(),
+        deadline: started + budget,
+        refused: HashSet::new(),
+        best: None,
+    };
+    if verdict != Verdict::Tle || !shrinking.shrink_endless_loop(&failure.input, started + budget / 3) {
+        shrinking.shrink(&failure.input);
+    }
+    if Instant::now() >= shrinking.deadline {
+        warnings.push(
+            "shrinking ran out of time, so a smaller input may exist; --shrink-time allows more".into(),
+        );
+    }
+    shrinking.best.unwrap_or(failure)
+}
+
+impl Shrinking<'_> {
+    /// Shrinks under a short limit, and says whether the result fails under the real one too.
+    fn shrink_endless_loop(&mut self, input: &[u8], deadline: Instant) -> bool {
+        let (whole_time, whole_deadline) = (self.rules.time, self.deadline);
+        (self.rules.time, self.deadline) = (whole_time.min(QUICK_LIMIT.max(whole_time / 10)), deadline);
+        self.shrink(input);
+        (self.rules.time, self.deadline) = (whole_time, whole_deadline);
+        self.refused.clear();
+        self.best.take().is_some_and(|quick| self.fails(&quick.input))
+    }
+
+    fn shrink(&mut self, input: &[u8]) {
+        let judge = &self.subject.task.judge;
+        if let Ok(Some(spec)) = judge.spec()
+            && spec.validate(input).is_ok()
+        {
+            spec.shrink(input, Effort::Everything, self);
+            return;
+        }
+        let tidy = files::tidy(input, judge.encoding());
+        let mut input = if tidy != input && self.fails(&tidy) { tidy } else { input.to_vec() };
+        let mut seen = HashSet::from([input.clone()]);
+        let mut step = 0;
+        while step < STEPS.len() && !self.is_spent() {
+            input = STEPS[step](self, &input);
+            // Any progress starts the steps over.
+            step = if seen.insert(input.clone()) { 0 } else { step + 1 };
+        }
+    }
+
+    /// `None` unless the input is valid, the reference answers it, and the solution fails it as before.
+    fn failure_on(&mut self, input: &[u8]) -> Option<Failure> {
+        let mut case = Case::new(&self.test, input.to_vec());
+        self.subject.task.judge.validate(self.runner, &case).ok()?.ok()?;
+        let failure = self.subject.attempt(self.runner, &mut case, &self.rules).ok()??;
+        failure.is_surely(self.verdict).then_some(failure)
+    }
+
+    fn by_guess(&mut self, input: &[u8], effort: Effort) -> Vec<u8> {
+        let guesses = guess(input);
+        guesses
+            .iter()
+            .map(|spec| spec.shrink(input, effort, self))
+            .find(|shrunk| shrunk != input)
+            .unwrap_or_else(|| input.to_vec())
+    }
+}
+
+impl Oracle for Shrinking<'_> {
+    fn fails(&mut self, input: &[u8]) -> bool {
+        let digest = blake3::hash(input);
+        if self.is_spent() || self.refused.contains(&digest) {
+            return false;
+        }
+        match self.failure_on(input) {
+            Some(failure) => self.best = Some(failure),
+            None => drop(self.refused.insert(digest)),
+        }
+        let size = self
+            .best
+            .as_ref()
+            .map(|best| format!(", down to {} tokens", count_tokens(&best.input)))
+            .unwrap_or_default();
+        self.workers.observer.progress(&Progress {
+            done: self.refused.len(),
+            total: 0,
+            activity: format!("tries at shrinking the {}{size}", self.verdict),
+        });
+        !self.refused.contains(&digest)
+    }
+
+    fn is_spent(&self) -> bool {
+        Instant::now() >= self.deadline || self.workers.cancel.is_set()
+    }
+}

@@ -1,0 +1,194 @@
+//! The rules for which problem a solution is for, in their order.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::directives::Directives;
+use super::naming::{baekjoon_number, is_site_name, names_baekjoon};
+use super::{Candidate, Finder, Lookup, Match, Nearby, Submission};
+use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
+use crate::files::read_text_in;
+use crate::formats::Format;
+use crate::formats::nearby::{Beside, first_tests};
+use crate::model::{Cause, Expectation, Note, Problem, Solution, Source, Verdict, text};
+use crate::toolchain::{MAX_SOURCE_BYTES, language_of};
+
+impl Finder<'_> {
+    /// For a command that takes a problem: an id, an alias, a folder, a zip, or a solution that stands for its
+    /// problem. One that has none stands for the tests that it is yet to get.
+    pub fn problem_named(&self, name: &str, here: &Path) -> Result<Match> {
+        let path = absolute(&here.join(name));
+        if !path.is_file() || self.catalog.settings.languages.of_file(&path).is_none() {
+            return self.catalog.named(name, here).map(Match::of);
+        }
+        match self.look_up(&Candidate::named(path.clone()))? {
+            Lookup::Unmatched { reason, .. } if matches!(self.catalog.beside(&path)?, Beside::Unclear(_)) => {
+                Err(reason)
+            }
+            Lookup::Matched(submission) | Lookup::Unmatched { alone: submission, .. } => {
+                Ok(submission.matched)
+            }
+        }
+    }
+
+    pub fn look_up(&self, candidate: &Candidate) -> Result<Lookup> {
+        let (path, settings) = (&candidate.path, &self.catalog.settings);
+        if let Some(submission) = &candidate.packaged {
+            log_match(path, &submission.matched.problem, "its package lists it");
+            return Ok(Lookup::Matched(submission.clone()));
+        }
+        // Reports the fault of a broken package, before its folder is mistaken for a source file.
+        self.package_around(path).map(|package| self.catalog.at(package)).transpose()?;
+        let directives =
+            Directives::parse(&read_text_in(path, MAX_SOURCE_BYTES, settings.encoding)?, path, self.strict)?;
+        let source = Source { language: self.language.clone().or(directives.language), ..Source::new(path) };
+        language_of(&source, &settings.languages)?;
+        let expectation = Expectation::of(directives.expect.as_deref().unwrap_or(&[Verdict::Ac]));
+        self.look_up_as(candidate, Solution { source, expectation }, directives.problem.as_deref())
+    }
+
+    /// `commented` is the problem that a comment in the solution names.
+    pub fn look_up_as(
+        &self,
+        candidate: &Candidate,
+        solution: Solution,
+        commented: Option<&str>,
+    ) -> Result<Lookup> {
+        let path = &candidate.path;
+        let submit = |problem: Arc<Problem>, naming_part: Option<&Path>| -> Result<Submission> {
+            let author = self.author(candidate, naming_part);
+            Ok(Submission {
+                author,
+                ..Submission::new(solution.clone(), self.with_surroundings(problem, path)?)
+            })
+        };
+        if let Some((problem, why)) = self.stated_problem(path, commented)? {
+            log_match(path, &problem, why);
+            return submit(problem, None).map(Lookup::Matched);
+        }
+        if let Some(found) = self.catalog.for_path(path)? {
+            log_match(
+                path,
+                &found.problem,
+                &format!("the name `{}` holds its id or an alias", file_name(&found.part)),
+            );
+            let mut submission = submit(found.problem, Some(&found.part))?;
+            if found.by_number && !path.starts_with(&submission.matched.problem.dir) {
+                submission.matched.nearby = self.tests_beside_a_number(path)?;
+            }
+            return Ok(Lookup::Matched(submission));
+        }
+        if let Some(dir) = problem_folder_around(path) {
+            let problem = self.catalog.at(dir)?;
+            log_match(path, &problem, "it lies in that problem's folder");
+            return submit(problem, None).map(Lookup::Matched);
+        }
+        let reason = match self.catalog.beside(path)? {
+            Beside::Tests(problem) => {
+                log_match(
+                    path,
+                    &problem,
+                    "no part of its path names a problem, and these tests lie beside it",
+                );
+                let text = format!(
+                    "found {} in {}",
+                    text::counted(problem.tests.len(), "test"),
+                    shown(&problem.dir)
+                );
+                let notes = vec![Note::new(Cause::TestsFound, text)];
+                return Ok(Lookup::Matched(Submission { notes, ..submit(Arc::from(problem), None)? }));
+            }
+            Beside::Nothing => self.no_match(path),
+            Beside::Others(error) | Beside::Unclear(error) => error,
+        };
+        log::debug!("match: {} has no problem", shown(path));
+        Ok(Lookup::Unmatched { reason, alone: submit(Arc::new(first_tests(path)), None)? })
+    }
+
+    /// Also says what stated it.
+    fn stated_problem(
+        &self,
+        path: &Path,
+        commented: Option<&str>,
+    ) -> Result<Option<(Arc<Problem>, &'static str)>> {
+        if let Some(problem) = &self.problem {
+            return Ok(Some((problem.clone(), "--problem names it")));
+        }
+        if let Some(name) = commented {
+            let problem = self
+                .catalog
+                .named(name, path.parent().unwrap_or(path))
+                .map_err(|error| error.within(path))?;
+            return Ok(Some((problem, "a `judge: problem` comment names it")));
+        }
+        self.package_around(path)
+            .map(|package| Ok((self.catalog.at(package)?, "it lies in that package")))
+            .transpose()
+    }
+
+    fn with_surroundings(&self, problem: Arc<Problem>, solution: &Path) -> Result<Match> {
+        let mut matched = Match::of(problem.clone());
+        let (dir, spec) = (&problem.dir, solution.with_file_name("input.spec"));
+        if problem.spec.is_none() && problem.generators.is_empty() && spec.is_file() {
+            matched.spec = Some(spec);
+        }
+        let has_loose_tests = solution.parent() == Some(dir)
+            && !dir.join("tests").exists()
+            && Format::of(dir).is_some_and(Format::is_open_folder);
+        if has_loose_tests && let Beside::Tests(tests) = self.catalog.beside(solution)? {
+            matched.nearby = Nearby::Instead(tests.into());
+        }
+        Ok(matched)
+    }
+
+    fn tests_beside_a_number(&self, solution: &Path) -> Result<Nearby> {
+        Ok(match self.catalog.beside(solution)? {
+            Beside::Tests(tests) if tests.tests.iter().any(|test| test.answer.is_some()) => {
+                let names_site =
+                    solution.iter().any(|part| names_baekjoon(&text::composed(&part.to_string_lossy())));
+                Nearby::Also { tests: tests.into(), names_site }
+            }
+            _ => Nearby::None,
+        })
+    }
+
+    fn no_match(&self, path: &Path) -> Diagnostic {
+        let known = text::listed(self.catalog.all().iter().map(|listing| &listing.id), 6);
+        let usual =
+            format!("name one with `-p PROBLEM` or a comment `judge: problem NAME`; there are {known}");
+        let (reason, help) = match baekjoon_number(path) {
+            Some(number) if self.catalog.has_library() => {
+                (format!("the library has no problem {number}"), usual)
+            }
+            Some(number) => (
+                format!("there is no problem {number}"),
+                format!(
+                    "{usual}. For Baekjoon's, list a clone of testcase-ac/testcase-ac under `problems` in judge.toml"
+                ),
+            ),
+            None => ("its path names none".to_owned(), usual),
+        };
+        let message = format!("no problem matches: {reason}, and no tests like 1.in and 1.out lie beside it");
+        Diagnostic::new(message).file(path).help(help)
+    }
+
+    /// The first folder below the top, unless that names the problem or a site.
+    pub fn author(&self, candidate: &Candidate, naming_part: Option<&Path>) -> Option<String> {
+        let listed = self.catalog.settings.solutions.iter().find(|top| candidate.path.starts_with(top));
+        let top = listed.or(candidate.top.as_ref())?;
+        let folder = candidate.path.ancestors().skip(1).find(|dir| dir.parent() == Some(top))?;
+        let name = file_name(folder);
+        let names_problem = || naming_part == Some(folder) || self.catalog.knows(&name);
+        (!is_site_name(&name) && !names_problem()).then(|| text::visible(&name))
+    }
+}
+
+/// A problem's folder just above the solution, although no list of problems holds it.
+fn problem_folder_around(solution: &Path) -> Option<&Path> {
+    let declared = solution.ancestors().skip(1).take(3).find(|dir| Format::declared_in(dir).is_some());
+    declared.or_else(|| solution.parent().filter(|dir| Format::has_own_programs(dir)))
+}
+
+fn log_match(solution: &Path, problem: &Problem, why: &str) {
+    log::debug!("match: {} is for {} ({}), because {why}", shown(solution), problem.id, shown(&problem.dir));
+}

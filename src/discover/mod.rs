@@ -1,0 +1,33 @@
+//! From paths to solutions, and from each solution to its problem. No program is run here.
+
+mod catalog;
+mod directives;
+mod index;
+mod matching;
+mod naming;
+mod solutions;
+mod submission;
+
+use std::sync::Arc;
+
+pub use catalog::Catalog;
+pub use solutions::{Candidate, Found};
+pub use submission::{Lookup, Match, Nearby, Submission};
+
+use crate::model::Problem;
+
+/// Finds solutions and their problems as the flags ask.
+pub struct Finder<'a> {
+    pub catalog: &'a Catalog,
+    /// The problem of every solution, whatever its path says.
+    pub problem: Option<Arc<Problem>>,
+    pub language: Option<String>,
+    /// Ignore `judge: expect` comments.
+    pub strict: bool,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        Self { catalog, problem: None, language: None, strict: false }
+    }
+}

@@ -1,0 +1,65 @@
+//! What to do about a message that a compiler or a runtime gave.
+
+use crate::model::{Cause, Note};
+
+/// A sign in the compiler's or the runtime's message, and the advice for it.
+const ADVICE: &[(&[&str], Cause, &str)] = &[
+    (
+        &["Permission denied", "PermissionError", "PermissionDenied", "EACCES"],
+        Cause::Sandbox,
+        "programs and compilers are kept from test data and from your other files; `readable` in judge.toml allows more",
+    ),
+    (
+        &["ModuleNotFoundError", "Cannot find module"],
+        Cause::MissingDependency,
+        "if the module is yours and lies outside the solution's folder, list its folder under `readable` in judge.toml",
+    ),
+    (
+        &[": No such file or directory\n", "' file not found"],
+        Cause::MissingDependency,
+        "for a header outside the solution's folder, list its folder under `include` in judge.toml",
+    ),
+    (
+        &["unlinked crate", "undeclared crate", "missing crate"],
+        Cause::MissingDependency,
+        "list the crates that a single file uses under [languages.rust.crates] in judge.toml",
+    ),
+    (&["relocation truncated"], Cause::GlobalArrays, "the global arrays are too large: they take over 2 GiB"),
+    (
+        &["scanf_s", "printf_s", "gets_s", "strcpy_s"],
+        Cause::LanguageVersion,
+        "`scanf_s` and its kin exist only in Microsoft's compiler; use `scanf`",
+    ),
+    (
+        &["Missing parentheses in call to 'print'", "'raw_input' is not defined", "'xrange' is not defined"],
+        Cause::LanguageVersion,
+        "this is Python 2 syntax, and it is run as Python 3: write `print(...)`, `input()` and `range()`",
+    ),
+];
+
+#[rustfmt::skip]
+const JAVA_IMPORTS: [(&str, &[&str]); 2] = [
+    ("java.util", &[
+        "Scanner", "StringTokenizer", "Arrays", "Collections", "List", "ArrayList", "LinkedList", "Queue", "Deque", "ArrayDeque",
+        "PriorityQueue", "Stack", "Map", "HashMap", "TreeMap", "Set", "HashSet", "TreeSet", "Comparator",
+    ]),
+    ("java.io", &["BufferedReader", "BufferedWriter", "InputStreamReader", "OutputStreamWriter", "IOException", "PrintWriter"]),
+];
+
+pub fn for_message(message: &str) -> Vec<Note> {
+    let known = ADVICE.iter().filter(|(signs, ..)| signs.iter().any(|sign| message.contains(sign)));
+    let mut notes: Vec<Note> = known.map(|(_, cause, advice)| Note::new(*cause, *advice)).collect();
+    let unknown_symbols: Vec<&str> = message
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("symbol:")?.split_whitespace().nth(1))
+        .collect();
+    for (package, classes) in JAVA_IMPORTS {
+        if let Some(class) = unknown_symbols.iter().find(|symbol| classes.contains(symbol)) {
+            notes.push(Note::new(
+                Cause::MissingDependency,
+                format!("`{class}` is not imported: add `import {package}.*;`"),
+            ));
+        }
+    }
+    notes
+}

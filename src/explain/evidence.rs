@@ -1,0 +1,26 @@
+//! Gathers the excerpts that show what happened on a case.
+
+use super::Attempt;
+use crate::diagnostic::{Result, shown};
+use crate::model::{Data, Evidence, Verdict};
+
+const INPUT_LINES: usize = 20;
+const OUTPUT_LINES: usize = 12;
+pub const STDERR_LINES: usize = 12;
+
+pub fn evidence(Attempt { task, program, case, grade }: Attempt<'_>) -> Result<Evidence> {
+    let (input, output) = (task.judge.load(&case.input)?, &grade.run.stdout);
+    let mut evidence = Evidence {
+        input_path: case.test.stored_input().and_then(Data::path).map(shown),
+        input: input.excerpt(INPUT_LINES),
+        stderr: program.stderr_excerpt(&grade.run.stderr, STDERR_LINES),
+        transcript: grade.transcript.clone(),
+        ..Evidence::default()
+    };
+    if let Some(difference) = &grade.difference {
+        evidence.diff = Some(task.judge.diff(case, output, difference)?);
+    } else if output.size() > 0 || grade.result.verdict == Verdict::Unchecked {
+        evidence.output = Some(output.excerpt(OUTPUT_LINES));
+    }
+    Ok(evidence)
+}

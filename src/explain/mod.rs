@@ -1,0 +1,54 @@
+//! Says why a solution failed a case. None of this changes a verdict.
+
+mod advice;
+mod causes;
+mod evidence;
+mod rebuild;
+mod stderr;
+
+pub use evidence::evidence;
+pub use rebuild::by_rebuild;
+
+use crate::diagnostic::Result;
+use crate::judge::{Case, Grade, Task};
+use crate::model::{Location, Note};
+use crate::toolchain::{CompileError, Program};
+
+/// A graded run, with all that went into it.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub task: &'a Task,
+    pub program: &'a Program,
+    pub case: &'a Case<'a>,
+    pub grade: &'a Grade,
+}
+
+#[derive(Clone, Default)]
+pub struct Explanation {
+    pub notes: Vec<Note>,
+    pub location: Option<Location>,
+}
+
+/// What the failed run itself shows.
+pub fn of_failure(attempt: Attempt<'_>) -> Result<Explanation> {
+    let Attempt { task, program, case, grade } = attempt;
+    let mut explanation = causes::of_run(grade, program);
+    let notes = &mut explanation.notes;
+    if let Some(difference) = &grade.difference {
+        notes.extend(task.judge.near_miss(case, &grade.run.stdout, difference)?);
+    }
+    notes.extend(causes::exit_code(attempt)?);
+    notes.extend(causes::encoding(attempt)?);
+    if let Some(stderr) = program.stderr_excerpt(&grade.run.stderr, evidence::STDERR_LINES) {
+        notes.extend(advice::for_message(&stderr.text));
+    }
+    notes.extend(causes::opened_file(task));
+    Ok(explanation)
+}
+
+pub fn of_compile_error(error: &CompileError) -> Explanation {
+    Explanation {
+        notes: [advice::for_message(&error.message), error.notes.clone()].concat(),
+        location: stderr::location(&error.message, &error.files),
+    }
+}

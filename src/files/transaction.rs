@@ -1,0 +1,157 @@
+//! Writes several files below one folder, all or none, even if the judge is killed.
+//!
+//! The contents go to a staging folder first. Then a journal that lists their destinations appears there,
+//! and they are moved into place. Whoever finds a staging folder that no judge holds finishes the moves if
+//! it has a journal, and otherwise throws it away.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::sys;
+
+/// Holds the staging folders. It has a fixed name, so that looking for them costs one system call.
+const PENDING: &str = ".judge-pending";
+const JOURNAL: &str = "journal";
+
+pub struct Transaction {
+    dir: PathBuf,
+    writes: Vec<Write>,
+}
+
+struct Write {
+    path: PathBuf,
+    contents: Vec<u8>,
+    may_replace: bool,
+}
+
+impl Transaction {
+    pub fn new(dir: &Path) -> Self {
+        Self { dir: dir.to_owned(), writes: Vec::new() }
+    }
+
+    /// The commit fails if the file exists by then.
+    pub fn create(&mut self, path: &Path, contents: Vec<u8>) {
+        self.writes.push(Write { path: path.to_owned(), contents, may_replace: false });
+    }
+
+    pub fn replace(&mut self, path: &Path, contents: Vec<u8>) {
+        self.writes.push(Write { path: path.to_owned(), contents, may_replace: true });
+    }
+
+    pub fn commit(self) -> Result<()> {
+        if self.writes.is_empty() {
+            return Ok(());
+        }
+        let folders = self
+            .writes
+            .iter()
+            .flat_map(|write| write.path.ancestors().skip(1).take_while(|dir| !dir.exists()));
+        let mut new_folders: Vec<&Path> = folders.collect();
+        new_folders.sort_by_key(|dir| std::cmp::Reverse(*dir));
+        let committed = self.stage_and_move();
+        let _ = fs::remove_dir(self.dir.join(PENDING));
+        if committed.is_err() {
+            new_folders.into_iter().for_each(|dir| drop(fs::remove_dir(dir)));
+        }
+        committed
+    }
+
+    fn stage_and_move(&self) -> Result<()> {
+        let pending = self.dir.join(PENDING);
+        let staging = fs::create_dir_all(&pending)
+            .and_then(|()| tempfile::tempdir_in(&pending))
+            .cannot("write to", &self.dir)?;
+        let staging = staging.path();
+        let lock = File::open(staging).cannot("write to", &self.dir)?;
+        // Where the file system has no locks, nothing is ever recovered either.
+        let _ = lock.lock();
+        let mut journal = Vec::new();
+        for (number, write) in self.writes.iter().enumerate() {
+            fs::write(staged(staging, number), &write.contents).cannot("write", &write.path)?;
+            journal.extend(
+                write.path.strip_prefix(&self.dir).unwrap_or(&write.path).as_os_str().as_encoded_bytes(),
+            );
+            journal.push(0);
+        }
+        let draft = staging.join("draft");
+        fs::write(&draft, journal)
+            .and_then(|()| fs::rename(&draft, staging.join(JOURNAL)))
+            .cannot("write to", &self.dir)?;
+        let moved = (0..self.writes.len()).try_for_each(|number| {
+            self.move_into_place(staging, number).inspect_err(|_| self.take_back(staging, number))
+        });
+        let _ = fs::remove_file(staging.join(JOURNAL));
+        let _ = fs::remove_dir_all(staging);
+        moved
+    }
+
+    fn move_into_place(&self, staging: &Path, number: usize) -> Result<()> {
+        let Write { path, may_replace, .. } = &self.writes[number];
+        if path.is_dir() || (!may_replace && path.symlink_metadata().is_ok()) {
+            return Err(Diagnostic::new("this exists already, and was left as it is").file(path));
+        }
+        if path.symlink_metadata().is_ok() {
+            fs::rename(path, backup(staging, number)).cannot("write", path)?;
+        }
+        put(&staged(staging, number), path).cannot("write", path)
+    }
+
+    /// Undoes the moves up to the one that failed. Each step leaves a state that the journal could finish.
+    fn take_back(&self, staging: &Path, failed: usize) {
+        for (number, write) in self.writes.iter().enumerate().take(failed + 1) {
+            if number < failed {
+                let _ = fs::rename(&write.path, staged(staging, number));
+            }
+            let _ = fs::rename(backup(staging, number), &write.path);
+        }
+    }
+}
+
+fn staged(staging: &Path, number: usize) -> PathBuf {
+    staging.join(number.to_string())
+}
+
+fn backup(staging: &Path, number: usize) -> PathBuf {
+    staging.join(format!("{number}.old"))
+}
+
+fn put(staged: &Path, path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::rename(staged, path)
+}
+
+/// Finishes or clears what a killed judge left in the folder. Call it before reading tests there.
+pub fn recover(dir: &Path) {
+    let pending = dir.join(PENDING);
+    if !pending.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+        return;
+    }
+    for staging in fs::read_dir(&pending).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        // Waiting for a live judge keeps half of its tests from being seen.
+        if !staging.is_symlink()
+            && let Ok(lock) = File::open(&staging)
+            && lock.lock().is_ok()
+            && finish(dir, &staging).is_ok()
+        {
+            let _ = fs::remove_dir_all(&staging);
+        }
+    }
+    let _ = fs::remove_dir(pending);
+}
+
+fn finish(dir: &Path, staging: &Path) -> io::Result<()> {
+    let (journal, real_dir) = (fs::read(staging.join(JOURNAL)).unwrap_or_default(), dir.canonicalize()?);
+    for (number, name) in journal.split(|byte| *byte == 0).enumerate() {
+        let path = crate::diagnostic::absolute(&dir.join(sys::files::path_from_bytes(name)));
+        // The journal may have come with someone else's repository.
+        let real_parent = path.ancestors().skip(1).find_map(|above| above.canonicalize().ok());
+        let stays_inside = real_parent.is_some_and(|parent| parent.starts_with(&real_dir));
+        if stays_inside && staged(staging, number).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+        {
+            put(&staged(staging, number), &path)?;
+        }
+    }
+    Ok(())
+}

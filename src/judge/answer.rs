@@ -1,0 +1,60 @@
+//! Has the reference answer an input.
+
+use std::time::Duration;
+
+use super::{Case, Flags, Judge, Rules};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exec::{Capture, Runner};
+use crate::files::MAX_HELD_BYTES;
+use crate::model::{MIB, Source, Verdict};
+use crate::toolchain::Program;
+
+/// For the problem's own solutions, while it has no time limit.
+pub const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+
+impl Judge {
+    /// `None` also for a problem that is judged without answers.
+    pub fn reference(&self) -> Option<&Source> {
+        if self.problem.needs_answers() { self.sources.reference.as_ref() } else { None }
+    }
+
+    /// The reference's answer, if there is a reference.
+    pub fn answer(&self, runner: &mut Runner, case: &Case<'_>) -> Result<Option<Vec<u8>>> {
+        let Some(reference) = self.reference() else { return Ok(None) };
+        let reference = self.program(runner, reference)?;
+        Ok(Some(self.run_reference(runner, &reference, case)?.bytes()?))
+    }
+
+    pub(super) fn run_reference(
+        &self,
+        runner: &mut Runner,
+        reference: &Program,
+        case: &Case<'_>,
+    ) -> Result<Capture> {
+        let rules = self.reference_rules(reference);
+        let grade = self.execute(runner, reference, case, &self.load(&case.input)?, &rules)?;
+        match (grade.result.verdict, grade.run.outcome.exit_code()) {
+            (Verdict::Ac, _) => Ok(grade.run.stdout),
+            (_, Some(0)) => {
+                Err(Diagnostic::fault(format!("the reference {} {}", reference.path, grade.result.message)))
+            }
+            _ => Err(reference.fault("the reference", &grade.run)),
+        }
+    }
+
+    /// The problem's own, with more room than a solution gets, since a plain and slow reference is a good one.
+    fn reference_rules(&self, reference: &Program) -> Rules {
+        let resolve =
+            |flags| Rules::resolve(&self.problem, flags, &self.builder.settings, &reference.language);
+        let no_flags = Flags::default();
+        let (own, flagged) = (resolve(&no_flags), resolve(&self.flags));
+        let least_time =
+            if self.problem.derives_time_limit() { MEASURING_LIMIT } else { Duration::from_secs(5) };
+        Rules {
+            time: (own.time.max(flagged.time) * 3).max(least_time),
+            memory: (own.memory.max(flagged.memory) * 2).max(1024 * MIB),
+            output: Some(own.output.unwrap_or(0).max(MAX_HELD_BYTES)),
+            ..own
+        }
+    }
+}

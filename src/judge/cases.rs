@@ -1,0 +1,110 @@
+//! A test with its data at hand, and that data as a program reads it.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::Judge;
+use crate::cache::{self, Key, no_room};
+use crate::diagnostic::Result;
+use crate::exec::{Capture, Role, Runner};
+use crate::files::{self, MAX_HELD_BYTES};
+use crate::model::{Data, Input, Limits, MIB, Source, Test};
+use crate::toolchain::Program;
+
+const GENERATOR_LIMITS: Limits =
+    Limits { time: Duration::from_secs(10), memory: 2048 * MIB, output: MAX_HELD_BYTES };
+
+/// One input, stored, pasted or generated, and perhaps its answer. `test` gives its name and its arguments.
+#[derive(Clone)]
+pub struct Case<'a> {
+    pub test: &'a Test,
+    pub input: Data,
+    pub answer: Option<Data>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(test: &'a Test, input: impl Into<Data>) -> Self {
+        Self { test, input: input.into(), answer: None }
+    }
+
+    /// With whatever the test has on disk.
+    pub fn stored(test: &'a Test) -> Option<Self> {
+        Some(Self { test, input: test.stored_input()?.clone(), answer: test.answer.clone() })
+    }
+}
+
+pub fn run_generator(runner: &mut Runner, generator: &Program, args: &[String]) -> Result<Capture> {
+    runner.fresh_dir(Role::Solution)?;
+    let finished = runner.run(generator.command(Role::Solution, args, GENERATOR_LIMITS), &Capture::new()?)?;
+    if finished.outcome.exit_code() != Some(0) {
+        return Err(
+            generator.fault(&format!("with the arguments [{}], the generator", args.join(" ")), &finished)
+        );
+    }
+    Ok(finished.stdout)
+}
+
+impl Judge {
+    /// The programs that [`Judge::case`] runs for this test. With none, it takes no time.
+    pub fn makers_of<'a>(&'a self, test: &'a Test) -> Vec<&'a Source> {
+        let mut makers = Vec::new();
+        if let Input::Generated { generator, .. } = &test.input {
+            makers.push(&**generator);
+        }
+        if test.answer.is_none() {
+            makers.extend(self.reference());
+        }
+        makers
+    }
+
+    /// Generates the test's input and answers it, where they are not stored. Both are cached.
+    pub fn case<'a>(&self, runner: &mut Runner, test: &'a Test) -> Result<Case<'a>> {
+        let mut case = Case { test, input: self.input(runner, test)?, answer: test.answer.clone() };
+        if case.answer.is_none()
+            && let Some(reference) = self.reference()
+        {
+            let reference = self.program(runner, reference)?;
+            let how =
+                format!("{:?}", (&self.problem.files, self.problem.raw_inputs, self.encoding(), &test.args));
+            let input = cache::digest(files::open(&case.input)?)?;
+            let key = Key::new("answer").about(&test.name).with(&reference.id).with(input).with(how);
+            case.answer = Some(self.cached(&key, || self.run_reference(runner, &reference, &case))?);
+        }
+        Ok(case)
+    }
+
+    pub fn input(&self, runner: &mut Runner, test: &Test) -> Result<Data> {
+        match &test.input {
+            Input::Stored(data) => Ok(data.clone()),
+            Input::Generated { generator, args } => {
+                let generator = self.program(runner, generator)?;
+                let key = Key::new("input").about(&test.name).with(&generator.id).with_all(args);
+                self.cached(&key, || run_generator(runner, &generator, args))
+            }
+        }
+    }
+
+    /// What `make` gives, from the cache if it is there.
+    pub fn cached(&self, key: &Key, make: impl FnOnce() -> Result<Capture>) -> Result<Data> {
+        let entry =
+            self.builder.cache.get_or_make(key, |dir| make()?.save_as(&dir.join("data")).map_err(no_room))?;
+        let data = Data::File(entry.files().join("data"));
+        super::lock(&self.uncached).extend(entry.keep_if_private());
+        Ok(data)
+    }
+
+    /// The bytes that a program would read.
+    pub fn read(&self, data: &Data) -> Result<Vec<u8>> {
+        if self.problem.raw_inputs { files::read(data) } else { files::clean(data, self.encoding()) }
+    }
+
+    /// The same bytes in a private copy. It hides the file's path, and lets a program reopen `/dev/stdin`.
+    pub fn load(&self, data: &Data) -> Result<Capture> {
+        if self.problem.raw_inputs {
+            let mut reader = files::open(data)?;
+            return Ok(Capture::written(|file: &mut dyn Write| io::copy(&mut reader, file).map(drop))?);
+        }
+        let (mut reader, _) = files::open_text(data, self.encoding())?;
+        Ok(Capture::written(|file| files::copy_clean(&mut reader, file))?)
+    }
+}

@@ -1,0 +1,139 @@
+//! The one path from an input to a verdict. A [`Judge`] validates an input, answers it, and grades an output.
+
+mod answer;
+mod cases;
+mod execute;
+mod grade;
+mod output;
+mod points;
+mod protocol;
+mod task;
+mod validate;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use answer::MEASURING_LIMIT;
+pub use cases::{Case, run_generator};
+pub use grade::Grade;
+pub use task::{Flags, Rules, Task};
+
+use crate::cache::Entry;
+use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::exec::Runner;
+use crate::inputs::Spec;
+use crate::model::{Encoding, JuryProgram, Problem, Scoring, Source};
+use crate::toolchain::{Builder, Built, Mode, Program};
+use crate::workers::{Workers, lock};
+
+/// What makes, validates and answers inputs: the problem's own, unless the user names others.
+#[derive(Clone)]
+pub struct Sources {
+    pub reference: Option<Source>,
+    pub generators: Vec<Source>,
+    pub validators: Vec<JuryProgram>,
+    pub spec: Option<PathBuf>,
+}
+
+impl Sources {
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            reference: problem.reference.clone(),
+            generators: problem.generators.clone(),
+            validators: problem.validators.clone(),
+            spec: problem.spec.clone(),
+        }
+    }
+}
+
+/// A kind of program that a judge has.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Reference,
+    /// The checkers and the interactor.
+    Jury,
+    Generators,
+    Validators,
+}
+
+/// A problem with its own programs, each of which is built when it is first needed.
+pub struct Judge {
+    pub problem: Arc<Problem>,
+    pub sources: Sources,
+    pub builder: Arc<Builder>,
+    /// They may give the reference more time and memory, as on a slow machine, and change nothing else for it.
+    flags: Flags,
+    programs: Mutex<HashMap<Source, Arc<OnceLock<Result<Built>>>>>,
+    spec: OnceLock<Result<Option<Spec>>>,
+    groups_by_test: HashMap<String, usize>,
+    /// Generated data that could not be cached, and is removed when these are dropped.
+    uncached: Mutex<Vec<Entry>>,
+}
+
+impl Judge {
+    pub fn new(problem: Arc<Problem>, sources: Sources, builder: Arc<Builder>, flags: &Flags) -> Self {
+        Self {
+            groups_by_test: problem.scoring.as_ref().map(Scoring::groups_by_test).unwrap_or_default(),
+            problem,
+            sources,
+            builder,
+            flags: flags.clone(),
+            programs: Mutex::default(),
+            spec: OnceLock::new(),
+            uncached: Mutex::default(),
+        }
+    }
+
+    /// One of the problem's own programs, which must compile.
+    pub fn program(&self, runner: &mut Runner, source: &Source) -> Result<Arc<Program>> {
+        let slot = lock(&self.programs).entry(source.clone()).or_default().clone();
+        match slot.get_or_init(|| self.builder.build(source, &self.problem.secrets, Mode::Plain, runner)) {
+            Ok(Built::Ready(program)) => Ok(program.clone()),
+            Ok(Built::Failed(error)) => Err(Diagnostic::fault(format!(
+                "{} does not compile:\n{}",
+                shown(&source.path),
+                error.message
+            ))),
+            Err(error) => Err(error.clone()),
+        }
+    }
+
+    pub fn sources_of(&self, part: Part) -> Vec<&Source> {
+        match part {
+            Part::Reference => Vec::from_iter(self.reference()),
+            Part::Jury => self.problem.jury().map(|jury| &jury.source).collect(),
+            Part::Generators => self.sources.generators.iter().collect(),
+            Part::Validators => self.sources.validators.iter().map(|jury| &jury.source).collect(),
+        }
+    }
+
+    /// Builds these side by side and reads the spec, so that a fault in any shows before the work starts.
+    pub fn prepare(&self, workers: &Workers, parts: &[Part]) -> Result<()> {
+        self.spec()?;
+        let sources: Vec<&Source> = parts.iter().flat_map(|part| self.sources_of(*part)).collect();
+        workers
+            .map("building", &sources, |runner, source| self.program(runner, source).map(drop))
+            .into_iter()
+            .collect()
+    }
+
+    /// Lets go of the built programs, because each holds a descriptor and a run may have thousands of problems.
+    pub fn release(&self) {
+        lock(&self.programs).clear();
+    }
+
+    /// A new input can be judged: the reference answers it, or no answer is needed.
+    pub fn can_answer(&self) -> bool {
+        self.reference().is_some() || !self.problem.needs_answers()
+    }
+
+    pub fn can_generate(&self) -> bool {
+        self.sources.spec.is_some() || !self.sources.generators.is_empty()
+    }
+
+    /// The `encoding` setting that holds for this problem's data.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.problem.encoding.or(self.builder.settings.encoding)
+    }
+}

@@ -1,0 +1,167 @@
+//! A problem, a solution and the user's flags, resolved once.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Judge;
+use crate::config::{Language, Settings};
+use crate::diagnostic::{Result, shown};
+use crate::exec::Runner;
+use crate::model::{
+    Leniency, Limits, NamedFiles, Note, Problem, Scoring, Solution, StatedLimits, Test, show_bytes,
+    show_duration,
+};
+use crate::toolchain::{Built, Mode};
+
+/// What the user's flags say of how a solution is judged. They beat every file.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    pub limits: StatedLimits,
+    pub time_factor: Option<f64>,
+    pub files: NamedFiles,
+    pub leniency: Leniency,
+}
+
+/// How one program is run, and how its output is compared.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub time: Duration,
+    /// Before the room that the language's runtime needs.
+    pub memory: u64,
+    /// `None` leaves it to the size of the answer.
+    pub output: Option<u64>,
+    pub files: NamedFiles,
+    pub leniency: Leniency,
+}
+
+impl Rules {
+    pub fn resolve(problem: &Problem, flags: &Flags, settings: &Settings, language: &Language) -> Self {
+        let stated = flags.limits.or(problem.limits).or(settings.limits);
+        let base = stated.resolve(0);
+        // A limit that a flag gives is meant as it stands, so the site's allowance is not added to it.
+        let site = problem.allowances.get(&language.name);
+        let for_time = language.allowance(if flags.limits.time.is_some() { None } else { site });
+        let for_memory = language.allowance(if flags.limits.memory.is_some() { None } else { site });
+        Self {
+            time: for_time.time(base.time).mul_f64(flags.time_factor.unwrap_or(1.0)),
+            memory: for_memory.memory(base.memory),
+            output: stated.output,
+            files: NamedFiles {
+                input: flags.files.input.clone().or_else(|| problem.files.input.clone()),
+                output: flags.files.output.clone().or_else(|| problem.files.output.clone()),
+            },
+            leniency: flags.leniency,
+        }
+    }
+
+    pub fn limits(&self, answer_size: u64) -> Limits {
+        StatedLimits { time: Some(self.time), memory: Some(self.memory), output: self.output }
+            .resolve(answer_size)
+    }
+}
+
+#[derive(Clone)]
+pub struct Task {
+    pub judge: Arc<Judge>,
+    pub solution: Solution,
+    pub language: Arc<Language>,
+    pub rules: Rules,
+    /// The solution, as reports name it.
+    pub path: String,
+    pub author: Option<String>,
+    /// Its place among all the solutions of the run, whichever shard has them.
+    pub order: usize,
+    pub notes: Vec<Note>,
+    pub warnings: Vec<String>,
+    /// Test data besides the problem's, which the solution may not read either.
+    pub secrets: Vec<PathBuf>,
+    /// Tests to run before the others. Results stay in test order.
+    pub first: Vec<String>,
+    /// It is judged on all the tests that earn points, so it gets a score.
+    is_scored: bool,
+    /// `None` stands for the problem's own.
+    tests: Option<Vec<Test>>,
+}
+
+impl Task {
+    pub fn new(judge: &Arc<Judge>, mut solution: Solution, flags: &Flags) -> Result<Self> {
+        let (problem, settings) = (&judge.problem, &judge.builder.settings);
+        if !solution.source.is_tool {
+            solution.source.build_rules.clone_from(&problem.build_rules);
+        }
+        let language = judge.builder.language(&solution.source)?;
+        let mut rules = Rules::resolve(problem, flags, settings, &language);
+        // The reference was written for the problem's own files, also when it is judged like a solution.
+        if problem.reference.as_ref() == Some(&solution.source) {
+            rules.files = problem.files.clone();
+        }
+        let task = Self {
+            judge: judge.clone(),
+            path: shown(&solution.source.path),
+            solution,
+            language,
+            rules,
+            author: None,
+            order: 0,
+            notes: Vec::new(),
+            warnings: problem.warnings.clone(),
+            secrets: Vec::new(),
+            first: Vec::new(),
+            is_scored: true,
+            tests: None,
+        };
+        task.log_rules(flags);
+        Ok(task)
+    }
+
+    /// With other tests, which still include all that earn points.
+    pub fn with_tests(self, tests: Vec<Test>) -> Self {
+        Self { tests: Some(tests), ..self }
+    }
+
+    /// With only these tests, and so with no score.
+    pub fn with_only(self, tests: Vec<Test>) -> Self {
+        Self { is_scored: false, ..self.with_tests(tests) }
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.judge.problem
+    }
+
+    /// `None` when it gets no score.
+    pub fn scoring(&self) -> Option<&Scoring> {
+        if self.is_scored { self.problem().scoring.as_ref() } else { None }
+    }
+
+    pub fn tests(&self) -> &[Test] {
+        self.tests.as_deref().unwrap_or(&self.problem().tests)
+    }
+
+    pub fn build(&self, runner: &mut Runner, mode: Mode) -> Result<Built> {
+        let secrets = [self.problem().secrets.as_slice(), &self.secrets].concat();
+        self.judge.builder.build(&self.solution.source, &secrets, mode, runner)
+    }
+
+    fn log_rules(&self, flags: &Flags) {
+        let layers = [
+            ("the flags", flags.limits),
+            ("the problem", self.problem().limits),
+            ("judge.toml", self.judge.builder.settings.limits),
+        ];
+        let origin = |is_stated: fn(&StatedLimits) -> bool| {
+            layers.iter().find(|(_, limits)| is_stated(limits)).map_or("the defaults", |(name, _)| name)
+        };
+        log::debug!(
+            "settings: {} runs as {} with {} (from {}) and {} (from {}), after any factor or bonus; {:?}; {:?}",
+            self.path,
+            self.language.name,
+            show_duration(self.rules.time),
+            origin(|limits| limits.time.is_some()),
+            show_bytes(self.rules.memory),
+            origin(|limits| limits.memory.is_some()),
+            self.problem().grading.comparison.with(self.rules.leniency),
+            self.rules.files,
+        );
+    }
+}

@@ -1,0 +1,75 @@
+//! A remark on a result: its cause as a code for programs, and as a sentence for people.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub cause: Cause,
+    pub text: String,
+}
+
+/// The codes are part of the JSON format, so none is ever renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    IntegerOverflow,
+    StackOverflow,
+    IndexOutOfBounds,
+    DivisionByZero,
+    BadMemoryAccess,
+    UndefinedBehaviour,
+    FailedAssertion,
+    /// A panic or an exception.
+    UncaughtError,
+    GlobalArrays,
+    ExitCode,
+    TooSlow,
+    Waiting,
+    CloseToLimit,
+    Spacing,
+    LetterCase,
+    Precision,
+    NoOutput,
+    ExtraOutput,
+    EmptyAnswer,
+    OpensFile,
+    Sandbox,
+    /// A header, module, crate or import.
+    MissingDependency,
+    /// The code is for another compiler, or another version of the language.
+    LanguageVersion,
+    Encoding,
+    /// It works here, and a contest site would object.
+    SiteRule,
+    TestsFound,
+    Expectation,
+    /// Of a run that was saved before notes had codes, or by a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Note {
+    pub fn new(cause: Cause, text: impl Into<String>) -> Self {
+        Self { cause, text: text.into() }
+    }
+}
+
+/// In JSON, `notes` stays a list of texts, and `causes` has the code of each in the same order.
+#[derive(Serialize, Deserialize)]
+struct Columns {
+    #[serde(default)]
+    notes: Vec<String>,
+    #[serde(default)]
+    causes: Vec<Cause>,
+}
+
+pub fn serialize<S: Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
+    let (notes, causes) = notes.iter().map(|note| (note.text.clone(), note.cause)).unzip();
+    Columns { notes, causes }.serialize(serializer)
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Note>, D::Error> {
+    let Columns { notes, causes } = Columns::deserialize(deserializer)?;
+    let causes = causes.into_iter().chain(std::iter::repeat(Cause::Unknown));
+    Ok(notes.into_iter().zip(causes).map(|(text, cause)| Note { cause, text }).collect())
+}

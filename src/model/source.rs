@@ -1,0 +1,79 @@
+//! Programs before they are built.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Expectation, StatedLimits};
+
+/// A checker, interactor or validator, and how it is called.
+#[derive(Clone, Debug)]
+pub struct JuryProgram {
+    pub source: Source,
+    pub convention: Convention,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
+/// What a problem asks of the build of every solution.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildRules {
+    /// Folders, by language or `default`, whose files are laid over the solution.
+    pub overlays: BTreeMap<String, PathBuf>,
+    /// Values for `{{name}}` in those files.
+    pub constants: BTreeMap<String, String>,
+    /// `None` allows all.
+    pub languages: Option<Vec<String>>,
+    pub max_code_bytes: Option<u64>,
+    pub compiler_limits: StatedLimits,
+}
+
+/// A program to build: one file, or a folder of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub path: PathBuf,
+    /// Overrides the language that the extension implies.
+    pub language: Option<String>,
+    /// Overrides the language's standard or edition.
+    pub standard: Option<String>,
+    /// The file or class to start, when there are several.
+    pub entry: Option<String>,
+    /// Searched for headers after the program's own folder.
+    pub include: Vec<PathBuf>,
+    /// Values for `{{name}}` in its text.
+    pub constants: BTreeMap<String, String>,
+    pub build_rules: BuildRules,
+    /// A ready-made command, which needs no build.
+    pub command: Option<Vec<String>>,
+    /// It is one of the problem's own tools, so it may be built by `build` and `run` scripts.
+    pub is_tool: bool,
+    /// It is a package's example solution, which nobody is about to submit.
+    pub is_example: bool,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    pub fn tool(path: impl Into<PathBuf>) -> Self {
+        Self { is_tool: true, ..Self::new(path) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub source: Source,
+    pub expectation: Expectation,
+}
+
+impl Solution {
+    /// One that is expected to be accepted.
+    pub fn accepted(source: Source) -> Self {
+        Self { source, expectation: Expectation::accepted() }
+    }
+}

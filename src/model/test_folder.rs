@@ -1,0 +1,31 @@
+//! Where a problem's new tests are written, and how their files are named.
+
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub enum TestFolder {
+    /// Paths below `dir`, in which `{}` stands for the test's name.
+    Files { dir: PathBuf, input: String, answer: String, naming: Naming },
+    /// Nowhere; the text says what to do about it.
+    ReadOnly(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    Free,
+    Numbered,
+    /// Every name starts with one of these folders, by default the first.
+    Within(&'static [&'static str]),
+}
+
+impl TestFolder {
+    pub fn folder(dir: PathBuf, naming: Naming) -> Self {
+        Self::Files { dir, input: "{}.in".into(), answer: "{}.ans".into(), naming }
+    }
+}
+
+impl Default for TestFolder {
+    fn default() -> Self {
+        Self::ReadOnly("make a problem folder with `judge new NAME`, and add the test there".into())
+    }
+}

@@ -1,0 +1,135 @@
+//! Where reports go: files, devices and stdout.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::{github, html, json, junit, markdown};
+use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, file_name, lower_extension, shown};
+use crate::files::PendingFile;
+use crate::model::Run;
+use crate::sys;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Junit,
+    Markdown,
+    Html,
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Junit => "xml",
+            Self::Markdown => "md",
+            Self::Html => "html",
+        }
+    }
+
+    /// How every report of this format starts.
+    fn start(self) -> &'static str {
+        match self {
+            Self::Json => "{\n  \"",
+            Self::Junit => "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites",
+            Self::Markdown => "## Judge",
+            Self::Html => "<!doctype html>",
+        }
+    }
+
+    fn render(self, run: &Run) -> String {
+        match self {
+            Self::Json => json::render(run),
+            Self::Junit => junit::render(run),
+            Self::Markdown => markdown::render(run, github::MAX_SUMMARY_BYTES),
+            Self::Html => html::render(run),
+        }
+    }
+}
+
+#[derive(PartialEq)]
+pub enum Destination {
+    Stdout,
+    File(PathBuf),
+    /// A device or a pipe, like `/dev/null`, which must not be replaced.
+    Stream(PathBuf),
+}
+
+impl Destination {
+    /// Finds out now, before any judging, whether it can be written.
+    pub fn open(path: &Path, format: Format) -> Result<Self> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::Stdout);
+        }
+        if sys::files::is_stream(path) {
+            return Ok(Self::Stream(path.to_owned()));
+        }
+        if !may_replace(path, format) {
+            return Err(Diagnostic::new("a report would overwrite this file")
+                .file(path)
+                .help("put the report's own file name, or `-`, after the flag"));
+        }
+        let path = path.canonicalize().unwrap_or_else(|_| absolute(path));
+        PendingFile::new(&path, b"")?;
+        Ok(Self::File(path))
+    }
+
+    pub fn write(&self, report: &str, to_stdout: &dyn Fn(&str)) -> Result<()> {
+        match self {
+            Self::Stdout => {
+                to_stdout(report);
+                Ok(())
+            }
+            Self::File(path) => PendingFile::new(path, report.as_bytes())?.replace(),
+            Self::Stream(path) => std::fs::write(path, report).cannot("write", path),
+        }
+    }
+}
+
+/// In `judge run --json mine.rs`, the report's name was forgotten. So a file is replaced only if it is
+/// empty, starts like a report, or has the format's extension and is none of a problem's files.
+fn may_replace(path: &Path, format: Format) -> bool {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(100).read_to_end(&mut start));
+    let is_precious = ["statement", "problem", "readme"]
+        .iter()
+        .any(|name| file_name(path).to_lowercase().starts_with(name));
+    start.is_empty()
+        || start.starts_with(format.start().as_bytes())
+        || (lower_extension(path) == format.extension() && !is_precious)
+}
+
+/// The reports of one run.
+pub struct Reports(Vec<(Format, Destination)>);
+
+impl Reports {
+    pub fn open(wanted: &[(Format, &Path)]) -> Result<Self> {
+        let mut reports = Vec::new();
+        for (format, path) in wanted {
+            let destination = Destination::open(path, *format)?;
+            if !matches!(destination, Destination::Stream(_))
+                && reports.iter().any(|(_, other)| *other == destination)
+            {
+                return Err(Diagnostic::new(format!("two reports would go to `{}`", shown(path)))
+                    .help("give each its own file"));
+            }
+            reports.push((*format, destination));
+        }
+        Ok(Self(reports))
+    }
+
+    pub fn uses_stdout(&self) -> bool {
+        self.0.iter().any(|(_, destination)| *destination == Destination::Stdout)
+    }
+
+    /// One that cannot be written does not cost the others.
+    pub fn write(&self, run: &Run, to_stdout: &dyn Fn(&str)) -> Result<()> {
+        let written: Vec<Result<()>> = self
+            .0
+            .iter()
+            .map(|(format, destination)| destination.write(&format.render(run), to_stdout))
+            .collect();
+        written.into_iter().collect()
+    }
+}

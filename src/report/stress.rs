@@ -1,0 +1,79 @@
+//! What `judge stress` found, for the terminal and as JSON.
+
+use serde_json::json;
+
+use super::detail::{notes_text, test_text};
+use super::{Paint, json};
+use crate::commands::stress::{Counterexample, Outcome, Stressed, count_tokens};
+use crate::model::{Note, Verdict, text};
+
+/// `repeat` is the command that finds the same failure.
+pub fn terminal(stressed: &Stressed, repeat: &str, paint: Paint) -> String {
+    let Stressed { task, seed, is_complete, .. } = stressed;
+    let (names, cases) =
+        (format!("{}  {}", task.path, task.problem().id), text::counted(stressed.cases as usize, "case"));
+    match &stressed.outcome {
+        Outcome::NotCompiled(error) => {
+            format!("FAIL  {}  CE\n{}\n{}", task.path, error.message, notes_text(&error.notes, paint))
+        }
+        Outcome::NoFailure => {
+            let (style, word) = if *is_complete { (Paint::GOOD, "PASS") } else { (Paint::NOTICE, "STOP") };
+            format!("{}  {names}  no failure in {cases} with seed {seed}\n", paint.with(style.bold(), word))
+        }
+        Outcome::Failure(found) => format!(
+            "{}  {names}  {} after {cases}, from {}; {}{}\n\n{}{}  {} {repeat}\n",
+            paint.with(Paint::BAD.bold(), "FAIL"),
+            found.result.verdict,
+            found.origin,
+            size(found),
+            if *is_complete { "" } else { "; interrupted, so this is the best so far" },
+            test_text(&found.result, paint),
+            notes_text(&[found.notes.as_slice(), &task.notes].concat(), paint),
+            paint.with(Paint::FAINT, "repeat:"),
+        ),
+    }
+}
+
+fn size(found: &Counterexample) -> String {
+    let tokens = count_tokens(&found.input);
+    if tokens < found.original_tokens {
+        format!("shrunk from {} to {tokens} tokens", found.original_tokens)
+    } else {
+        text::counted(tokens, "token")
+    }
+}
+
+pub fn to_json(stressed: &Stressed) -> String {
+    let counterexample = |verdict: Verdict, data: [&[u8]; 3], message: &str, notes: &[Note]| {
+        let [input, expected, actual] = data.map(String::from_utf8_lossy);
+        let (notes, causes): (Vec<_>, Vec<_>) = notes.iter().map(|note| (&note.text, note.cause)).unzip();
+        json!({
+            "verdict": verdict,
+            "input": input,
+            "expected": expected,
+            "actual": actual,
+            "message": message,
+            "notes": notes,
+            "causes": causes,
+        })
+    };
+    let counterexample = match &stressed.outcome {
+        Outcome::NoFailure => None,
+        // Code that does not compile fails on any input, the empty one too.
+        Outcome::NotCompiled(error) => {
+            Some(counterexample(Verdict::Ce, [b""; 3], &error.message, &error.notes))
+        }
+        Outcome::Failure(found) => {
+            let Counterexample { result, input, expected, actual, notes, .. } = &**found;
+            Some(counterexample(result.verdict, [input, expected, actual], &result.message, notes))
+        }
+    };
+    json::render(&json!({
+        "version": 1,
+        "complete": stressed.is_complete,
+        "seed": stressed.seed,
+        "cases": stressed.cases,
+        "counterexample": counterexample,
+        "warnings": stressed.warnings,
+    }))
+}

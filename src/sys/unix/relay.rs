@@ -1,0 +1,207 @@
+//! Carries bytes between a solution and its interactor, and keeps the end of the transcript.
+//!
+//! Sitting in the middle makes the verdict independent of scheduling. Neither side gets SIGPIPE. And the
+//! end of a failed solution's output is held back until the interactor asks for more, so an interactor
+//! that rejects without having seen it is known to have rejected what the solution wrote. To learn whether
+//! it asks, the relay offers it one line break, and sees whether that is read.
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::io::Errno;
+
+use super::supervise::Party;
+use crate::model::Stop;
+
+/// How much one side may write before the other reads, as with the large pipes of contest systems.
+const BACKLOG: usize = 1 << 20;
+const TRANSCRIPT_TAIL: usize = 4096;
+
+pub struct Relay {
+    to_interactor: Lane,
+    to_solution: Lane,
+    transcript: Transcript,
+    accept_code: i32,
+    had_traffic: bool,
+    /// The interactor's own end of its input, to see how much is unread.
+    interactor_in: Option<OwnedFd>,
+    has_offered_more: bool,
+    interactor_saw_end: bool,
+}
+
+/// A program's stdin and stdout.
+type Ends = (OwnedFd, OwnedFd);
+
+impl Relay {
+    /// Also gives the solution's ends, then the interactor's.
+    pub fn new(accept_code: i32) -> io::Result<(Self, [Ends; 2])> {
+        let (to_interactor, solution_out, interactor_in) = Lane::new(b'>')?;
+        let (to_solution, interactor_out, solution_in) = Lane::new(b'<')?;
+        let transcript = Transcript::default();
+        let relay = Self {
+            to_interactor,
+            to_solution,
+            transcript,
+            accept_code,
+            had_traffic: false,
+            interactor_in: Some(interactor_in.try_clone()?),
+            has_offered_more: false,
+            interactor_saw_end: false,
+        };
+        Ok((relay, [(solution_in, solution_out), (interactor_in, interactor_out)]))
+    }
+
+    pub fn interests(&self) -> impl Iterator<Item = PollFd<'_>> {
+        [&self.to_interactor, &self.to_solution].into_iter().flat_map(|lane| {
+            let readable = lane.source_with_room().map(|fd| PollFd::new(fd, PollFlags::IN));
+            let writable = lane.sink_with_backlog().map(|fd| PollFd::new(fd, PollFlags::OUT));
+            readable.into_iter().chain(writable)
+        })
+    }
+
+    pub fn take_traffic(&mut self) -> bool {
+        std::mem::take(&mut self.had_traffic)
+    }
+
+    /// Moves what can be moved, and passes on ends of input. `is_quiet` says that both sides are waiting.
+    pub fn advance(&mut self, solution: &mut Party<'_>, interactor: &mut Party<'_>, is_quiet: bool) {
+        let moved =
+            self.to_interactor.carry(&mut self.transcript) | self.to_solution.carry(&mut self.transcript);
+        self.had_traffic |= moved;
+        if self.to_interactor.total > solution.output_limit() {
+            solution.blame(Stop::Output);
+        }
+        if self.to_solution.is_drained() {
+            self.to_solution.sink = None;
+        }
+        let has_failed = solution.has_ended() && !solution.ended_with(0);
+        if interactor.has_ended() {
+            self.interactor_saw_end |= self.has_offered_more && self.has_read_everything();
+            (self.interactor_in, self.to_interactor.sink) = (None, None);
+            if !interactor.ended_with(self.accept_code) && !self.interactor_saw_end {
+                solution.stop(Stop::Rejected);
+            }
+        } else if self.to_interactor.is_drained() {
+            let is_time =
+                if has_failed { self.asks_for_more() } else { solution.has_ended() || (is_quiet && !moved) };
+            if is_time {
+                self.to_interactor.sink = None;
+                self.interactor_saw_end = true;
+            }
+        }
+    }
+
+    fn has_read_everything(&self) -> bool {
+        self.interactor_in.as_ref().is_some_and(|pipe| rustix::io::ioctl_fionread(pipe) == Ok(0))
+    }
+
+    /// A clock could not tell an interactor that waits for input from one that is slow to end.
+    fn asks_for_more(&mut self) -> bool {
+        if !self.has_read_everything() {
+            return false;
+        }
+        let Some(sink) = &self.to_interactor.sink else { return false };
+        std::mem::replace(&mut self.has_offered_more, true) || rustix::io::write(sink, b"\n").is_err()
+    }
+
+    /// The end of the transcript, its whole size, and whether the interactor saw the end of its input.
+    pub fn finish(&mut self) -> (Vec<u8>, u64, bool) {
+        (std::mem::take(&mut self.transcript.tail), self.transcript.size, self.interactor_saw_end)
+    }
+}
+
+/// One direction.
+struct Lane {
+    mark: u8,
+    source: Option<OwnedFd>,
+    sink: Option<OwnedFd>,
+    pending: Vec<u8>,
+    total: u64,
+}
+
+impl Lane {
+    /// Also gives the writer's end and the reader's end.
+    fn new(mark: u8) -> io::Result<(Self, OwnedFd, OwnedFd)> {
+        let (source, writer) = io::pipe()?;
+        let (reader, sink) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&source, true)?;
+        rustix::io::ioctl_fionbio(&sink, true)?;
+        let lane = Self {
+            mark,
+            source: Some(source.into()),
+            sink: Some(sink.into()),
+            pending: Vec::new(),
+            total: 0,
+        };
+        Ok((lane, writer.into(), reader.into()))
+    }
+
+    fn source_with_room(&self) -> Option<&OwnedFd> {
+        if self.pending.len() < BACKLOG { self.source.as_ref() } else { None }
+    }
+
+    fn sink_with_backlog(&self) -> Option<&OwnedFd> {
+        if self.pending.is_empty() { None } else { self.sink.as_ref() }
+    }
+
+    fn is_drained(&self) -> bool {
+        self.source.is_none() && self.pending.is_empty()
+    }
+
+    fn carry(&mut self, transcript: &mut Transcript) -> bool {
+        let mut moved = false;
+        if self.pending.len() < BACKLOG
+            && let Some(source) = &self.source
+        {
+            let start = self.pending.len();
+            self.pending.reserve(1 << 16);
+            match rustix::io::read(source, rustix::buffer::spare_capacity(&mut self.pending)) {
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                Ok(0) | Err(_) => self.source = None,
+                Ok(count) => {
+                    transcript.record(self.mark, &self.pending[start..]);
+                    self.total += count as u64;
+                    moved = true;
+                }
+            }
+        }
+        match self.sink_with_backlog().map(|sink| rustix::io::write(sink, &self.pending)) {
+            Some(Err(Errno::AGAIN | Errno::INTR)) => {}
+            Some(Ok(count)) => {
+                self.pending.drain(..count);
+                moved = true;
+            }
+            // The reader has gone; what was meant for it is dropped.
+            Some(Err(_)) | None => self.pending.clear(),
+        }
+        moved
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    tail: Vec<u8>,
+    size: u64,
+    /// Whose line is unfinished.
+    speaker: Option<u8>,
+}
+
+impl Transcript {
+    fn record(&mut self, mark: u8, bytes: &[u8]) {
+        let skipped = bytes.len().saturating_sub(TRANSCRIPT_TAIL);
+        let before = self.tail.len();
+        for line in bytes[skipped..].split_inclusive(|byte| *byte == b'\n') {
+            if self.speaker != Some(mark) {
+                self.tail.extend(self.speaker.map(|_| b'\n'));
+                self.tail.extend([mark, b' ']);
+            }
+            self.tail.extend(line);
+            self.speaker = (!line.ends_with(b"\n")).then_some(mark);
+        }
+        self.size += (skipped + self.tail.len() - before) as u64;
+        if self.tail.len() > 4 * TRANSCRIPT_TAIL {
+            self.tail.drain(..self.tail.len() - TRANSCRIPT_TAIL);
+        }
+    }
+}
