@@ -137,7 +137,8 @@ fn tests_beside_a_numbered_solution_join_it_unless_the_reference_fails_them() {
     workspace.shell("rm 9000/2.*").exits(0);
     workspace.judge("run 9000/a.sh -t beside/2 --shard 1/1").exits(2).says("no test matches");
     let workspace = workspace.with("9000/1.out", "16\n").with("9000/a.sh", "echo 16");
-    workspace.judge("run 9000/a.sh").exits(0).says("1/1").says("something else");
+    workspace.judge("run 9000/a.sh --strict").exits(2).says("ambiguous").says("`-p ./9000`");
+    workspace.judge("run 9000/a.sh -p ./9000").exits(0).says("1/1");
 }
 
 #[test]
