@@ -106,14 +106,7 @@ fn hold_to_expectation(task: &Task, tallies: &[Tally], result: &mut SolutionResu
 
 /// For tests that only just passed.
 fn notes_on_passing(task: &Task, tests: &[TestResult]) -> Vec<Note> {
-    let mut notes = Vec::new();
-    if let Some(test) = tests.iter().find(|test| test.is_reflowed) {
-        let text = format!(
-            "{} passes only because this problem takes a space and a line break alike; check the layout against the statement",
-            test.name
-        );
-        notes.push(Note::new(Cause::Spacing, text));
-    }
+    let mut notes = Vec::from_iter(tests.iter().find_map(|test| test.leeway.clone()));
     let close = || tests.iter().filter(|test| test.close);
     if let Some(slowest) = close().map(|test| test.cpu_ms).reduce(f64::max) {
         let text = format!(

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::exec::{Cancel, Runner};
 use crate::explain::{self, Attempt, Explanation};
 use crate::judge::{Case, Grade, Task};
-use crate::model::{Exit, Progress, SolutionResult, TestResult, Verdict};
+use crate::model::{Exit, Progress, RunError, SolutionResult, TestResult, Verdict};
 use crate::toolchain::{Built, Mode, Program};
 use crate::workers::{JobEnd, lock};
 
@@ -165,7 +165,9 @@ impl<'a> Batch<'a> {
 
     fn conclude(&self, runner: &mut Runner, index: usize) {
         let task = &self.tasks[index];
-        let judged = self.result_of(runner, index).map_err(|error| error.about(task.path.clone()));
+        let judged = self
+            .result_of(runner, index)
+            .map_err(|error| RunError { owner: task.owner(), ..error.about(task.path.clone()) });
         if !self.cancel.is_set() {
             lock(&self.records[index]).judged = Some(judged);
         }
@@ -183,7 +185,12 @@ impl<'a> Batch<'a> {
         error.map_or(Ok(()), Err)?;
         let program = match built.unwrap_or_else(|| Err(Diagnostic::interrupted())) {
             Ok(Built::Ready(program)) => program,
-            Ok(Built::Failed(error)) => return Ok(conclude::not_compiled(task, error)),
+            Ok(Built::Failed(mut error)) => {
+                if self.options.explain && !task.solution.expectation.verdicts.contains(&Verdict::Ce) {
+                    error.notes.extend(explain::other_standard(runner, task, &error));
+                }
+                return Ok(conclude::not_compiled(task, error));
+            }
             Err(error) if error.exit() == Exit::JudgeError => {
                 return Ok(conclude::not_run(task, Verdict::Je, error.to_string()));
             }
@@ -195,6 +202,9 @@ impl<'a> Batch<'a> {
             if self.options.explain && !result.passed && verdict != Verdict::Je {
                 let case = task.judge.case(runner, &task.tests()[test])?;
                 explain::by_rebuild(&mut explanation, runner, task, &case, verdict);
+                if verdict == Verdict::Tle {
+                    explanation.notes.extend(explain::faster_language(runner, task, &case));
+                }
             }
             result.notes.splice(..0, explanation.notes);
             result.location = explanation.location;

@@ -1,28 +1,57 @@
-//! The files that a verdict depends on, for `--changed` and `watch`.
+//! The files that a verdict depends on, for `--changed`, `--shard` and `watch`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::Settings;
-use crate::formats::settings_files;
-use crate::model::{Problem, TestFolder};
+use crate::discover::Submission;
+use crate::formats::{Format, settings_files};
+use crate::model::{Problem, Source};
 use crate::toolchain::inputs_of;
 
-/// The problem's files and folders. A folder that also holds the solution is not given whole, since the
-/// other solutions in it do not matter.
-pub fn problem_inputs(problem: &Problem, solution: &Path, settings: &Settings) -> BTreeSet<PathBuf> {
-    let jury = problem.jury().chain(&problem.validators).map(|jury| &jury.source);
-    let mut inputs: BTreeSet<PathBuf> = jury
-        .chain(&problem.reference)
-        .chain(&problem.generators)
-        .flat_map(|tool| inputs_of(tool, settings))
-        .collect();
-    let store =
-        if let TestFolder::Files { dir, .. } = &problem.test_folder { Some(dir.clone()) } else { None };
-    let folders = [problem.dir.clone()].into_iter().chain(store).filter(|dir| !solution.starts_with(dir));
-    inputs.extend(folders.chain(settings_files(&problem.dir)).chain(problem.secrets.iter().cloned()));
-    if solution.starts_with(&problem.dir) {
-        inputs.extend(problem.tests.iter().filter_map(|test| Some(test.stored_input()?.path()?.to_owned())));
+#[derive(Default)]
+pub struct Dependencies {
+    /// Files and folders, whether or not they exist.
+    pub paths: BTreeSet<PathBuf>,
+    /// The programs that may read more than these.
+    pub partly_known: Vec<PathBuf>,
+}
+
+impl Dependencies {
+    pub fn of(submission: &Submission, settings: &Settings) -> Self {
+        let (source, matched) = (&submission.solution.source, &submission.matched);
+        let mut all = Self::default();
+        all.add_program(source, settings);
+        for problem in [&*matched.problem].into_iter().chain(matched.nearby()) {
+            all.add_problem(problem, &source.path, settings);
+        }
+        all
     }
-    inputs
+
+    pub fn add_program(&mut self, source: &Source, settings: &Settings) {
+        let inputs = inputs_of(source, settings);
+        self.paths.extend(inputs.files);
+        self.partly_known.extend(inputs.is_partial.then(|| source.path.clone()));
+    }
+
+    /// A folder that holds the solution, or other solutions' tests, is not taken whole.
+    pub fn add_problem(&mut self, problem: &Problem, solution: &Path, settings: &Settings) {
+        self.add_problem_files(problem, settings);
+        self.paths.extend(problem.secrets.iter().cloned());
+        if !solution.starts_with(&problem.dir) && Format::of(&problem.dir).is_some() {
+            self.paths.insert(problem.dir.clone());
+        }
+    }
+
+    /// Its programs, settings and tests, file by file.
+    pub fn add_problem_files(&mut self, problem: &Problem, settings: &Settings) {
+        let jury = problem.jury().map(|jury| &jury.source);
+        jury.chain(&problem.reference)
+            .chain(&problem.generators)
+            .for_each(|tool| self.add_program(tool, settings));
+        let data = problem.tests.iter().flat_map(|test| test.stored_input().into_iter().chain(&test.answer));
+        self.paths.extend(data.filter_map(|data| Some(data.path()?.to_owned())));
+        self.paths
+            .extend(settings_files(&problem.dir).chain(problem.dir.is_file().then(|| problem.dir.clone())));
+    }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::{MAX_HELD_BYTES, read_text};
-use crate::model::{Run, Shard, text};
+use crate::model::{LeftOut, Owner, Run, Shard, text};
 
 pub fn merge_files(paths: &[PathBuf]) -> Result<Run> {
     let runs = paths.iter().map(|path| Ok((path.clone(), parse(&read_text(path, MAX_HELD_BYTES)?, path)?)));
@@ -28,7 +28,17 @@ fn parse(json: &str, path: &Path) -> Result<Run> {
         return Err(Diagnostic::new(message).file(path).help("update the judge"));
     }
     make_printable(&mut value, false);
-    serde_json::from_value(value).map_err(refuse)
+    let mut run: Run = serde_json::from_value(value).map_err(refuse)?;
+    // The first release listed these in `skipped` alone.
+    if run.left_out.is_empty() {
+        let left_out = |path: &String| LeftOut {
+            path: path.clone(),
+            reason: LeftOut::UNMATCHED.into(),
+            owner: Owner::default(),
+        };
+        run.left_out = run.skipped.iter().map(left_out).collect();
+    }
+    Ok(run)
 }
 
 /// The file may have been edited, or come from someone else's job.
@@ -61,13 +71,15 @@ fn merge(runs: Vec<(PathBuf, Run)>) -> Result<Run> {
         }
         merged.solutions.extend(run.solutions);
         merged.errors.extend(run.errors);
-        merged.warn(run.warnings);
+        merged.warnings.extend(run.warnings);
+        merged.left_out.extend(run.left_out);
         merged.skipped.extend(run.skipped);
         merged.folder = run.folder;
     }
     if are_shards {
         merged.solutions.sort_by_key(|solution| solution.order);
     }
+    merged.settle();
     Ok(merged)
 }
 
@@ -86,7 +98,9 @@ fn check_shards(runs: &[(PathBuf, Run)]) -> Result<()> {
             let error =
                 Diagnostic::new(format!("this is not a shard of the same run as {}", shown(first_path)))
                     .file(path);
-            return Err(error.help("every shard must be made from one commit, with the same paths and flags"));
+            return Err(
+                error.help("every shard must be made from one commit, with the same tests, paths and flags")
+            );
         };
         if let Some(other) = seen.insert(shard.index, path) {
             return Err(Diagnostic::new(format!(

@@ -21,8 +21,10 @@ impl Context {
         let mut task = Task::new(judge, solution, &flags)?;
         (task.path, task.author, task.notes) = (path, author, notes);
         task.warnings.extend(derivation);
-        let Some(nearby) = matched.nearby() else { return Ok(task) };
-        task.secrets.clone_from(&nearby.secrets);
+        let (Nearby::Instead(nearby) | Nearby::Also { tests: nearby, .. }) = &matched.nearby else {
+            return Ok(task);
+        };
+        task.nearby = Some(nearby.clone());
         task.warnings.extend(nearby.warnings.iter().cloned());
         if let Nearby::Instead(nearby) = &matched.nearby {
             return Ok(task.with_tests(nearby.tests.clone()));

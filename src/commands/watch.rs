@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::dependencies::problem_inputs;
+use super::dependencies::Dependencies;
 use super::run::{self, Plan, Request};
 use super::{Context, Workspace};
 use crate::config::{SETTINGS_FILE, Settings};
@@ -16,8 +16,8 @@ use crate::exec::Cancel;
 use crate::files::{children, files_below};
 use crate::judge::Task;
 use crate::model::Run;
+use crate::model::TestFolder;
 use crate::sys;
-use crate::toolchain::inputs_of;
 
 const POLL_EVERY: Duration = Duration::from_millis(50);
 /// A save is over once the files have been still for this long.
@@ -126,10 +126,19 @@ impl Watched {
 
     fn add_task(&mut self, task: &Task, workspace: &Workspace) {
         let (source, settings) = (&task.solution.source, &workspace.settings);
-        let mut inputs = inputs_of(source, settings);
-        inputs.extend(problem_inputs(task.problem(), &source.path, settings));
-        inputs.extend(task.secrets.iter().cloned());
-        self.paths.extend(inputs.into_iter().filter(|path| !path.starts_with(workspace.cache.root())));
+        let mut dependencies = Dependencies::default();
+        dependencies.add_program(source, settings);
+        for problem in [task.problem()].into_iter().chain(task.nearby.as_deref()) {
+            dependencies.add_problem(problem, &source.path, settings);
+            // A test that is yet to be added is in no list.
+            if let TestFolder::Files { dir, .. } = &problem.test_folder
+                && !source.path.starts_with(dir)
+            {
+                dependencies.paths.insert(dir.clone());
+            }
+        }
+        self.paths
+            .extend(dependencies.paths.into_iter().filter(|path| !path.starts_with(workspace.cache.root())));
     }
 
     fn state(&self) -> State {

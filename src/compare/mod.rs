@@ -2,12 +2,14 @@
 
 mod diff;
 mod hints;
+mod numbers;
 mod scanner;
 
 use std::io::{self, Read, SeekFrom};
 
 pub use diff::diff;
 pub use hints::near_miss;
+use numbers::numbers_match;
 use scanner::Scanner;
 
 use crate::files::Reader;
@@ -104,25 +106,6 @@ fn tokens_match(wanted: &[u8], got: &[u8], rules: &Comparison) -> bool {
     wanted == got
         || (rules.ignore_case && wanted.eq_ignore_ascii_case(got))
         || numbers_match(Some(wanted), Some(got), rules)
-}
-
-fn numbers_match(wanted: Option<&[u8]>, got: Option<&[u8]>, rules: &Comparison) -> bool {
-    let (Some(wanted), Some(got)) = (wanted.and_then(parse_float), got.and_then(parse_float)) else {
-        return false;
-    };
-    let error = (wanted - got).abs();
-    rules.absolute_tolerance.is_some_and(|tolerance| error <= tolerance)
-        || rules.relative_tolerance.is_some_and(|tolerance| error <= tolerance * wanted.abs())
-}
-
-/// Decimal digits with an optional sign, point and exponent: no hex, `inf` or `nan`.
-fn parse_float(token: &[u8]) -> Option<f64> {
-    let is_plain = token.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte));
-    if !is_plain {
-        return None;
-    }
-    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
-    number.is_finite().then_some(number)
 }
 
 /// Skips the lines that are the same byte for byte, which is nearly always all of them. Gives the offset

@@ -1,7 +1,7 @@
 //! Languages as data: the built-in table, with each settings file laid over it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,14 +10,27 @@ use toml::Spanned;
 
 use super::TomlFile;
 use super::units::{Factor, SizeBonus, TimeBonus};
-use crate::diagnostic::{Diagnostic, Result, lower_extension};
+use crate::diagnostic::{Diagnostic, Result, absolute, lower_extension};
 use crate::model::Allowance;
 
 #[rustfmt::skip]
 const PLACEHOLDERS: &[&str] = &[
     "source", "sources", "binary", "out", "deps", "shared", "flags", "standard", "class", "memory_kib", "memory_mib",
-    "stack_kib",
+    "stack_kib", "defines",
 ];
+
+/// Flags that a path follows, and whether that is a folder of headers.
+const PATH_FLAGS: [(&str, bool); 6] = [
+    ("-I", true),
+    ("-isystem", true),
+    ("-iquote", true),
+    ("-idirafter", true),
+    ("-include", false),
+    ("-L", false),
+];
+
+/// Settings from before these were built in may define them whole, and must not inherit from the built-in table.
+const ADDED_LATER: &[&str] = &["csharp"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Language {
@@ -25,9 +38,19 @@ pub struct Language {
     pub extensions: Vec<String>,
     pub syntax: Syntax,
     pub standard: String,
+    /// Tried after a compile error, to say which of them the code is written for.
+    pub other_standards: Vec<String>,
+    /// A language that runs the same files faster, which is tried after a TLE.
+    pub faster: Option<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    /// The user's settings give one of the commands.
+    pub is_customised: bool,
     pub flags: Vec<String>,
+    /// The folders of headers that `flags` names.
+    pub include: Vec<PathBuf>,
+    /// Environment variables that list more folders of headers or modules.
+    pub search_variables: Vec<String>,
     /// Flags that only make the program build or start faster, and are dropped if it will not link with them.
     pub fast_flags: Vec<String>,
     /// More of those, for a problem's own programs that include testlib.h.
@@ -109,6 +132,9 @@ pub struct LanguageTable {
     syntax: Option<Syntax>,
     #[serde(alias = "edition")]
     standard: Option<toml::Value>,
+    other_standards: Option<Vec<String>>,
+    faster: Option<String>,
+    search_variables: Option<Vec<String>>,
     compile: Option<Spanned<Words>>,
     run: Option<Spanned<Words>>,
     flags: Option<Words>,
@@ -141,6 +167,7 @@ impl Languages {
         let file = TomlFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
         let mut languages = Self(BTreeMap::new());
         languages.apply(&file, file.parse()?)?;
+        languages.0.values_mut().for_each(|language| Arc::make_mut(language).is_customised = false);
         Ok(languages)
     }
 
@@ -148,6 +175,9 @@ impl Languages {
         for (name, table) in tables {
             let key = canonical_name(name.get_ref());
             let mut language = self.0.get(&key).map(|known| Language::clone(known)).unwrap_or_default();
+            if ADDED_LATER.contains(&key.as_str()) && table.run.is_some() && table.extensions.is_some() {
+                language = Language::default();
+            }
             language.name.clone_from(&key);
             if language.run.is_empty() && table.run.is_none() {
                 let message = format!("`{key}` is not a built-in language, and a new one needs `run`");
@@ -196,6 +226,7 @@ fn canonical_name(name: &str) -> String {
         "pypy3" => "pypy",
         "js" | "node" | "nodejs" => "javascript",
         "golang" => "go",
+        "c#" => "csharp",
         "bash" => "sh",
         other => other,
     }
@@ -224,11 +255,21 @@ impl LanguageTable {
             (language.fast_flags, language.testlib_flags, language.check_flags, language.precompile) =
                 Default::default();
             language.class_archive = false;
+            language.other_standards.clear();
         }
+        language.is_customised |= self.compile.is_some() || self.run.is_some();
+        set(&mut language.other_standards, self.other_standards);
+        set(&mut language.faster, self.faster.map(Some));
+        set(&mut language.search_variables, self.search_variables);
         set(&mut language.syntax, self.syntax);
         set(&mut language.compile, command(self.compile)?);
         set(&mut language.run, command(self.run)?);
-        set(&mut language.flags, words(self.flags));
+        match words(self.flags) {
+            Some(flags) if language.syntax == Syntax::C => {
+                (language.flags, language.include) = with_whole_paths(flags, file.dir());
+            }
+            flags => set(&mut language.flags, flags),
+        }
         set(&mut language.fast_flags, words(self.fast_flags));
         set(&mut language.testlib_flags, words(self.testlib_flags));
         set(&mut language.precompile, self.precompile);
@@ -277,4 +318,30 @@ fn checked_command(command: Spanned<Words>, file: &TomlFile) -> Result<Vec<Strin
         *program = file.dir().join(&program).to_string_lossy().into_owned();
     }
     Ok(words)
+}
+
+/// A compiler runs in the cache, so a path in a flag is made to start from the settings' folder. Also gives the
+/// folders of headers among those paths.
+fn with_whole_paths(written: Vec<String>, dir: &Path) -> (Vec<String>, Vec<PathBuf>) {
+    let (mut flags, mut include) = (Vec::new(), Vec::new());
+    let mut words = written.into_iter();
+    while let Some(word) = words.next() {
+        let known = PATH_FLAGS
+            .iter()
+            .find_map(|(flag, is_searched)| Some((*flag, word.strip_prefix(flag)?, *is_searched)));
+        let Some((flag, attached, is_searched)) = known else {
+            flags.push(word);
+            continue;
+        };
+        let written =
+            if attached.is_empty() { words.next().unwrap_or_default() } else { attached.to_owned() };
+        let path = absolute(&dir.join(&written));
+        // `-include bits/stdc++.h` names a header that the compiler finds by itself.
+        flags.extend([
+            flag.to_owned(),
+            if path.exists() { path.to_string_lossy().into_owned() } else { written },
+        ]);
+        include.extend(is_searched.then_some(path));
+    }
+    (flags, include)
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 pub use paths::{absolute, file_name, file_stem, lower_extension, shown};
 
-use crate::model::{Exit, RunError, text};
+use crate::model::{Exit, Owner, RunError, text};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -115,7 +115,12 @@ impl Diagnostic {
 
     /// As the reason why the solution at `path` was not judged.
     pub fn about(&self, path: String) -> RunError {
-        RunError { path, message: self.to_string(), judge_error: self.exit() == Exit::JudgeError }
+        RunError {
+            path,
+            message: self.to_string(),
+            judge_error: self.exit() == Exit::JudgeError,
+            owner: Owner::default(),
+        }
     }
 
     /// As the reason why a whole run did not start.

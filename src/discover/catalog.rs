@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::index::{Index, Listing, Names};
@@ -28,7 +29,7 @@ pub struct Catalog {
     cache: Arc<Cache>,
     index: OnceCell<Index>,
     loaded: RefCell<HashMap<PathBuf, Result<Arc<Problem>>>>,
-    surroundings: RefCell<HashMap<PathBuf, Surroundings>>,
+    surroundings: RefCell<HashMap<PathBuf, Rc<Surroundings>>>,
     unpacked: RefCell<Vec<Entry>>,
 }
 
@@ -110,12 +111,16 @@ impl Catalog {
 
     /// The tests that another tool left beside the solution.
     pub fn beside(&self, solution: &Path) -> Result<Beside> {
-        let dir = solution.parent().unwrap_or(solution);
+        self.around(solution.parent().unwrap_or(solution)).tests_for(solution)
+    }
+
+    /// A folder is looked at once, however many solutions it holds.
+    pub(super) fn around(&self, dir: &Path) -> Rc<Surroundings> {
         let mut known = self.surroundings.borrow_mut();
         known
             .entry(dir.to_owned())
-            .or_insert_with(|| Surroundings::look(dir, &self.settings.languages))
-            .tests_for(solution)
+            .or_insert_with(|| Surroundings::look(dir, &self.settings.languages).into())
+            .clone()
     }
 
     pub fn has_library(&self) -> bool {

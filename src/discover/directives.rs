@@ -13,6 +13,7 @@ pub struct Directives {
     pub expect: Option<Vec<Verdict>>,
     pub problem: Option<String>,
     pub language: Option<String>,
+    pub standard: Option<String>,
 }
 
 impl Directives {
@@ -43,6 +44,7 @@ impl Directives {
                 }
                 "problem" => directives.problem = Some(value.to_owned()),
                 "language" => directives.language = Some(value.to_owned()),
+                "standard" | "edition" => directives.standard = standard(value).or(directives.standard),
                 // Other words are prose, such as `judge: Baekjoon`.
                 other
                     if NAMES
@@ -56,6 +58,13 @@ impl Directives {
         }
         Ok(directives)
     }
+}
+
+/// Like `c++17` or `2024`. With no digit it is prose, such as `judge: standard input`.
+fn standard(value: &str) -> Option<String> {
+    let word = value.split_whitespace().next()?.to_lowercase();
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+');
+    (is_plain && word.contains(|character: char| character.is_ascii_digit())).then_some(word)
 }
 
 /// `WA|TLE`; words after it are the author's own.

@@ -137,13 +137,15 @@ impl Index {
             .enumerate()
             .map(|(depth, part)| if depth == 0 { file_stem(part) } else { file_name(part) })
             .collect();
+        let mut has_unknown_number = false;
         for (depth, name) in texts.iter().enumerate() {
             // BaekjoonHub names the file after the title alone.
             let title = texts.get(1).and_then(|folder| naming::numbered_title(folder));
             if depth == 0 && title.is_some_and(|(_, title)| naming::key(title) == naming::key(name)) {
                 continue;
             }
-            let phrases = naming::phrases(name, depth > 0, naming::Site::of(&texts[depth..]));
+            let site = naming::Site::of(&texts[depth..]);
+            let phrases = naming::phrases(name, depth > 0, site);
             let hits: Vec<_> =
                 phrases.iter().filter_map(|phrase| Some((phrase, names.get(&phrase.key)?))).collect();
             let is_within_longer = |phrase: &naming::Phrase| {
@@ -153,7 +155,14 @@ impl Index {
                 })
             };
             let hits: Vec<_> = hits.iter().filter(|(phrase, _)| !is_within_longer(phrase)).collect();
-            let Some((_, first)) = hits.first() else { continue };
+            let Some((_, first)) = hits.first() else {
+                has_unknown_number |= naming::is_numbered(name, depth > 0, site);
+                continue;
+            };
+            // In `1000/15552.py` the folder is a range of problems, and the file names its own.
+            if has_unknown_number && hits.iter().all(|(phrase, _)| text::is_number(&phrase.key)) {
+                return Ok(None);
+            }
             // Two contests may each have a problem `a`; the solution's folders tell which.
             let is_in_same_folder = |listing: &Listing| {
                 listing

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::directives::Directives;
-use super::naming::{baekjoon_number, is_site_name, names_baekjoon};
+use super::naming::{Site, baekjoon_number, function_site, is_site_name, names_baekjoon};
 use super::{Candidate, Finder, Lookup, Match, Nearby, Submission};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
 use crate::files::read_text_in;
@@ -41,7 +41,11 @@ impl Finder<'_> {
         self.package_around(path).map(|package| self.catalog.at(package)).transpose()?;
         let directives =
             Directives::parse(&read_text_in(path, MAX_SOURCE_BYTES, settings.encoding)?, path, self.strict)?;
-        let source = Source { language: self.language.clone().or(directives.language), ..Source::new(path) };
+        let source = Source {
+            language: self.language.clone().or(directives.language),
+            standard: directives.standard,
+            ..Source::new(path)
+        };
         language_of(&source, &settings.languages)?;
         let expectation = Expectation::of(directives.expect.as_deref().unwrap_or(&[Verdict::Ac]));
         self.look_up_as(candidate, Solution { source, expectation }, directives.problem.as_deref())
@@ -78,7 +82,7 @@ impl Finder<'_> {
             }
             return Ok(Lookup::Matched(submission));
         }
-        if let Some(dir) = problem_folder_around(path) {
+        if let Some(dir) = self.problem_folder_around(path) {
             let problem = self.catalog.at(dir)?;
             log_match(path, &problem, "it lies in that problem's folder");
             return submit(problem, None).map(Lookup::Matched);
@@ -102,7 +106,13 @@ impl Finder<'_> {
             Beside::Others(error) | Beside::Unclear(error) => error,
         };
         log::debug!("match: {} has no problem", shown(path));
-        Ok(Lookup::Unmatched { reason, alone: submit(Arc::new(first_tests(path)), None)? })
+        let remark = function_site(path).map(|dir| {
+            format!(
+                "the files below {} are for another site, whose problems are function-style: they have no stdin or stdout to judge. List the folder under `exclude` in judge.toml, or give --skip-unmatched",
+                shown(dir)
+            )
+        });
+        Ok(Lookup::Unmatched { reason, alone: submit(Arc::new(first_tests(path)), None)?, remark })
     }
 
     /// Also says what stated it.
@@ -134,11 +144,17 @@ impl Finder<'_> {
         }
         let has_loose_tests = solution.parent() == Some(dir)
             && !dir.join("tests").exists()
-            && Format::of(dir).is_some_and(Format::is_open_folder);
+            && self.catalog.around(dir).format.is_some_and(Format::is_open_folder);
         if has_loose_tests && let Beside::Tests(tests) = self.catalog.beside(solution)? {
             matched.nearby = Nearby::Instead(tests.into());
         }
         Ok(matched)
+    }
+
+    /// A problem's folder just above the solution, although no list of problems holds it.
+    fn problem_folder_around<'p>(&self, solution: &'p Path) -> Option<&'p Path> {
+        let declared = solution.ancestors().skip(1).take(3).find(|dir| Format::declared_in(dir).is_some());
+        declared.or_else(|| solution.parent().filter(|dir| self.catalog.around(dir).has_own_programs))
     }
 
     fn tests_beside_a_number(&self, solution: &Path) -> Result<Nearby> {
@@ -153,6 +169,17 @@ impl Finder<'_> {
     }
 
     fn no_match(&self, path: &Path) -> Diagnostic {
+        if function_site(path).is_some() {
+            return Diagnostic::new("no problem matches").file(path);
+        }
+        let names: Vec<String> = path.ancestors().map(file_name).collect();
+        if Site::of(&names) == Site::Other {
+            let message =
+                "no problem matches: it is for another site, and no tests like 1.in and 1.out lie beside it";
+            return Diagnostic::new(message)
+                .file(path)
+                .help("add a test with `judge add FILE`, or name a problem with `-p PROBLEM`");
+        }
         let known = text::listed(self.catalog.all().iter().map(|listing| &listing.id), 6);
         let usual =
             format!("name one with `-p PROBLEM` or a comment `judge: problem NAME`; there are {known}");
@@ -181,12 +208,6 @@ impl Finder<'_> {
         let names_problem = || naming_part == Some(folder) || self.catalog.knows(&name);
         (!is_site_name(&name) && !names_problem()).then(|| text::visible(&name))
     }
-}
-
-/// A problem's folder just above the solution, although no list of problems holds it.
-fn problem_folder_around(solution: &Path) -> Option<&Path> {
-    let declared = solution.ancestors().skip(1).take(3).find(|dir| Format::declared_in(dir).is_some());
-    declared.or_else(|| solution.parent().filter(|dir| Format::has_own_programs(dir)))
 }
 
 fn log_match(solution: &Path, problem: &Problem, why: &str) {

@@ -7,6 +7,7 @@ mod matching;
 mod naming;
 mod solutions;
 mod submission;
+mod version_control;
 
 use std::sync::Arc;
 

@@ -12,6 +12,10 @@ const OTHER_SITES: &[&str] = &[
     "jungol", "정올", "codeup", "코드업", "codetree", "코드트리", "softeer", "소프티어", "goorm", "구름", "goormlevel", "cses",
     "usaco", "uva", "spoj", "hackerrank", "codechef", "luogu", "poj", "euler", "timus", "yukicoder",
 ];
+/// Sites whose solutions are functions that the site's own code calls.
+const FUNCTION_SITES: &[&str] = &["프로그래머스", "programmers", "leetcode"];
+/// Words that may stand before a problem's number in a name, as in `Main_1000` or `p1000`.
+const NUMBER_PREFIXES: &[&str] = &["main", "p", "q", "b", "no", "prob", "problem", "sol", "solution"];
 const BAEKJOON: &[&str] = &["boj", "bj", "baekjoon", "백준", "acmicpc"];
 
 /// A number after one of these counts something other than problems.
@@ -133,6 +137,24 @@ pub fn baekjoon_number(path: &Path) -> Option<String> {
     let phrases = (0..names.len().min(2))
         .flat_map(|depth| phrases(&names[depth], depth > 0, Site::of(&names[depth..])));
     phrases.map(|phrase| phrase.key).find(|key| is_number(key) && (4..=5).contains(&key.len()))
+}
+
+/// Whether the name is plainly a problem's number, like `15552` or `BOJ_15552_v2`, and not `kim1234` or a year.
+pub fn is_numbered(name: &str, is_folder: bool, site: Site) -> bool {
+    let words = words(name);
+    let is_prefix = |word: &&Word| BAEKJOON.iter().chain(NUMBER_PREFIXES).any(|prefix| *prefix == word.text);
+    let place = words.iter().take_while(is_prefix).count();
+    phrases(name, is_folder, site).iter().any(|phrase| {
+        let number = phrase.key.parse::<u32>().unwrap_or(0);
+        phrase.words.start == place && (1000..50_000).contains(&number) && !(2015..=2035).contains(&number)
+    })
+}
+
+/// The nearest folder above the file that names a site with function-style problems.
+pub fn function_site(path: &Path) -> Option<&Path> {
+    let names: Vec<String> = path.ancestors().map(file_name).collect();
+    let folder = path.ancestors().skip(1).find(|dir| names_one_of(&file_name(dir), FUNCTION_SITES))?;
+    (Site::of(&names) == Site::Other).then_some(folder)
 }
 
 /// Codeforces' `1753_A` and `1753 B2`.

@@ -1,24 +1,29 @@
 //! Finds the solutions in files, folders and packages.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Finder, Match, Submission};
+use super::{Finder, Match, Submission, version_control};
+use crate::config::{Language, Settings, Syntax};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
-use crate::files::{archive, children, natural_order, readable_below};
+use crate::files::{archive, children, natural_order, read_text, readable_below};
 use crate::formats::{Format, is_library_repository, is_tool_name};
-use crate::model::{Expectation, RunError, Solution, Source, text};
-use crate::toolchain::inputs_of;
+use crate::model::{Expectation, LeftOut, Owner, RunError, Solution, Source, text};
+use crate::toolchain::{MAX_SOURCE_BYTES, inputs_of};
 
-/// Folders that hold other people's code, or what a build made.
-const NEVER_SEARCHED: &[&str] = &["target", "node_modules", "venv", "third_party"];
+/// Folders that hold other people's code, unless a problem has that name.
+const NEVER_SEARCHED: &[&str] = &["node_modules", "venv", "third_party"];
+
+/// Any of these, in or beside a folder named `target`, shows that a build made it.
+const BUILD_SIGNS: &[&str] =
+    &["CACHEDIR.TAG", "debug", "release", "classes", "../Cargo.toml", "../pom.xml", "../build.sbt"];
 
 /// Files that only hold a project together.
 const NEVER_SOLUTIONS: &[&str] = &["__init__.py", "module-info.java", "package-info.java"];
 
 /// The extensions of languages that contest sites take and that are not built in.
 #[rustfmt::skip]
-const OTHER_LANGUAGES: &[&str] = &["cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "pas", "lua", "nim", "zig", "dart", "fs", "jl"];
+const OTHER_LANGUAGES: &[&str] = &["swift", "rb", "ts", "php", "scala", "hs", "ml", "pas", "lua", "nim", "zig", "dart", "fs", "jl"];
 
 /// A solution before its problem is known.
 pub struct Candidate {
@@ -35,6 +40,10 @@ impl Candidate {
     pub fn named(path: PathBuf) -> Self {
         Self { path, is_named: true, top: None, packaged: None }
     }
+
+    pub fn is_ignored(&self) -> bool {
+        self.top.as_ref().is_some_and(|top| version_control::is_ignored(&self.path, top))
+    }
 }
 
 #[derive(Default)]
@@ -44,6 +53,8 @@ pub struct Found {
     pub warnings: Vec<String>,
     /// What could not be read, and may hide solutions.
     pub errors: Vec<RunError>,
+    /// Files whose paths name a problem, and that were not taken for solutions.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Finder<'_> {
@@ -69,8 +80,18 @@ impl Finder<'_> {
                 None => found.solutions.push(Candidate::named(path.clone())),
             }
         }
+        let Settings { problems, include, readable, .. } = &*self.catalog.settings;
+        let folders =
+            paths.iter().filter(|path| path.is_dir()).chain(problems).chain(include).chain(readable);
+        for dir in version_control::empty_submodules(&Vec::from_iter(folders)) {
+            let reason =
+                "it is a submodule that was never checked out; run `git submodule update --init`".into();
+            found.left_out.push(LeftOut { path: shown(&dir), reason, owner: Owner::default() });
+        }
         let mut seen = HashSet::new();
         found.solutions.retain(|candidate| seen.insert(candidate.path.clone()));
+        let judged: HashSet<String> = seen.iter().map(|path| shown(path)).collect();
+        found.left_out.retain(|file| !judged.contains(&file.path));
         Ok(found)
     }
 
@@ -124,9 +145,7 @@ impl Finder<'_> {
         let (mut files, unread) = readable_below(top, |dir| {
             let is_library = (settings.problems.iter().any(|root| root == dir) && is_library_repository(dir))
                 || settings.include.iter().any(|root| root == dir);
-            let is_wanted = !is_library
-                && !settings.excludes(dir)
-                && !NEVER_SEARCHED.iter().any(|name| dir.ends_with(name));
+            let is_wanted = !is_library && !settings.excludes(dir) && !self.holds_others_code(dir);
             if !is_wanted {
                 return false;
             }
@@ -154,18 +173,22 @@ impl Finder<'_> {
                 (file.ends_with("src/lib.rs") || file.ends_with("build.rs"))
                     && file.ancestors().take(3).any(|dir| dir.join("Cargo.toml").is_file())
             };
-            settings.languages.of_file(file).is_some_and(|language| !language.hidden)
+            settings.languages.of_file(file).is_some()
                 && !settings.excludes(file)
                 && settings.template.as_ref() != Some(file)
                 && !NEVER_SOLUTIONS.iter().any(|name| file.ends_with(name))
                 && !is_tool()
                 && !is_cargos()
         });
-        let included = self.included_by_others(&files);
-        let files = files.into_iter().filter(|file| !included.contains(file));
-        let mut found: Vec<Candidate> = files
-            .map(|path| Candidate { path, is_named: false, top: Some(top.to_owned()), packaged: None })
-            .collect();
+        let includers = self.includers(&files);
+        let mut found = Vec::new();
+        for path in files {
+            let candidate = Candidate { path, is_named: false, top: Some(top.to_owned()), packaged: None };
+            match self.reason_to_pass_over(&candidate, includers.get(&candidate.path)) {
+                Some(reason) => all.left_out.extend(self.listed_if_matched(&candidate, reason)),
+                None => found.push(candidate),
+            }
+        }
         found.extend(packages.iter().flat_map(|package| self.submissions(package, package)));
         found.sort_by(|left, right| {
             natural_order(&left.path.to_string_lossy(), &right.path.to_string_lossy())
@@ -173,16 +196,63 @@ impl Finder<'_> {
         all.solutions.extend(found);
     }
 
-    fn included_by_others(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
-        let inputs: HashMap<&PathBuf, _> =
-            files.iter().map(|file| (file, inputs_of(&Source::new(file), &self.catalog.settings))).collect();
-        // Two files that include each other must not both vanish.
-        let is_mutual =
-            |file: &PathBuf, input: &PathBuf| inputs.get(input).is_some_and(|theirs| theirs.contains(file));
-        inputs
-            .iter()
-            .flat_map(|(file, own)| own.iter().filter(|input| !is_mutual(file, input)))
-            .cloned()
-            .collect()
+    fn holds_others_code(&self, dir: &Path) -> bool {
+        let name = file_name(dir);
+        if name == "target" {
+            return BUILD_SIGNS.iter().any(|sign| dir.join(sign).exists()) && !self.catalog.knows(&name);
+        }
+        NEVER_SEARCHED.contains(&name.as_str()) && !self.catalog.knows(&name)
     }
+
+    fn reason_to_pass_over(&self, candidate: &Candidate, includer: Option<&PathBuf>) -> Option<String> {
+        let path = &candidate.path;
+        let language = self.catalog.settings.languages.of_file(path)?;
+        if language.hidden {
+            return Some(format!("a search passes over {} files; name it to have it judged", language.name));
+        }
+        let includer = includer?;
+        // A helper in a problem's folder of solutions matches by that folder, and a solution by its own name.
+        let is_named_for_problem =
+            self.catalog.for_path(path).is_ok_and(|found| found.is_some_and(|found| found.part == *path));
+        let is_for_same_problem = || {
+            let [own, theirs] = [path, includer].map(|path| self.catalog.for_path(path).ok().flatten());
+            own.zip(theirs).is_some_and(|(own, theirs)| own.problem.dir == theirs.problem.dir)
+        };
+        let is_solution = is_named_for_problem && !is_for_same_problem() && has_entry_point(path, language);
+        (!is_solution).then(|| format!("{} includes it", shown(includer)))
+    }
+
+    fn listed_if_matched(&self, candidate: &Candidate, reason: String) -> Option<LeftOut> {
+        let lookup = self.look_up(candidate).ok()?;
+        let found = lookup.matched()?;
+        let owner = Owner { author: found.author.clone(), problem: Some(found.matched.problem.id.clone()) };
+        Some(LeftOut { path: shown(&candidate.path), reason, owner })
+    }
+
+    /// For each file that another includes, the first that does.
+    fn includers(&self, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
+        let inputs: BTreeMap<&PathBuf, _> = files
+            .iter()
+            .map(|file| (file, inputs_of(&Source::new(file), &self.catalog.settings).files))
+            .collect();
+        let mut includers = HashMap::new();
+        for (file, own) in &inputs {
+            // Two files that include each other must not both vanish.
+            for input in
+                own.iter().filter(|input| inputs.get(input).is_some_and(|theirs| !theirs.contains(*file)))
+            {
+                includers.entry(input.clone()).or_insert_with(|| PathBuf::clone(file));
+            }
+        }
+        includers
+    }
+}
+
+/// A library may be named for the problem that tests it, like `unionfind.py`, and is still no solution.
+fn has_entry_point(path: &Path, language: &Language) -> bool {
+    let signs: &[&str] = match language.syntax {
+        Syntax::Python | Syntax::JavaScript => &["print(", "stdout", "console.log"],
+        _ => &["main("],
+    };
+    read_text(path, MAX_SOURCE_BYTES).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign)))
 }

@@ -83,6 +83,8 @@ pub enum Lookup {
     Unmatched {
         reason: Diagnostic,
         alone: Submission,
+        /// Holds for many such files, and is to be said once.
+        remark: Option<String>,
     },
 }
 

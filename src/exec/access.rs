@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::sys::{Grant, Right, paths};
 
@@ -12,22 +13,25 @@ use crate::sys::{Grant, Right, paths};
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     grants: Vec<Grant>,
-    secrets: HashSet<PathBuf>,
-    hidden: HashSet<PathBuf>,
-    above_hidden: HashSet<PathBuf>,
+    secrets: Arc<HashSet<PathBuf>>,
+    hidden: Arc<HashSet<PathBuf>>,
+    above_hidden: Arc<HashSet<PathBuf>>,
 }
 
 impl Access {
     /// The system's own files. `secrets` are never granted. `private` paths are granted only when asked
     /// for by name, never as part of a folder above them: a workspace may itself sit under `/usr`.
-    pub fn system(secrets: &[PathBuf], private: &[PathBuf]) -> Self {
-        let mut access = Self { secrets: real_paths(secrets).collect(), ..Self::default() };
-        access.hidden = real_paths(private)
+    pub fn system(secrets: &[&PathBuf], private: &[PathBuf]) -> Self {
+        let secrets: HashSet<PathBuf> = real_paths(secrets.iter().copied()).collect();
+        let hidden: HashSet<PathBuf> = real_paths(private)
             .filter(|path| !paths::holds_system_files(path))
-            .chain(access.secrets.clone())
+            .chain(secrets.clone())
             .collect();
-        let parents: HashSet<&Path> = access.hidden.iter().filter_map(|path| path.parent()).collect();
-        access.above_hidden = parents.into_iter().flat_map(Path::ancestors).map(Path::to_owned).collect();
+        let parents: HashSet<&Path> = hidden.iter().filter_map(|path| path.parent()).collect();
+        let above_hidden =
+            Arc::new(parents.into_iter().flat_map(Path::ancestors).map(Path::to_owned).collect());
+        let mut access =
+            Self { grants: Vec::new(), secrets: secrets.into(), hidden: hidden.into(), above_hidden };
         paths::system_files().for_each(|path| access.read_around_hidden(path));
         paths::system_settings().iter().for_each(|path| access.push(path, Right::Read));
         access.push(Path::new(paths::NULL_DEVICE), Right::Write);
@@ -80,9 +84,9 @@ impl Access {
 }
 
 /// Resolves links, once for each folder, since there may be thousands of files in one.
-fn real_paths(paths: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+fn real_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> impl Iterator<Item = PathBuf> {
     let mut folders: HashMap<&Path, Option<PathBuf>> = HashMap::new();
-    paths.iter().filter_map(move |path| match (path.parent(), path.file_name()) {
+    paths.into_iter().filter_map(move |path| match (path.parent(), path.file_name()) {
         (Some(dir), Some(name)) if !path.symlink_metadata().ok()?.is_symlink() => {
             Some(folders.entry(dir).or_insert_with(|| dir.canonicalize().ok()).as_ref()?.join(name))
         }

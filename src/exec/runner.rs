@@ -75,6 +75,8 @@ pub struct Interaction {
     pub transcript: Excerpt,
     /// The interactor read up to the end of the solution's output, so that end may be what it rejected.
     pub interactor_saw_end: bool,
+    /// The solution stood still while what the interactor wrote lay unread.
+    pub has_unread_input: bool,
 }
 
 pub struct Runner {
@@ -148,6 +150,7 @@ impl Runner {
             },
             transcript: Excerpt::tail(&report.transcript, report.transcript_size, 12),
             interactor_saw_end: report.interactor_saw_end,
+            has_unread_input: report.has_unread_input,
         })
     }
 

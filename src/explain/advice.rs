@@ -2,17 +2,56 @@
 
 use crate::model::{Cause, Note};
 
-/// A sign in the compiler's or the runtime's message, and the advice for it.
+/// A sign in the compiler's or the runtime's message, and the advice for it. Of each cause, the first is given.
 const ADVICE: &[(&[&str], Cause, &str)] = &[
+    (
+        &["SemLock", "sem_open", "shm_open"],
+        Cause::Sandbox,
+        "`multiprocessing` needs shared memory, which the sandbox does not give, as many contest sites do not; use one process, or give --no-sandbox",
+    ),
     (
         &["Permission denied", "PermissionError", "PermissionDenied", "EACCES"],
         Cause::Sandbox,
-        "programs and compilers are kept from test data and from your other files; `readable` in judge.toml allows more",
+        "a program can write only in its working folder, and can never read test data; to let it read another file or folder, list that under `readable` in judge.toml",
+    ),
+    (
+        &[
+            "named 'numpy",
+            "named 'scipy",
+            "named 'sympy",
+            "named 'networkx",
+            "named 'numba",
+            "named 'sortedcontainers",
+        ],
+        Cause::MissingDependency,
+        "that package is not installed for this Python; install it in a virtualenv and activate that, if your contest site has it",
     ),
     (
         &["ModuleNotFoundError", "Cannot find module"],
         Cause::MissingDependency,
         "if the module is yours and lies outside the solution's folder, list its folder under `readable` in judge.toml",
+    ),
+    (
+        &["error: boost/", "error: 'boost/"],
+        Cause::MissingDependency,
+        "Boost is not installed: run `apt install libboost-dev` or `brew install boost`, or list the folder that holds `boost/` under `include` in judge.toml",
+    ),
+    (
+        &["error: atcoder/", "error: 'atcoder/"],
+        Cause::MissingDependency,
+        "get ac-library from https://github.com/atcoder/ac-library, and list the folder that holds `atcoder/` under `include` in judge.toml",
+    ),
+    (
+        &[
+            "error: format: No",
+            "error: print: No",
+            "error: generator: No",
+            "error: flat_map: No",
+            "error: flat_set: No",
+            "error: mdspan: No",
+        ],
+        Cause::MissingDependency,
+        "this standard header needs a newer compiler: install a later G++, put it first on PATH, and set `standard = \"gnu++23\"` under [languages.cpp] in judge.toml",
     ),
     (
         &[": No such file or directory\n", "' file not found"],
@@ -49,6 +88,7 @@ const JAVA_IMPORTS: [(&str, &[&str]); 2] = [
 pub fn for_message(message: &str) -> Vec<Note> {
     let known = ADVICE.iter().filter(|(signs, ..)| signs.iter().any(|sign| message.contains(sign)));
     let mut notes: Vec<Note> = known.map(|(_, cause, advice)| Note::new(*cause, *advice)).collect();
+    notes.dedup_by_key(|note| note.cause);
     let unknown_symbols: Vec<&str> = message
         .lines()
         .filter_map(|line| line.trim().strip_prefix("symbol:")?.split_whitespace().nth(1))

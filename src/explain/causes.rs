@@ -7,7 +7,9 @@ use crate::diagnostic::{Result, shown};
 use crate::files::{self, ENCODING_ADVICE, Saved, read_text};
 use crate::judge::{Grade, Task};
 use crate::model::{Cause, NamedFiles, Note, Signal, Stop, Verdict, show_bytes, text};
-use crate::toolchain::{MAX_SOURCE_BYTES, Program};
+use crate::toolchain::{MAX_SOURCE_BYTES, Program, holds_any};
+
+const THREAD_DEATHS: &[&str] = &["Exception in thread", "panicked at"];
 
 /// The cause of a run that did not end well.
 pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
@@ -27,6 +29,10 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
         return only(Cause::GlobalArrays, &text);
     }
     match (verdict, outcome.stop) {
+        (Verdict::Tle, Some(Stop::Idle)) if grade.has_unread_input => only(
+            Cause::Waiting,
+            "the solution never read what the interactor wrote to it: read each reply from stdin before going on",
+        ),
         (Verdict::Tle, Some(Stop::Idle)) if grade.transcript.is_some() => only(
             Cause::Waiting,
             "the solution was waiting, not computing; if the interactor is waiting too, one of the two does not flush its output after each line",
@@ -47,8 +53,27 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
             notes.retain(|note| note.cause == Cause::StackOverflow);
             Explanation { notes, location: None }
         }
+        (Verdict::Wa, None) if holds_any(&grade.run.stderr.head(1 << 16), THREAD_DEATHS) => {
+            let mut explanation = stderr::explain(&grade.run.stderr, program);
+            for note in &mut explanation.notes {
+                note.text += ", in a thread whose end left the exit code at 0";
+            }
+            explanation
+        }
         _ => Explanation::default(),
     }
+}
+
+/// For a wrong output, where the code opens its own stdout by name.
+pub fn reopened_output(Attempt { task, grade, .. }: Attempt<'_>) -> Option<Note> {
+    let code = read_text(&task.solution.source.path, MAX_SOURCE_BYTES).ok()?;
+    let name =
+        ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].into_iter().find(|name| code.contains(name))?;
+    let text = format!(
+        "it opens `{name}` again, which erases or overwrites what it printed before, because its output is a file here as on many contest sites; write to stdout itself"
+    );
+    (grade.result.verdict == Verdict::Wa && grade.transcript.is_none())
+        .then(|| Note::new(Cause::OpensFile, text))
 }
 
 /// For a run whose only fault is its exit code.

@@ -1,11 +1,13 @@
 //! Says why a solution failed a case. None of this changes a verdict.
 
 mod advice;
+mod alternatives;
 mod causes;
 mod evidence;
 mod rebuild;
 mod stderr;
 
+pub use alternatives::{faster_language, other_standard};
 pub use evidence::evidence;
 pub use rebuild::by_rebuild;
 
@@ -43,6 +45,7 @@ pub fn of_failure(attempt: Attempt<'_>) -> Result<Explanation> {
         notes.extend(advice::for_message(&stderr.text));
     }
     notes.extend(causes::opened_file(task));
+    notes.extend(causes::reopened_output(attempt));
     Ok(explanation)
 }
 

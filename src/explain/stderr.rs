@@ -21,6 +21,8 @@ const FINDINGS: &[(&str, Cause, &str)] = &[
     ("buffer-underflow", Cause::IndexOutOfBounds, "an index out of bounds"),
     ("out of bounds for type", Cause::IndexOutOfBounds, "an index out of bounds"),
     ("index out of bounds", Cause::IndexOutOfBounds, "panic: an index out of bounds"),
+    ("with out-of-bounds index", Cause::IndexOutOfBounds, "an index out of bounds"),
+    ("element in an empty container", Cause::UndefinedBehaviour, "a use of an empty container"),
     ("__n < this->size()", Cause::IndexOutOfBounds, "an index out of bounds"),
     ("insufficient space for an object", Cause::IndexOutOfBounds, "an index out of bounds"),
     ("unsafe precondition", Cause::UndefinedBehaviour, "undefined behaviour in `unsafe` code"),
@@ -68,6 +70,12 @@ fn error_name(message: &str) -> Option<String> {
         message.split_once("runtime error: ").or_else(|| message.split_once("throwing an instance of "))
     {
         return rest.lines().next().map(|line| text::clip(line, 100));
+    }
+    // The library's debug mode, and Node, say what is wrong only after this word.
+    if let Some((_, rest)) = format!("\n{message}").rsplit_once("\nError: ") {
+        let sentence = rest.lines().take_while(|line| !line.is_empty() && !line.starts_with(' '));
+        let sentence = sentence.map(str::trim).collect::<Vec<_>>().join(" ");
+        return Some(format!("Error: {}", text::clip(sentence.trim_end_matches('.'), 100)));
     }
     let names = |line: &'_ str| -> Option<String> {
         let mut words = line.split(|character: char| !character.is_alphanumeric());

@@ -2,30 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::sites;
 use crate::config::{Settings, read_yaml, units};
-use crate::diagnostic::{Result, file_name, file_stem, shown};
+use crate::diagnostic::{Result, file_name, file_stem, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children};
 use crate::model::{
-    Allowance, Comparison, Convention, Data, Expectation, Grading, Input, JuryProgram, Layout, Naming,
-    Problem, Solution, Source, StatedLimits, Test, TestFolder, Verdict, text,
+    BuildRules, Convention, Data, Expectation, Grading, Input, JuryProgram, Naming, Problem, Solution,
+    Source, StatedLimits, Test, TestFolder, Verdict, text,
 };
 
 /// Shared among the problem's generators, each of which counts its seeds from 1.
 const GENERATED_TESTS: usize = 20;
 
-/// What Baekjoon gave each language: a time factor, bonus seconds and a memory factor.
-const ALLOWANCES: [(&str, f64, u64, u64); 6] = [
-    ("java", 2.0, 1, 2),
-    ("kotlin", 2.0, 1, 2),
-    ("python", 3.0, 2, 2),
-    ("pypy", 3.0, 2, 2),
-    ("javascript", 3.0, 2, 2),
-    ("go", 1.0, 2, 2),
-];
+const NOT_OFFICIAL: &str =
+    "a library's tests are not the official tests, and small generated inputs prove little about speed";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -40,12 +33,15 @@ struct Metadata {
 
 /// The folder's name; but `koi/2019/2/high/3` and the like, where only the whole path tells problems apart.
 pub fn id(dir: &Path) -> String {
-    let is_baekjoon = dir.parent().is_some_and(|parent| parent.ends_with("boj"));
     let top = dir.ancestors().find(|above| above.ends_with("testcase"));
     match top.and_then(|top| dir.strip_prefix(top).ok()) {
-        Some(path) if !is_baekjoon => path.to_string_lossy().into_owned(),
+        Some(path) if !is_baekjoon(dir) => path.to_string_lossy().into_owned(),
         _ => file_name(dir),
     }
+}
+
+fn is_baekjoon(dir: &Path) -> bool {
+    dir.parent().is_some_and(|parent| parent.ends_with("boj"))
 }
 
 pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
@@ -56,11 +52,15 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
     let include = Vec::from_iter(
         dir.ancestors().map(|above| above.join("third_party/testlib")).find(|folder| folder.is_dir()),
     );
+    // A folder that was copied out of the library is taken for one of Baekjoon's.
+    let site = if id(dir).contains('/') { sites::TESTCASE_AC } else { sites::BAEKJOON };
+    let build_rules = BuildRules { defines: site.defines, ..BuildRules::default() };
     let programs = |start: &str| -> Vec<Source> {
         let known = entries
             .iter()
             .filter(|path| file_name(path).starts_with(start) && settings.languages.of_file(path).is_some());
-        known.map(|path| source(path, metadata.codes.get(&file_name(path)), &include)).collect()
+        let sources = known.map(|path| source(path, metadata.codes.get(&file_name(path)), &include));
+        sources.map(|source| Source { build_rules: build_rules.clone(), ..source }).collect()
     };
     let jury = |name| {
         programs(name)
@@ -79,30 +79,38 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
     let mut problem = Problem {
         title: metadata.title.clone(),
         dir: dir.to_owned(),
-        statements: entries.iter().filter(|path| path.ends_with("description.md")).map(|path| ("en".into(), path.clone())).collect(),
+        statements: entries
+            .iter()
+            .filter(|path| path.ends_with("description.md"))
+            .map(|path| ("en".into(), path.clone()))
+            .collect(),
         limits: StatedLimits {
             time: units::seconds(metadata.time_limit_ms / 1000.0),
             memory: units::mebibytes(metadata.memory_limit_mb),
             output: None,
         },
-        allowances: BTreeMap::from(ALLOWANCES.map(|(language, time_factor, bonus, memory_factor)| {
-            (language.to_owned(), Allowance { time_factor, time_bonus: Duration::from_secs(bonus), memory_factor })
-        })),
+        allowances: site
+            .allowances
+            .iter()
+            .map(|(language, allowance)| ((*language).to_owned(), *allowance))
+            .collect(),
         tests: fixed_tests(&entries),
         grading: Grading {
-            comparison: Comparison { layout: Layout::Flowing, ..Comparison::default() },
+            comparison: site.comparison,
             checkers: jury("checker."),
-// As on testcase.ac, where some checkers count on it.
-is_trimmed: true,
+            is_trimmed: true,
             ..Grading::default()
         },
-        reference: programs("correct").into_iter().next(),
+        // Few machines have a C# compiler, so any other language comes first.
+        reference: programs("correct").into_iter().min_by_key(|source| lower_extension(&source.path) == "cs"),
         generators: programs("generator"),
         validators: jury("validator."),
-        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])].concat(),
+        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])]
+            .concat(),
         secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
         test_folder: TestFolder::folder(own_tests.clone(), Naming::Free),
-        warnings: vec!["a library's tests are not the official tests, and small generated inputs prove little about speed".into()],
+        warnings: vec![NOT_OFFICIAL.into()],
+        build_rules: build_rules.clone(),
         id,
         ..Problem::default()
     };

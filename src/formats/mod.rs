@@ -7,6 +7,7 @@ mod native;
 pub mod nearby;
 mod polygon;
 mod search;
+mod sites;
 pub mod zipped;
 
 use std::path::{Path, PathBuf};
@@ -100,6 +101,15 @@ impl Format {
                 .unwrap_or_default(),
             Kind::Icpc | Kind::Polygon | Kind::Library => Vec::new(),
         }
+    }
+
+    /// Whether this file of the problem gave it an alias that it has no longer.
+    pub fn has_lost_alias(self, dir: &Path, file: &Path, earlier: impl FnOnce() -> Option<String>) -> bool {
+        if file != dir.join("problem.toml") {
+            return false;
+        }
+        let (Some(earlier), now) = (earlier(), self.aliases(dir)) else { return true };
+        native::aliases(&TomlFile::new(file, &earlier)).iter().any(|alias| !now.contains(alias))
     }
 
     pub fn read(self, dir: &Path, settings: &Settings) -> Result<Problem> {

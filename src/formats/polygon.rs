@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
+use super::sites;
 use crate::config::{Languages, units};
 use crate::diagnostic::{Diagnostic, Result, file_name, shown};
 use crate::files::{MAX_SETTINGS_BYTES, archive::inner_path, read_text};
 use crate::model::{
     Aggregation, Convention, Data, Expectation, Grading, Group, JuryProgram, MIB, Member, NamedFiles,
-    Problem, Scoring, Solution, Source, StatedLimits, Test, TestFolder, Verdict, text,
+    PointsRule, Problem, Scoring, Solution, Source, StatedLimits, Test, TestFolder, Verdict, text,
 };
 
 const MAX_TESTS: usize = 50_000;
@@ -78,6 +79,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         },
         files: NamedFiles { input: file_setting("input-file")?, output: file_setting("output-file")? },
         raw_inputs: true,
+        drops_crlf: true,
         validators: jury("validator")?,
         test_folder: TestFolder::ReadOnly(
             "a Polygon package is only read; add the test in Polygon and export it again".into(),
@@ -102,6 +104,21 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         .filter_map(|data| Some(data.path()?.to_owned()))
         .collect();
     problem.scoring = package.scoring(testset, &mut problem.tests)?;
+    if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
+        problem.grading.points = PointsRule::Percent;
+    } else if problem.scoring.is_some() {
+        problem.grading.points = sites::POLYGON.points;
+    }
+    // Pretests are a selection of the tests.
+    let others =
+        elements(judging, "testset").filter(|set| *set != testset).filter_map(|set| set.attribute("name"));
+    for name in others.filter(|name| *name != "pretests") {
+        problem.warnings.push(format!(
+            "{}: the test set `{}` is not used",
+            shown(&package.file),
+            text::visible(name)
+        ));
+    }
     for node in assets("solution") {
         let (source, tag) = (package.source(node)?, node.attribute("tag").unwrap_or(""));
         match expected(tag) {
@@ -260,10 +277,14 @@ impl Package<'_> {
     /// Each test is a group of one, since each has points of its own. Puts the tests in their groups' order.
     fn scoring(&self, testset: Node<'_, '_>, tests: &mut Vec<Test>) -> Result<Option<Scoring>> {
         let points = |node: Node<'_, '_>| {
-            node.attribute("points")
-                .and_then(|points| points.parse::<f64>().ok())
-                .filter(|points| points.is_finite())
+            let written = node.attribute("points")?.trim();
+            written.parse::<f64>().ok().filter(|points| points.is_finite())
         };
+        if let Some(node) =
+            testset.descendants().find(|node| node.has_attribute("points") && points(*node).is_none())
+        {
+            return Err(self.error(node, "`points` is not a number"));
+        }
         let declared: Vec<_> =
             elements(testset, "groups").flat_map(|groups| elements(groups, "group")).collect();
         if !test_nodes(testset)
@@ -303,12 +324,14 @@ impl Package<'_> {
             });
         }
         let mut max_score: f64 = groups.iter().map(|group| group.test_points).sum();
-        for ((group, test_points), test) in scored {
+        for ((group, test_points), mut test) in scored {
             let (parent, mut member) = (group.map_or(0, |index| index + 1), Member::Test(test.name.clone()));
             if groups[parent].aggregation == Aggregation::Sum {
                 max_score += if parent == 0 { test_points } else { 0.0 };
                 let members = vec![std::mem::replace(&mut member, Member::Group(groups.len()))];
                 groups.push(Group { name: test.name.clone(), members, test_points, ..plain.clone() });
+            } else {
+                test.points = Some(test_points);
             }
             groups[parent].members.push(member);
             tests.push(test);

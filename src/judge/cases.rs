@@ -64,8 +64,16 @@ impl Judge {
             && let Some(reference) = self.reference()
         {
             let reference = self.program(runner, reference)?;
-            let how =
-                format!("{:?}", (&self.problem.files, self.problem.raw_inputs, self.encoding(), &test.args));
+            let how = format!(
+                "{:?}",
+                (
+                    &self.problem.files,
+                    self.problem.raw_inputs,
+                    self.problem.drops_crlf,
+                    self.encoding(),
+                    &test.args
+                )
+            );
             let input = cache::digest(files::open(&case.input)?)?;
             let key = Key::new("answer").about(&test.name).with(&reference.id).with(input).with(how);
             case.answer = Some(self.cached(&key, || self.run_reference(runner, &reference, &case))?);
@@ -95,16 +103,25 @@ impl Judge {
 
     /// The bytes that a program would read.
     pub fn read(&self, data: &Data) -> Result<Vec<u8>> {
-        if self.problem.raw_inputs { files::read(data) } else { files::clean(data, self.encoding()) }
+        if !self.problem.raw_inputs {
+            return files::clean(data, self.encoding());
+        }
+        let bytes = files::read(data)?;
+        if !self.problem.drops_crlf {
+            return Ok(bytes);
+        }
+        let mut cleaned = Vec::with_capacity(bytes.len());
+        files::copy_clean(&mut bytes.as_slice(), &mut cleaned)?;
+        Ok(cleaned)
     }
 
     /// The same bytes in a private copy. It hides the file's path, and lets a program reopen `/dev/stdin`.
     pub fn load(&self, data: &Data) -> Result<Capture> {
-        if self.problem.raw_inputs {
-            let mut reader = files::open(data)?;
+        let is_raw = self.problem.raw_inputs;
+        let mut reader = if is_raw { files::open(data)? } else { files::open_text(data, self.encoding())?.0 };
+        if is_raw && !self.problem.drops_crlf {
             return Ok(Capture::written(|file: &mut dyn Write| io::copy(&mut reader, file).map(drop))?);
         }
-        let (mut reader, _) = files::open_text(data, self.encoding())?;
         Ok(Capture::written(|file| files::copy_clean(&mut reader, file))?)
     }
 }

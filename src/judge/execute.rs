@@ -57,7 +57,7 @@ impl Case<'_> {
     }
 }
 
-/// Also gives the folder that the program will run in, which holds the test's own files and nothing else.
+/// Also gives the folder that the program will run in, which holds only its own and the test's data files.
 pub fn command(
     runner: &mut Runner,
     program: &Program,
@@ -65,6 +65,12 @@ pub fn command(
     limits: Limits,
 ) -> Result<(Command, PathBuf)> {
     let dir = runner.fresh_dir(Role::Solution)?;
+    for (path, bytes) in &program.working_files {
+        let copy = dir.join(path);
+        fs::create_dir_all(copy.parent().unwrap_or(&dir))
+            .and_then(|()| fs::write(&copy, bytes))
+            .cannot("copy", path)?;
+    }
     if let Some(folder) = &test.files {
         for file in files::files_below(folder, |_| true)? {
             let copy = dir.join(file.strip_prefix(folder).unwrap_or(&file));
@@ -92,7 +98,7 @@ pub fn grade_of_run(program: &Program, test: &Test, limits: Limits, run: Finishe
         close: verdict == Verdict::Ac && outcome.cpu > limits.time.mul_f64(CLOSE),
         ..TestResult::without_run(&test.name, verdict, message(verdict, &outcome, &limits))
     };
-    Grade { result, run, limits, difference: None, transcript: None }
+    Grade { result, run, limits, difference: None, transcript: None, has_unread_input: false }
 }
 
 fn message(verdict: Verdict, outcome: &Outcome, limits: &Limits) -> String {

@@ -17,6 +17,8 @@ pub struct Grade {
     pub difference: Option<Difference>,
     /// The last exchanges with the interactor.
     pub transcript: Option<Excerpt>,
+    /// It stood still while what the interactor wrote lay unread.
+    pub has_unread_input: bool,
 }
 
 impl Grade {
@@ -94,12 +96,14 @@ impl Judge {
             grade.set(Verdict::Unchecked, "it has no answer file, and there is no reference to make one");
             return Ok(());
         }
-        // What passes line by line passes as flowing text too, so most outputs are compared once.
-        let comparison = self.comparison(case.test, leniency);
-        let mut difference = self.difference(case, &grade.run.stdout, &comparison.line_by_line())?;
-        if difference.is_some() && comparison != comparison.line_by_line() {
-            difference = self.difference(case, &grade.run.stdout, &comparison)?;
-            grade.result.is_reflowed = difference.is_none();
+        // What passes strictly passes with leeway too, so most outputs are compared once.
+        let (comparison, output) = (self.comparison(case.test, leniency), &grade.run.stdout);
+        let mut difference = self.difference(case, output, &comparison.strict())?;
+        if difference.is_some() && comparison != comparison.strict() {
+            difference = self.difference(case, output, &comparison)?;
+            if difference.is_none() {
+                grade.result.leeway = Some(self.leeway(case, output, comparison)?);
+            }
         }
         if let Some(difference) = &difference {
             grade.set(Verdict::Wa, &difference.mismatch.message);
@@ -171,6 +175,7 @@ impl Judge {
         }
         let mut grade = grade_of_run(program, case.test, limits, interaction.solution);
         grade.transcript = Some(interaction.transcript);
+        grade.has_unread_input = interaction.has_unread_input;
         let has_failed = !grade.is_accepted();
         // An interactor need not cope with a solution that died halfway, but it must not hang.
         if has_failed && interaction.interactor_saw_end && interaction.interactor.outcome.stop.is_none() {

@@ -88,7 +88,9 @@ impl Judge {
     /// One of the problem's own programs, which must compile.
     pub fn program(&self, runner: &mut Runner, source: &Source) -> Result<Arc<Program>> {
         let slot = lock(&self.programs).entry(source.clone()).or_default().clone();
-        match slot.get_or_init(|| self.builder.build(source, &self.problem.secrets, Mode::Plain, runner)) {
+        match slot.get_or_init(|| {
+            self.builder.build(source, &Vec::from_iter(self.problem.all_secrets()), Mode::Plain, runner)
+        }) {
             Ok(Built::Ready(program)) => Ok(program.clone()),
             Ok(Built::Failed(error)) => Err(Diagnostic::fault(format!(
                 "{} does not compile:\n{}",
@@ -110,12 +112,21 @@ impl Judge {
 
     /// Builds these side by side and reads the spec, so that a fault in any shows before the work starts.
     pub fn prepare(&self, workers: &Workers, parts: &[Part]) -> Result<()> {
+        self.check_whole()?;
         self.spec()?;
         let sources: Vec<&Source> = parts.iter().flat_map(|part| self.sources_of(*part)).collect();
         workers
             .map("building", &sources, |runner, source| self.program(runner, source).map(drop))
             .into_iter()
             .collect()
+    }
+
+    /// A problem that lacks a part can be listed and shown, but not judged.
+    fn check_whole(&self) -> Result<()> {
+        let Some(file) = &self.problem.grading.lacks_interactor else { return Ok(()) };
+        Err(Diagnostic::new("this problem is interactive, and has no interactor")
+            .file(file)
+            .help("write `interactor.EXT` in this folder, in any language"))
     }
 
     /// Lets go of the built programs, because each holds a descriptor and a run may have thousands of problems.

@@ -8,7 +8,7 @@ use crate::compare::{self, Mismatch};
 use crate::diagnostic::Result;
 use crate::exec::{Capture, Runner};
 use crate::files::{self, Reader, Saved};
-use crate::model::{Comparison, Data, Diff, Leniency, Note, Test};
+use crate::model::{Cause, Comparison, Data, Diff, Leniency, Note, Test};
 
 /// Where an output first differs from its answer, with what is needed to read both again.
 pub struct Difference {
@@ -30,6 +30,32 @@ impl Judge {
         let [mut answer, mut output] = self.open_both(case, output, comparison)?;
         let mismatch = compare::compare(&mut answer, &mut output, comparison)?;
         Ok(mismatch.map(|mismatch| Difference { mismatch, comparison: *comparison }))
+    }
+
+    /// Why an output passes this comparison, and not its strict form.
+    pub(super) fn leeway(&self, case: &Case<'_>, output: &Capture, comparison: Comparison) -> Result<Note> {
+        let name = &case.test.name;
+        Ok(
+            match self.difference(
+                case,
+                output,
+                &Comparison { layout: comparison.layout, ..comparison.strict() },
+            )? {
+                Some(Difference { mismatch, .. }) => Note::new(
+                    Cause::Precision,
+                    format!(
+                        "on {name}, a whole number passes only by the tolerance ({}); check whether the statement wants it exact",
+                        mismatch.message
+                    ),
+                ),
+                None => Note::new(
+                    Cause::Spacing,
+                    format!(
+                        "{name} passes only because this problem takes a space and a line break alike; check the layout against the statement"
+                    ),
+                ),
+            },
+        )
     }
 
     /// The lines round the difference.

@@ -18,15 +18,16 @@ impl Judge {
     ) -> Result<()> {
         let Some(scoring) = &self.problem.scoring else { return award_in(None, result, credit) };
         let group = self.groups_by_test.get(&case.test.name).map(|index| &scoring.groups[*index]);
-        let is_worthless = group.is_none_or(|group| group.test_points == 0.0);
+        let worth = case.test.points.or(group.map(|group| group.test_points)).unwrap_or(0.0);
         match credit {
-            Some(Credit::Partial(points))
-                if points > 1.0 && is_worthless && result.verdict == Verdict::Ac =>
+            Some(Credit::PartialPoints(points))
+                if result.verdict == Verdict::Ac && (worth == 0.0 || case.test.points.is_some()) =>
             {
-                if points < self.full_points(runner, case, scoring)? - SLACK {
+                let full = if worth == 0.0 { self.full_points(runner, case, scoring)? } else { worth };
+                if points < full - SLACK {
                     result.verdict = Verdict::Wa;
                 }
-                result.score = group.map(|_| 0.0);
+                result.score = group.map(|_| points.min(worth));
                 Ok(())
             }
             _ => award_in(group, result, credit),
@@ -36,14 +37,18 @@ impl Judge {
     /// What a right output earns on an input that has no points of its own, such as a generated one: as
     /// much as its answer does, and no less than the cheapest test is worth.
     fn full_points(&self, runner: &mut Runner, case: &Case<'_>, scoring: &Scoring) -> Result<f64> {
-        let worths = self.groups_by_test.values().map(|index| scoring.groups[*index].test_points);
+        let worths = self.problem.tests.iter().filter_map(|test| {
+            test.points.or_else(|| Some(scoring.groups[*self.groups_by_test.get(&test.name)?].test_points))
+        });
         let cheapest = worths.filter(|worth| *worth > 0.0).reduce(f64::min).unwrap_or(0.0);
         if self.problem.needs_answers()
             && let Some(answer) = &case.answer
-            && let Some(Credit::Partial(points)) =
+            && let Some(Credit::PartialPoints(points)) =
                 self.check_output(runner, case, &self.load(answer)?)?.credit
         {
-            return Ok(points.max(cheapest));
+            // A test that is stated to be worth nothing, such as a sample, may earn less than any other.
+            let is_stated = self.groups_by_test.contains_key(&case.test.name);
+            return Ok(if is_stated && points == 0.0 { 0.0 } else { points.max(cheapest) });
         }
         Ok(cheapest)
     }
@@ -59,12 +64,17 @@ fn award_in(group: Option<&Group>, result: &mut TestResult, credit: Option<Credi
             return fault("rejects the output, yet gives it a score");
         }
         _ if result.verdict != Verdict::Ac => group.map_or(0.0, |group| group.reject_points),
-        (Some(Credit::Partial(number)), None) if number > 1.0 => {
+        (Some(Credit::PartialPoints(_)), None) => {
             return fault("gives points, but the problem has no groups");
         }
-        (Some(Credit::Partial(number)), _) => {
-            let points = if number > 1.0 { number } else { number * worth };
-            if number < 1.0 || points < worth - SLACK {
+        (Some(Credit::PartialShare(share)), _) => {
+            if share < 1.0 {
+                result.verdict = Verdict::Wa;
+            }
+            share * worth
+        }
+        (Some(Credit::PartialPoints(points)), _) => {
+            if points < worth - SLACK {
                 result.verdict = Verdict::Wa;
             }
             points

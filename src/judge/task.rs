@@ -9,8 +9,8 @@ use crate::config::{Language, Settings};
 use crate::diagnostic::{Result, shown};
 use crate::exec::Runner;
 use crate::model::{
-    Leniency, Limits, NamedFiles, Note, Problem, Scoring, Solution, StatedLimits, Test, show_bytes,
-    show_duration,
+    Leniency, Limits, NamedFiles, Note, Owner, Problem, Scoring, Solution, Source, StatedLimits, Test,
+    show_bytes, show_duration,
 };
 use crate::toolchain::{Built, Mode};
 
@@ -74,10 +74,11 @@ pub struct Task {
     pub order: usize,
     pub notes: Vec<Note>,
     pub warnings: Vec<String>,
-    /// Test data besides the problem's, which the solution may not read either.
-    pub secrets: Vec<PathBuf>,
+    /// The tests beside the solution, which it may not read either.
+    pub nearby: Option<Arc<Problem>>,
     /// Tests to run before the others. Results stay in test order.
     pub first: Vec<String>,
+    flags: Flags,
     /// It is judged on all the tests that earn points, so it gets a score.
     is_scored: bool,
     /// `None` stands for the problem's own.
@@ -86,6 +87,7 @@ pub struct Task {
 
 impl Task {
     pub fn new(judge: &Arc<Judge>, mut solution: Solution, flags: &Flags) -> Result<Self> {
+        judge.check_whole()?;
         let (problem, settings) = (&judge.problem, &judge.builder.settings);
         if !solution.source.is_tool {
             solution.source.build_rules.clone_from(&problem.build_rules);
@@ -106,7 +108,8 @@ impl Task {
             order: 0,
             notes: Vec::new(),
             warnings: problem.warnings.clone(),
-            secrets: Vec::new(),
+            nearby: None,
+            flags: flags.clone(),
             first: Vec::new(),
             is_scored: true,
             tests: None,
@@ -125,8 +128,18 @@ impl Task {
         Self { is_scored: false, ..self.with_tests(tests) }
     }
 
+    /// The same solution in another language or standard, under the limits that go with that.
+    pub fn with_source(&self, source: Source) -> Result<Self> {
+        let task = Self::new(&self.judge, Solution { source, ..self.solution.clone() }, &self.flags)?;
+        Ok(Self { nearby: self.nearby.clone(), ..task })
+    }
+
     pub fn problem(&self) -> &Problem {
         &self.judge.problem
+    }
+
+    pub fn owner(&self) -> Owner {
+        Owner { author: self.author.clone(), problem: Some(self.problem().id.clone()) }
     }
 
     /// `None` when it gets no score.
@@ -139,7 +152,8 @@ impl Task {
     }
 
     pub fn build(&self, runner: &mut Runner, mode: Mode) -> Result<Built> {
-        let secrets = [self.problem().secrets.as_slice(), &self.secrets].concat();
+        let problems = [self.problem()].into_iter().chain(self.nearby.as_deref());
+        let secrets: Vec<&PathBuf> = problems.flat_map(Problem::all_secrets).collect();
         self.judge.builder.build(&self.solution.source, &secrets, mode, runner)
     }
 

@@ -50,17 +50,19 @@ pub struct Allowance {
     pub time_factor: f64,
     pub time_bonus: Duration,
     pub memory_factor: u64,
+    pub memory_bonus: u64,
 }
 
 impl Allowance {
-    pub const NONE: Self = Self { time_factor: 1.0, time_bonus: Duration::ZERO, memory_factor: 1 };
+    pub const NONE: Self =
+        Self { time_factor: 1.0, time_bonus: Duration::ZERO, memory_factor: 1, memory_bonus: 0 };
 
     pub fn time(&self, limit: Duration) -> Duration {
         limit.mul_f64(self.time_factor) + self.time_bonus
     }
 
     pub fn memory(&self, limit: u64) -> u64 {
-        limit * self.memory_factor
+        limit * self.memory_factor + self.memory_bonus
     }
 }
 

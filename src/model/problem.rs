@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Allowance, BuildRules, Comparison, Encoding, JuryProgram, Scoring, Solution, Source, StatedLimits,
-    TestFolder,
+    Allowance, BuildRules, Comparison, Convention, Encoding, JuryProgram, Scoring, Solution, Source,
+    StatedLimits, TestFolder,
 };
 
 /// What a reader found on disk. It is shared and never changed, which is why it cannot be cloned.
@@ -31,6 +31,8 @@ pub struct Problem {
     pub files: NamedFiles,
     /// Inputs reach the solution byte for byte, with no cleaning of BOM or CRLF.
     pub raw_inputs: bool,
+    /// Even raw inputs lose their CRLF, because the site that ran them read them as text.
+    pub drops_crlf: bool,
     /// Of test data that is not UTF-8.
     pub encoding: Option<Encoding>,
     pub reference: Option<Source>,
@@ -40,10 +42,14 @@ pub struct Problem {
     /// Example solutions that come with the problem.
     pub submissions: Vec<Solution>,
     pub build_rules: BuildRules,
+    /// The solution that these loose tests were found for.
+    pub found_beside: Option<PathBuf>,
     /// Where new tests go.
     pub test_folder: TestFolder,
     /// Files and folders of test data, which no compiler or solution may read.
     pub secrets: Vec<PathBuf>,
+    /// The same for the answers of all the solutions in one folder, which share the list.
+    pub neighbours_secrets: Arc<[PathBuf]>,
     /// Said whenever the problem is used.
     pub warnings: Vec<String>,
     /// Parts that matter only to `judge check`, and that it cannot run.
@@ -71,6 +77,10 @@ impl Problem {
         neighbour.or(self.tests.last()).unwrap_or(&Test::default()).without_data(name)
     }
 
+    pub fn all_secrets(&self) -> impl Iterator<Item = &PathBuf> {
+        self.secrets.iter().chain(&*self.neighbours_secrets)
+    }
+
     pub fn accepted_submissions(&self) -> impl Iterator<Item = &Solution> {
         self.submissions.iter().filter(|solution| solution.expectation.is_plain_accept())
     }
@@ -87,9 +97,11 @@ impl Problem {
         has_groups && !test.starts_with("sample") && self.group_of(test).is_none()
     }
 
-    /// An interactor, or a validator that makes further passes, judges without an answer.
+    /// An interactor, a validator that makes further passes, and some checkers judge without an answer.
     pub fn needs_answers(&self) -> bool {
-        self.grading.interactor.is_none() && self.grading.passes.is_none()
+        let Grading { interactor, passes, checkers, .. } = &self.grading;
+        let is_blind = |checker: &JuryProgram| checker.convention == Convention::WithoutAnswer;
+        interactor.is_none() && passes.is_none() && !checkers.iter().any(is_blind)
     }
 
     /// Programs judge an output, and not the comparison.
@@ -117,6 +129,8 @@ pub struct Test {
     /// The solution's arguments.
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
+    /// What a checker must give it, where that is less than its group is worth.
+    pub points: Option<f64>,
     /// By the validator's name; the empty name stands for all others.
     pub validator_args: BTreeMap<String, Vec<String>>,
     /// A folder whose files are copied into the solution's working directory.
@@ -130,7 +144,14 @@ impl Test {
 
     /// Another test with the same arguments and comparison.
     pub fn without_data(&self, name: &str) -> Self {
-        Self { name: name.into(), input: Input::default(), answer: None, files: None, ..self.clone() }
+        Self {
+            name: name.into(),
+            input: Input::default(),
+            answer: None,
+            files: None,
+            points: None,
+            ..self.clone()
+        }
     }
 
     pub fn is_sample(&self) -> bool {
@@ -185,11 +206,24 @@ pub struct Grading {
     /// When there are any, all must accept, and `comparison` is not used.
     pub checkers: Vec<JuryProgram>,
     pub interactor: Option<JuryProgram>,
+    /// The file that calls the problem interactive, while it has no interactor to be judged with.
+    pub lacks_interactor: Option<PathBuf>,
+    pub points: PointsRule,
     /// The most passes of a multi-pass problem.
     pub passes: Option<u32>,
     pub jury_limits: StatedLimits,
     /// Checkers get the output and the answer with no blanks at line ends and no final line break.
     pub is_trimmed: bool,
+}
+
+/// What the number in a testlib checker's `quitp` means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PointsRule {
+    /// A share of the test's worth up to 1, and points above that.
+    #[default]
+    ShareOrPoints,
+    Points,
+    Percent,
 }
 
 /// Files that stand in for stdin and stdout.

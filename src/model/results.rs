@@ -21,6 +21,9 @@ pub struct Run {
     /// The files that `--skip-unmatched` passed over.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<String>,
+    /// Every file that could be a solution and was not judged, without that being an error. Each has a warning too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
     /// On GitHub: leads from the repository's root to the folder that the paths start from.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub folder: String,
@@ -46,6 +49,34 @@ pub struct RunError {
     /// The judge or one of the problem's programs is at fault, and not the user's input.
     #[serde(default)]
     pub judge_error: bool,
+    #[serde(flatten)]
+    pub owner: Owner,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub path: String,
+    /// Reads on from "skipped, because".
+    pub reason: String,
+    #[serde(flatten)]
+    pub owner: Owner,
+}
+
+impl LeftOut {
+    pub const UNMATCHED: &str = "it matches no problem";
+
+    pub fn warning(&self) -> String {
+        format!("{}: skipped, because {}", self.path, self.reason)
+    }
+}
+
+/// Whose a file is and what it is for, as far as that is known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Owner {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,9 +132,9 @@ pub struct TestResult {
     /// It passed with little time to spare.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub close: bool,
-    /// It passed only because a line break may stand for a space.
+    /// How it passed only by a leeway of the comparison that the statement may not give.
     #[serde(skip)]
-    pub is_reflowed: bool,
+    pub leeway: Option<Note>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -121,7 +152,7 @@ impl TestResult {
             memory_kib: 0,
             message: message.into(),
             close: false,
-            is_reflowed: false,
+            leeway: None,
             score: None,
             evidence: None,
         }
@@ -176,6 +207,7 @@ impl Run {
             errors: Vec::new(),
             warnings: Vec::new(),
             skipped: Vec::new(),
+            left_out: Vec::new(),
             folder: String::new(),
         }
     }
@@ -191,6 +223,23 @@ impl Run {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }
+        }
+    }
+
+    pub fn leave_out(&mut self, file: LeftOut) {
+        self.warnings.push(file.warning());
+        self.left_out.push(file);
+    }
+
+    /// Gives the lists one order and no repeats, so that merged shards equal one run.
+    pub fn settle(&mut self) {
+        self.errors.sort_by(|left, right| (&left.path, &left.message).cmp(&(&right.path, &right.message)));
+        self.errors.dedup();
+        self.left_out.sort_by(|left, right| left.path.cmp(&right.path));
+        self.left_out.dedup();
+        for list in [&mut self.warnings, &mut self.skipped] {
+            list.sort();
+            list.dedup();
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Expectation, StatedLimits};
 
@@ -17,6 +18,8 @@ pub enum Convention {
     #[default]
     Testlib,
     Kattis,
+    /// It gets the input and the output, and any exit code but 0 rejects.
+    WithoutAnswer,
 }
 
 /// What a problem asks of the build of every solution.
@@ -26,6 +29,8 @@ pub struct BuildRules {
     pub overlays: BTreeMap<String, PathBuf>,
     /// Values for `{{name}}` in those files.
     pub constants: BTreeMap<String, String>,
+    /// Macros and properties that the site defines.
+    pub defines: &'static [&'static str],
     /// `None` allows all.
     pub languages: Option<Vec<String>>,
     pub max_code_bytes: Option<u64>,
@@ -36,6 +41,8 @@ pub struct BuildRules {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {
     pub path: PathBuf,
+    /// Stands in for the contents of the file, which is left as it is.
+    pub text: Option<Arc<str>>,
     /// Overrides the language that the extension implies.
     pub language: Option<String>,
     /// Overrides the language's standard or edition.

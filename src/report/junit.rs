@@ -1,12 +1,13 @@
 //! JUnit XML: a suite for each solution, and a case for each test.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::detail::{notes_text, solution_text, test_text};
 use super::{Paint, headline};
-use crate::model::{Run, SolutionResult, TestResult, Verdict};
+use crate::model::{LeftOut, Run, SolutionResult, TestResult, Verdict};
 
 pub fn render(run: &Run) -> String {
     let mut report = Report::new("judge");
@@ -27,9 +28,21 @@ pub fn render(run: &Run) -> String {
         ));
         report.add_test_suite(suite);
     }
-    for path in &run.skipped {
-        let mut suite = TestSuite::new(path.as_str());
-        suite.add_test_case(case(path, "matches no problem", TestCaseStatus::skipped()));
+    for file in &run.left_out {
+        let name = if file.reason == LeftOut::UNMATCHED { "matches no problem" } else { "not judged" };
+        let mut suite = TestSuite::new(file.path.as_str());
+        suite.add_test_case(case(&file.path, name, skipped(&file.warning())));
+        report.add_test_suite(suite);
+    }
+    // A warning may name tests that were left out, and CI shows nothing but cases.
+    let listed: HashSet<String> = run.left_out.iter().map(LeftOut::warning).collect();
+    let mut suite = TestSuite::new("warnings");
+    for (warning, number) in run.warnings.iter().filter(|warning| !listed.contains(*warning)).zip(1_usize..) {
+        let mut case = TestCase::new(format!("warning {number}"), skipped(warning));
+        case.set_classname("judge");
+        suite.add_test_case(case);
+    }
+    if !suite.test_cases.is_empty() {
         report.add_test_suite(suite);
     }
     report.to_string().unwrap_or_default()
@@ -95,6 +108,12 @@ fn kind_of(verdict: Verdict) -> NonSuccessKind {
 fn fault(kind: NonSuccessKind, label: &str, message: &str, description: String) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(kind);
     status.set_type(label).set_message(message.lines().next().unwrap_or("")).set_description(description);
+    status
+}
+
+fn skipped(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(message);
     status
 }
 

@@ -36,7 +36,7 @@ pub fn render(run: &Run, limit: usize) -> String {
         8,
         "warnings are",
     );
-    let people = within(people_table(&run.solutions), 2, "rows are");
+    let people = within(people_table(run), 2, "rows are");
     let header =
         "\n| | Solution | Problem | Verdict | Tests | Time | Memory |\n|---|---|---|---|--:|--:|--:|\n";
     let rows = failed.chain(run.solutions.iter().filter(|solution| solution.passed)).map(row);
@@ -75,19 +75,33 @@ fn table_row(cells: impl IntoIterator<Item = String>) -> String {
         + "|\n"
 }
 
-fn people_table(solutions: &[SolutionResult]) -> Vec<String> {
-    let authored = || solutions.iter().filter_map(|solution| Some((solution.author.as_deref()?, solution)));
-    let is_wide = authored().map(|(_, solution)| &solution.problem).collect::<BTreeSet<_>>().len()
-        > MAX_PROBLEM_COLUMNS;
+/// Each person, problem and outcome, for the files that have a person.
+fn entries(run: &Run) -> Vec<(&str, &str, String)> {
+    let judged = run.solutions.iter().filter_map(|solution| {
+        let outcome = format!("{} {}", mark(solution.passed), verdict_phrase(solution));
+        Some((solution.author.as_deref()?, solution.problem.as_str(), outcome))
+    });
+    let errors = run.errors.iter().map(|error| (&error.owner, "❌ not judged"));
+    let others = errors.chain(run.left_out.iter().map(|file| (&file.owner, "skipped"))).filter_map(
+        |(owner, outcome)| {
+            Some((
+                owner.author.as_deref()?,
+                owner.problem.as_deref().unwrap_or("no problem"),
+                outcome.to_owned(),
+            ))
+        },
+    );
+    judged.chain(others).collect()
+}
+
+fn people_table(run: &Run) -> Vec<String> {
+    let entries = entries(run);
+    let is_wide =
+        entries.iter().map(|(_, problem, _)| problem).collect::<BTreeSet<_>>().len() > MAX_PROBLEM_COLUMNS;
     let mut cells: BTreeMap<&str, BTreeMap<&str, Vec<String>>> = BTreeMap::new();
-    for (author, solution) in authored() {
-        let (row, column) =
-            if is_wide { (solution.problem.as_str(), author) } else { (author, solution.problem.as_str()) };
-        cells.entry(row).or_default().entry(column).or_default().push(format!(
-            "{} {}",
-            mark(solution.passed),
-            verdict_phrase(solution)
-        ));
+    for (author, problem, outcome) in entries {
+        let (row, column) = if is_wide { (problem, author) } else { (author, problem) };
+        cells.entry(row).or_default().entry(column).or_default().push(outcome);
     }
     let columns: BTreeSet<&str> = cells.values().flat_map(|row| row.keys().copied()).collect();
     let corner = if is_wide { "Problem" } else { "Person" };

@@ -79,7 +79,7 @@ pub struct TestStore<'a> {
 impl<'a> TestStore<'a> {
     /// Fails at once if tests cannot be added there.
     pub fn open(judge: &'a Judge, home: &'a Problem, overwrite: Overwrite) -> Result<Self> {
-        let namer = Namer::new(home, overwrite != Overwrite::Nothing)?;
+        let namer = Namer::new(home, &judge.builder.settings.languages, overwrite != Overwrite::Nothing)?;
         Ok(Self {
             judge,
             home,

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::config::Languages;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{archive::inner_path, is_litter};
+use crate::formats::nearby::would_join;
 use crate::model::{Data, Naming, Problem, Test, TestFolder};
 
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub struct Place {
 pub struct Namer<'a> {
     pub dir: &'a Path,
     pub stored: HashMap<&'a str, &'a Test>,
+    problem: &'a Problem,
+    languages: &'a Languages,
     /// Of the input and of the answer.
     patterns: [&'a str; 2],
     naming: Naming,
@@ -35,9 +39,11 @@ pub struct Namer<'a> {
 }
 
 impl<'a> Namer<'a> {
-    pub fn new(problem: &'a Problem, may_overwrite: bool) -> Result<Self> {
+    pub fn new(problem: &'a Problem, languages: &'a Languages, may_overwrite: bool) -> Result<Self> {
         match &problem.test_folder {
             TestFolder::Files { dir, input, answer, naming } => Ok(Self {
+                problem,
+                languages,
                 dir,
                 stored: problem.tests.iter().map(|test| (test.name.as_str(), test)).collect(),
                 patterns: [input, answer],
@@ -61,8 +67,21 @@ impl<'a> Namer<'a> {
             Naming::Within(folders) if !folders.iter().any(|folder| name.starts_with(folder)) => {
                 [folders[0], name].concat()
             }
+            // Where solutions share a folder, a test whose name starts with a general word is anyone's.
+            Naming::Free | Naming::Numbered if self.takes_any_name() && !self.would_run(name) => {
+                format!("case-{name}")
+            }
             _ => name.to_owned(),
         }
+    }
+
+    fn takes_any_name(&self) -> bool {
+        self.patterns[0].starts_with("{}.")
+    }
+
+    fn would_run(&self, name: &str) -> bool {
+        let [input, answer] = self.patterns.map(|pattern| self.dir.join(pattern.replace("{}", name)));
+        inner_path(name).is_none() || would_join(self.problem, [&input, &answer], self.languages)
     }
 
     /// Whether a new test of this name takes the place of the stored `test`.
@@ -89,6 +108,14 @@ impl<'a> Namer<'a> {
             let is_named_already =
                 self.naming != Naming::Numbered && self.stored.contains_key(candidate.as_str());
             let is_usable = !(has_files || is_named_already) || self.replaces(name, &candidate);
+            if is_usable && !self.would_run(&candidate) {
+                let message = format!(
+                    "a test named `{candidate}` would be taken for another solution's, and never run"
+                );
+                return Err(Diagnostic::new(message)
+                    .file(&place.input)
+                    .help("choose another --name, such as a small number"));
+            }
             if is_usable && self.taken.insert(place.input.clone()) {
                 return Ok(place);
             }
@@ -103,9 +130,7 @@ impl<'a> Namer<'a> {
         let (wanted, is_numbered) = (self.wanted(name), self.naming == Naming::Numbered);
         let numbered = |prefix: String, start: u64| (start..).map(move |number| format!("{prefix}{number}"));
         Ok(match name {
-            Name::Exactly(_)
-                if is_numbered && wanted.parse::<u64>().is_err() && !self.patterns[0].starts_with("{}.") =>
-            {
+            Name::Exactly(_) if is_numbered && wanted.parse::<u64>().is_err() && !self.takes_any_name() => {
                 let example = self.patterns[0].replace("{}", "1");
                 return Err(Diagnostic::new(format!("the tests here are numbered, like {example}"))
                     .help("give --name a number, or leave it out"));

@@ -74,7 +74,7 @@ impl Launch {
 /// The error is why a program could not be started.
 pub type Reply = Result<Report, String>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Report {
     /// The solution's comes first.
     pub outcomes: Vec<Outcome>,
@@ -82,4 +82,6 @@ pub struct Report {
     pub transcript_size: u64,
     /// The interactor was told that the solution would write no more.
     pub interactor_saw_end: bool,
+    /// The solution stood still while what the interactor wrote lay unread.
+    pub has_unread_input: bool,
 }

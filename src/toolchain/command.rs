@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::includes::included_files;
 use super::template::Values;
 use super::tools::Tool;
-use super::{Builder, Program, Renames, included_files};
+use super::{Builder, Program, Renames};
 use crate::cache::Key;
 use crate::config::Language;
 use crate::diagnostic::{Result, absolute};
@@ -26,7 +27,7 @@ impl Builder {
             }
             access.read(&path);
             if let Some(language) = self.settings.languages.of_file(&path) {
-                let modules = included_files(&path, language.syntax, &[]);
+                let modules = included_files(&path, language.syntax, &[]).files;
                 modules
                     .iter()
                     .filter(|module| self.settings.languages.of_file(module).is_some())
@@ -54,6 +55,7 @@ impl Builder {
             env: Tool::admit(&[&tool], &mut access),
             grants: access.into_grants(),
             dir: None,
+            working_files: Vec::new(),
             entry: None,
         })
     }

@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::crates::Crates;
 use super::dependencies::{Dependency, parse_make_rule};
+use super::launch::program;
+use super::reach::search_folders;
 use super::step::{LIMITS, failed_with, failure, run_build_step};
 use super::template::Values;
 use super::tools::Tool;
-use super::unit::Unit;
-use super::{Builder, Built, CompileError, Mode, Program};
+use super::unit::{Unit, language_of};
+use super::{Builder, Built, CompileError, Mode};
 use crate::cache::{Entry, Key, no_room};
 use crate::config::Syntax;
 use crate::diagnostic::{Diagnostic, Result, shown};
@@ -36,6 +38,14 @@ pub struct Facts {
     pub dependencies: Vec<Dependency>,
     /// Where it was built, which its own messages may name.
     pub built_in: PathBuf,
+}
+
+/// What a compiler may read of the user's files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    OwnFiles,
+    /// Round test data these are granted file by file, which is slow in a large folder.
+    SourceTrees,
 }
 
 /// Everything that one compilation needs.
@@ -63,6 +73,7 @@ impl Job<'_> {
             .with_all(&language.compile_env)
             .with_all(&self.flags)
             .with(&self.standard)
+            .with_all(self.source.build_rules.defines)
             .with_all(self.search.iter().map(|dir| dir.as_os_str().as_encoded_bytes()))
     }
 
@@ -78,6 +89,7 @@ impl Job<'_> {
             .with("standard", &self.standard)
             .with("class", &unit.class)
             .with_list("flags", &self.flags)
+            .with_list("defines", self.source.build_rules.defines.iter().map(|name| format!("-D{name}=1")))
     }
 
     fn error(self, message: String) -> CompileError {
@@ -91,9 +103,9 @@ impl Job<'_> {
     fn fast_flags(&self) -> Vec<String> {
         let (language, text) = (&self.unit.language, self.unit.main_text());
         let is_risky =
-            language.syntax == Syntax::C && UNSAFE_WHEN_STATIC.iter().any(|word| text.contains(word));
+            language.syntax == Syntax::C && UNSAFE_WHEN_STATIC.iter().any(|word| self.unit.mentions(word));
         let has_sanitizer = self.flags.iter().any(|flag| flag.contains("sanitize"));
-        if !sys::FAST_LINKING || self.mode == Mode::Checked || is_risky || has_sanitizer {
+        if !sys::FAST_LINKING || self.mode != Mode::Plain || is_risky || has_sanitizer {
             return Vec::new();
         }
         let uses_testlib = self.source.is_tool && self.source.path.is_file() && text.contains("testlib.h");
@@ -156,9 +168,9 @@ impl Builder {
         mode: Mode,
         runner: &mut Runner,
     ) -> Result<Job<'a>> {
-        let search: Vec<PathBuf> = source.include.iter().chain(&self.settings.include).cloned().collect();
+        let search = search_folders(source, language_of(source, &self.settings.languages)?, &self.settings);
         let trees: Vec<PathBuf> =
-            self.source_trees(source).filter_map(|tree| tree.canonicalize().ok()).collect();
+            self.source_trees(source, &search).filter_map(|tree| tree.canonicalize().ok()).collect();
         let may_read = |real: &Path, is_code: bool| {
             let is_near = trees
                 .iter()
@@ -186,23 +198,28 @@ impl Builder {
         };
         let (compiler, runtime) = (tool(&language.compile)?, tool(&language.run)?);
         let mut flags = language.flags.clone();
-        if mode == Mode::Checked {
-            flags.extend(language.check_flags.clone());
+        match mode {
+            Mode::Checked => flags.extend(language.check_flags.clone()),
+            Mode::Trial if language.syntax == Syntax::C => flags.push("-fsyntax-only".into()),
+            Mode::Trial | Mode::Plain => {}
         }
         let (edition, crates) = match (language.syntax, &compiler) {
             (Syntax::Rust, Some(rustc)) => self.crates_for(&unit, &source.path, rustc, &access, runner)?,
             _ => (None, None),
         };
-        let standard =
-            edition.or_else(|| source.standard.clone()).unwrap_or_else(|| language.standard.clone());
+        let standard = source.standard.clone().or(edition).unwrap_or_else(|| language.standard.clone());
         let search = if language.syntax == Syntax::C { search } else { Vec::new() };
         Ok(Job { source, unit, mode, search, standard, flags, compiler, runtime, access, crates })
     }
 
     /// The folders whose files a compiler may read, test data and dot files apart.
-    fn source_trees<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Path> {
+    fn source_trees<'a>(
+        &'a self,
+        source: &'a Source,
+        search: &'a [PathBuf],
+    ) -> impl Iterator<Item = &'a Path> {
         let workspace = self.settings.has_file.then_some(self.settings.root.as_path());
-        let listed = source.include.iter().chain(&self.settings.include).chain(&self.settings.readable);
+        let listed = search.iter().chain(&self.settings.include).chain(&self.settings.readable);
         source.path.parent().into_iter().chain(workspace).chain(listed.map(PathBuf::as_path))
     }
 
@@ -235,14 +252,36 @@ impl Builder {
                 flags.extend(archive.flags());
             }
             flags.extend(include_flags(job, &root));
-            let mut attempt = |fast: &[String]| {
+            let mut values = job.values(&root);
+            let language = &job.unit.language;
+            if language.syntax == Syntax::C && !language.is_customised && job.unit.mentions("tmpfile") {
+                let stand_in = root.join("tmpfile.c");
+                fs::write(&stand_in, include_str!("tmpfile.c")).map_err(no_room)?;
+                values = values.clone().with_list(
+                    "sources",
+                    values.fill(&["{sources}".into()]).into_iter().chain([stand_in.into()]),
+                );
+            }
+            let mut attempt = |fast: &[String], reach: Reach| {
                 let flags = flags.iter().cloned().chain(fast.iter().chain(&job.flags).map(OsString::from));
-                self.run_compiler(job, &job.values(&root).with_list("flags", flags), &root, &readable, runner)
+                self.run_compiler(
+                    job,
+                    &values.clone().with_list("flags", flags),
+                    &root,
+                    &readable,
+                    reach,
+                    runner,
+                )
             };
             let fast_flags = job.fast_flags();
-            let mut finished = attempt(&fast_flags)?;
+            let mut reach = if job.unit.is_partial { Reach::SourceTrees } else { Reach::OwnFiles };
+            let mut finished = attempt(&fast_flags, reach)?;
+            if reach == Reach::OwnFiles && failed_with(&finished, &["Permission denied", "EACCES"]) {
+                reach = Reach::SourceTrees;
+                finished = attempt(&fast_flags, reach)?;
+            }
             if !fast_flags.is_empty() && failed_with(&finished, LINKER_COMPLAINTS) {
-                finished = attempt(&[])?;
+                finished = attempt(&[], reach)?;
             }
             if finished.outcome.exit_code() != Some(0) {
                 return failure(&finished, &job.unit.renames([&root, &root]))
@@ -272,13 +311,16 @@ impl Builder {
         values: &Values,
         root: &Path,
         readable: &[PathBuf],
+        reach: Reach,
         runner: &mut Runner,
     ) -> Result<Finished> {
         let language = &job.unit.language;
         let mut access = job.access.clone();
-        self.source_trees(job.source)
-            .chain(readable.iter().map(PathBuf::as_path))
-            .for_each(|path| access.read(path));
+        readable.iter().for_each(|path| access.read(path));
+        if reach == Reach::SourceTrees {
+            self.source_trees(job.source, &job.search).for_each(|path| access.read(path));
+        }
+        job.unit.admit_manifests(&mut access);
         job.unit.files.values().for_each(|file| access.read(&file.origin));
         let mut values = values.clone();
         let has_own_cache =
@@ -322,51 +364,4 @@ pub fn include_flags(job: &Job<'_>, root: &Path) -> Vec<OsString> {
     }
     flags.extend(job.search.iter().flat_map(|dir| ["-I".into(), dir.into()]));
     flags
-}
-
-fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
-    let root = entry.files();
-    let mut values = job.values(&root);
-    let Job { unit, mut access, runtime, mode, source, .. } = job;
-    let language = unit.language.clone();
-    access.read(&root);
-    let mut template = language.run.clone();
-    if let Some(runtime) = &runtime {
-        template[0] = "{runtime}".into();
-        values = values.with("runtime", &runtime.path);
-    }
-    if !unit.is_copied && template.iter().any(|word| word.contains("{source")) {
-        unit.files.keys().for_each(|path| access.read(path));
-        // Python finds a module by listing its folder, and Node reads the nearest package.json.
-        if unit.files.len() > 1
-            && let Some(dir) = unit.main.parent()
-        {
-            access.list(dir);
-        }
-        if language.syntax == Syntax::JavaScript {
-            unit.main.ancestors().for_each(|dir| access.read(&dir.join("package.json")));
-        }
-    }
-    let mut env = Tool::admit(&Vec::from_iter(runtime.as_deref()), &mut access);
-    env.extend(language.env.iter().map(OsString::from));
-    if mode == Mode::Checked {
-        env.extend(language.check_env.iter().map(OsString::from));
-    }
-    Program {
-        id: id
-            .with_all(&language.run)
-            .with_all(&language.env)
-            .with_all(runtime.iter().map(|tool| &tool.identity))
-            .name(),
-        path: shown(&source.path),
-        renames: unit.renames([&facts.built_in, &root]),
-        notes: unit.notes,
-        language,
-        template,
-        values,
-        env,
-        grants: access.into_grants(),
-        dir: None,
-        entry: Some(entry),
-    }
 }

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use super::compile::{Facts, Job, include_flags, listed_dependencies};
+use super::compile::{Facts, Job, Reach, include_flags, listed_dependencies};
 use super::dependencies::Dependency;
 use super::includes::{c_directives, without_comments};
 use super::{Builder, Mode};
@@ -30,7 +30,7 @@ impl Builder {
             return Ok(None);
         };
         // A header beside the source is found before ours; and on macOS `g++` is Clang, which ignores ours.
-        if job.mode == Mode::Checked || job.unit.main.with_file_name(name).exists() || !sys::FAST_LINKING {
+        if job.mode != Mode::Plain || job.unit.main.with_file_name(name).exists() || !sys::FAST_LINKING {
             return Ok(None);
         }
         let key = job.key("header").about(name).with(name);
@@ -55,7 +55,7 @@ impl Builder {
             .with_list("flags", flags.chain(["-c", "-x", "c++-header"].map(Into::into)))
             .with("sources", &input)
             .with("binary", root.join("out").join(format!("{name}.gch")));
-        let finished = self.run_compiler(job, &values, &root, &[], runner)?;
+        let finished = self.run_compiler(job, &values, &root, &[], Reach::SourceTrees, runner)?;
         if finished.outcome.exit_code() != Some(0) {
             return Ok(None);
         }

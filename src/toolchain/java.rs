@@ -32,6 +32,14 @@ impl Outline {
     }
 }
 
+/// `java Main` also runs a `main` that the class inherits.
+fn is_ancestor_of_main(class: &str, words: &[&str]) -> bool {
+    let parent = |child: &&str| {
+        words.windows(4).find(|words| words[..3] == ["class", child, "extends"]).map(|words| words[3])
+    };
+    std::iter::successors(Some("Main"), parent).take(16).any(|ancestor| ancestor == class)
+}
+
 pub fn outline(text: &str) -> Outline {
     let words = words(text);
     let mut outline = Outline::default();
@@ -78,6 +86,7 @@ pub fn outline(text: &str) -> Outline {
         (!is_entry, class != "Main", Some(class) != outline.public_class.as_ref())
     };
     let main = mains.into_iter().min_by_key(rank).map(|(_, class)| class);
+    let main = main.map(|class| if is_ancestor_of_main(&class, &words) { "Main".into() } else { class });
     outline.main_class = main
         .map(|class| outline.package.as_ref().map_or(class.clone(), |package| format!("{package}.{class}")));
     outline
@@ -85,7 +94,7 @@ pub fn outline(text: &str) -> Outline {
 
 /// Files beside the source, or in a package that it imports, that define a class it uses.
 /// One with its own `main` is another solution.
-pub fn helper_files(text: &str, dir: &Path) -> Vec<PathBuf> {
+pub fn helper_files(text: &str, dir: &Path) -> BTreeSet<PathBuf> {
     let Outline { declared, package, .. } = outline(text);
     let mut names = words(text);
     let root = dir.ancestors().nth(package.map_or(0, |package| package.split('.').count())).unwrap_or(dir);

@@ -10,22 +10,24 @@ mod elf;
 mod header;
 mod includes;
 mod java;
+mod launch;
 mod manifest;
 mod program;
+mod reach;
 mod scripts;
 mod step;
 mod template;
 mod tools;
 mod unit;
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use includes::{included_files, inputs_of};
 pub use program::{Program, Renames, holds_any};
+pub use reach::{inputs_of, inputs_with};
 use tools::Tools;
-pub use unit::{MAX_SOURCE_BYTES, language_of};
+pub use unit::{HEADER_EXTENSIONS, MAX_SOURCE_BYTES, language_of};
 
 use crate::cache::{Cache, Key};
 use crate::config::{Language, Settings};
@@ -33,12 +35,17 @@ use crate::diagnostic::Result;
 use crate::exec::{Access, Runner};
 use crate::model::{Note, Source};
 
+/// With fewer, working out what a program may read is too quick to be worth remembering.
+const MANY_SECRETS: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// As a contest site would build it.
     Plain,
     /// With the language's run-time checks, to find the cause of a failure.
     Checked,
+    /// Only to learn whether it compiles.
+    Trial,
 }
 
 #[derive(Clone)]
@@ -64,12 +71,21 @@ pub struct Builder {
     claimed: Mutex<HashSet<String>>,
     /// Held while crates are built, which takes too long to do twice.
     building_crates: Mutex<()>,
+    /// By a digest of the folder and the secrets, for the many solutions that share both.
+    accesses: Mutex<HashMap<String, Access>>,
 }
 
 impl Builder {
     pub fn new(settings: Arc<Settings>, cache: Arc<Cache>) -> Self {
         let tools = Tools::new(cache.clone(), settings.home.clone());
-        Self { settings, cache, tools, claimed: Mutex::default(), building_crates: Mutex::default() }
+        Self {
+            settings,
+            cache,
+            tools,
+            claimed: Mutex::default(),
+            building_crates: Mutex::default(),
+            accesses: Mutex::default(),
+        }
     }
 
     /// The language whose limits the program gets.
@@ -85,7 +101,7 @@ impl Builder {
     pub fn build(
         &self,
         source: &Source,
-        secrets: &[PathBuf],
+        secrets: &[&PathBuf],
         mode: Mode,
         runner: &mut Runner,
     ) -> Result<Built> {
@@ -104,9 +120,20 @@ impl Builder {
         self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(key.name())
     }
 
-    fn base_access(&self, source: &Source, secrets: &[PathBuf]) -> Access {
+    fn base_access(&self, source: &Source, secrets: &[&PathBuf]) -> Access {
+        let dir = source.path.parent().unwrap_or(&self.settings.root);
+        if secrets.len() < MANY_SECRETS {
+            return self.access_in(dir, secrets);
+        }
+        let key = Key::new("access")
+            .with_path(dir)
+            .with_all(secrets.iter().map(|path| path.as_os_str().as_encoded_bytes()));
+        let mut known = self.accesses.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(key.name()).or_insert_with(|| self.access_in(dir, secrets)).clone()
+    }
+
+    fn access_in(&self, dir: &Path, secrets: &[&PathBuf]) -> Access {
         let Settings { root, home, readable, .. } = &*self.settings;
-        let dir = source.path.parent().unwrap_or(root);
         let mut private = vec![
             root.clone(),
             root.join(".git"),

@@ -23,6 +23,8 @@ pub struct Program {
     /// How the files were adapted, where a contest site would object.
     pub notes: Vec<Note>,
     pub renames: Renames,
+    /// Data files that come with it, by their paths in its working folder.
+    pub working_files: Vec<(PathBuf, Vec<u8>)>,
     pub(super) template: Vec<String>,
     pub(super) values: Values,
     pub(super) env: Vec<OsString>,

@@ -94,6 +94,7 @@ impl Builder {
             env: Tool::admit(&tools, &mut access),
             grants: access.into_grants(),
             dir: Some(entry.files()),
+            working_files: Vec::new(),
             entry: Some(entry),
         })))
     }

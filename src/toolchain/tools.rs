@@ -48,6 +48,18 @@ impl Tool {
         let search_path = variable("PATH", search_path.unwrap_or_default());
         tools.iter().flat_map(|tool| tool.env.clone()).chain([search_path]).collect()
     }
+
+    /// Lets a program load the shared libraries of the compiler that built it, if that is not the system's.
+    pub fn admit_libraries(&self, access: &mut Access) -> Option<OsString> {
+        let roots = self.roots.iter().filter(|root| root.is_dir());
+        let dirs: Vec<PathBuf> =
+            roots.flat_map(|root| ["lib64", "lib"].map(|name| root.join(name))).collect();
+        dirs.iter().for_each(|dir| access.read(dir));
+        let with_runtime: Vec<&PathBuf> =
+            dirs.iter().filter(|dir| dir.join("libgcc_s.so.1").exists()).collect();
+        let list = env::join_paths(with_runtime).ok().filter(|list| !list.is_empty())?;
+        Some(variable("LD_LIBRARY_PATH", list))
+    }
 }
 
 pub struct Tools {

@@ -1,21 +1,24 @@
 //! Gathers the files of one program, adapted for building.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::adapt::adapt;
-use super::{Renames, included_files, java};
+use super::includes::{included_files, without_comments};
+use super::reach::has_unknown_reads;
+use super::{Renames, java};
 use crate::cache::no_room;
 use crate::config::{Language, Languages, Settings, Syntax};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
+use crate::exec::Access;
 use crate::files::{files_below, read_limited};
 use crate::model::{BuildRules, Encoding, MIB, Note, Source};
 
 pub const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 
-const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp", "json"];
+pub const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"];
 
 pub struct SourceFile {
     /// The user's file.
@@ -36,6 +39,12 @@ pub struct Unit {
     pub code_bytes: u64,
     /// Some file differs from what is on disk, so the build works on copies.
     pub is_copied: bool,
+    /// The compiler may read other files than these.
+    pub is_partial: bool,
+    /// The folders, besides its own, that a script imports from.
+    pub import_roots: BTreeSet<PathBuf>,
+    /// Its own files and the problem's that are not code, by their paths from its folder.
+    pub data_files: Vec<(PathBuf, Vec<u8>)>,
     pub notes: Vec<Note>,
     encoding: Option<Encoding>,
 }
@@ -75,8 +84,10 @@ impl Unit {
                     || (other.syntax == language.syntax && other.syntax != Syntax::None)
             })
         };
-        let is_code =
-            |path: &Path| is_own(path) || HEADER_EXTENSIONS.contains(&lower_extension(path).as_str());
+        let is_code = |path: &Path| {
+            is_own(path)
+                || HEADER_EXTENSIONS.iter().chain(&["json"]).any(|known| *known == lower_extension(path))
+        };
         let is_folder = source.path.is_dir();
         let dir = if is_folder { &source.path } else { source.path.parent().unwrap_or(&source.path) };
         let mut unit = Self {
@@ -86,12 +97,19 @@ impl Unit {
             class: String::new(),
             code_bytes: 0,
             is_copied: false,
+            is_partial: is_folder || has_unknown_reads(&language),
+            import_roots: BTreeSet::new(),
+            data_files: Vec::new(),
             notes: Vec::new(),
             encoding: settings.encoding,
         };
         for path in if is_folder { files_below(dir, |_| true)? } else { vec![source.path.clone()] } {
             let is_compiled = !is_folder || is_own(&path);
             unit.add(path.clone(), &path, is_compiled, is_compiled || is_code(&path), &source.constants)?;
+        }
+        if let (Some(text), Some(file)) = (&source.text, unit.files.get_mut(&source.path)) {
+            file.adapted = adapt(text.as_bytes(), language.syntax, None, &source.constants).bytes;
+            unit.is_copied = true;
         }
         unit.code_bytes = unit.files.values().map(|file| file.saved.len() as u64).sum();
         let BuildRules { overlays, constants, .. } = &source.build_rules;
@@ -104,10 +122,24 @@ impl Unit {
         }
         if is_folder || overlay.is_some() {
             unit.main = unit.choose_main(source, dir)?;
+            let data = unit.files.iter().filter(|(_, file)| !file.is_compiled && !source.is_tool);
+            unit.data_files = data
+                .filter_map(|(path, file)| {
+                    Some((path.strip_prefix(dir).ok()?.to_owned(), file.adapted.clone()))
+                })
+                .collect();
         }
         let roots: Vec<PathBuf> =
             unit.files.values().filter(|file| file.is_compiled).map(|file| file.origin.clone()).collect();
-        for path in roots.iter().flat_map(|root| included_files(root, language.syntax, search)) {
+        let mut included = BTreeSet::new();
+        for includes in roots.iter().map(|root| included_files(root, language.syntax, search)) {
+            unit.is_partial |= includes.is_partial;
+            // Among copies of its own files alone, nothing shadows a standard module.
+            unit.is_copied |= includes.is_shadowed;
+            unit.import_roots.extend(includes.import_roots);
+            included.extend(includes.files);
+        }
+        for path in included {
             let Some(real) =
                 path.canonicalize().ok().filter(|real| real.is_file() && !unit.files.contains_key(&path))
             else {
@@ -249,6 +281,19 @@ impl Unit {
         }
         renames.files.dedup();
         renames
+    }
+
+    /// Node reads the nearest package.json, to learn which kind of module a file is.
+    pub fn admit_manifests(&self, access: &mut Access) {
+        if self.language.syntax == Syntax::JavaScript {
+            self.main.ancestors().for_each(|dir| access.read(&dir.join("package.json")));
+        }
+    }
+
+    /// Whether any of its files has this word outside a comment.
+    pub fn mentions(&self, word: &str) -> bool {
+        let texts = self.files.values().map(|file| String::from_utf8_lossy(&file.adapted));
+        texts.into_iter().any(|text| text.contains(word) && without_comments(&text).contains(word))
     }
 
     pub fn main_text(&self) -> std::borrow::Cow<'_, str> {

@@ -1,11 +1,8 @@
-//! Reports for CI, shards, and judging only what changed.
+//! Reports for CI, and shards.
 
 use crate::workspace::*;
 
 const HOSTILE: &str = r#"printf '::error::fake\n##[error]x ]]></pre><script>alert(1)</script>\n```\n\033[31m\376\000\n'; echo '::add-mask::x' >&2"#;
-
-const COMMIT: &str =
-    "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t";
 
 /// A pass, an expected failure, a hostile WA, a CE and a JE.
 fn mixed() -> Workspace {
@@ -184,54 +181,6 @@ fn shards_split_evenly_and_merge_into_the_whole() {
     workspace.judge("run solutions/mina --shard 6/6 --json 6.json");
     workspace.judge("report 1.json 2.json 3.json 4.json 5.json 6.json").exits(2).says("same run");
     workspace.judge("run --shard 0/2").exits(2);
-}
-
-#[test]
-fn changed_judges_only_what_a_change_can_affect() {
-    if is_missing("git") {
-        return;
-    }
-    let workspace = Workspace::ab()
-        .with_test("cd/tests/1", "1 2", "3")
-        .with("solutions/ab.rs", "#[path = \"../lib/v.rs\"] mod v;\nfn main() { println!(\"{}\", v::V) }")
-        .with("lib/v.rs", "pub const V: i32 = 3;")
-        .with("solutions/cd.rs", SUM_RS);
-    let commit = || workspace.shell(COMMIT).exits(0);
-    for (file, contents, judged) in [
-        ("README.md", "x", ""),
-        ("lib/v.rs", "pub const V: i64 = 3;", "ab"),
-        ("problems/cd/tests/1.ans", "3\n", "cd"),
-        ("solutions/한 cd.rs", SUM_RS, "cd"),
-        ("judge.toml", "# new", "ab cd cd"),
-    ] {
-        commit();
-        workspace.write(file, contents);
-        assert_eq!(
-            column(&workspace.judge("run --changed HEAD --json -").exits(0).json()["solutions"], "problem"),
-            judged,
-            "{file}"
-        );
-    }
-    workspace.judge("run --changed nope").exits(2).says("`nope`");
-}
-
-#[test]
-fn changed_sees_what_no_include_names() {
-    if is_missing("git") {
-        return;
-    }
-    for change in ["echo 4 > common/value", "rm solutions/x/output.txt"] {
-        let workspace = Workspace::new()
-            .with("judge.toml", "readable = ['common']\nlanguages.sh.search = true")
-            .with("common/value", "3")
-            .with("solutions/x/input.txt", "")
-            .with("solutions/x/output.txt", "3")
-            .with("solutions/x/a.sh", "cat \"${0%/*}/../../common/value\"");
-        workspace.shell(COMMIT).exits(0);
-        workspace.judge("run").exits(0);
-        workspace.shell(change).exits(0);
-        assert_ne!(workspace.judge("run --changed HEAD").code, 0, "{change}");
-    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use rustix::process::Signal;
 
 use crate::workspace::*;
 
-const SLEEPER: &str = "fn main() { std::thread::sleep(std::time::Duration::from_secs(20)) }";
+const SLEEPER: &str = "fn main() { std::thread::sleep(std::time::Duration::from_secs(120)) }";
 
 /// Burns as many milliseconds of CPU as its input says.
 const BURNER: &str = "extern \"C\" { fn clock() -> i64; }
@@ -126,7 +126,7 @@ fn a_stated_output_limit_is_exact() {
 fn ended_by(signal: Signal) -> (Workspace, Ran) {
     let workspace = Workspace::ab().with("solutions/ab.rs", SLEEPER);
     let judge =
-        Background::start(&mut workspace.command("run --time-limit 30s --json out.json --junit out.xml"));
+        Background::start(&mut workspace.command("run --time-limit 100s --json out.json --junit out.xml"));
     wait_until(|| !workspace.running_programs().is_empty());
     let ran = judge.end_with(signal);
     (workspace, ran)
@@ -147,8 +147,8 @@ fn ctrl_c_leaves_nothing_running_and_still_writes_reports() {
 #[test]
 fn killing_the_judge_kills_the_solution() {
     let (workspace, _) = ended_by(Signal::KILL);
-    wait_until(|| workspace.is_scratch_clean());
-    assert_eq!(workspace.running_programs(), [""; 0]);
+    // The compiler's idle helper may clear the scratch folder before the other helper has killed the program.
+    wait_until(|| workspace.is_scratch_clean() && workspace.running_programs().is_empty());
     workspace.judge("run --time-limit 100ms").exits(1).says("waiting");
 }
 

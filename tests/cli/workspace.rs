@@ -14,6 +14,9 @@ pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 pub const SUM_SH: &str = "read a b; echo $((a + b))";
 pub const SUM_RS: &str = "fn main() { println!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>()); }\n";
 
+pub const COMMIT: &str =
+    "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t";
+
 pub struct Workspace {
     _root: tempfile::TempDir,
     pub dir: PathBuf,

@@ -5,7 +5,7 @@ mod filter;
 mod select;
 mod shard;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use changed::Changes;
 use filter::TestFilter;
@@ -16,7 +16,7 @@ use crate::batch::{self, Judged, Options};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::{Finder, Lookup, Submission};
 use crate::judge::Task;
-use crate::model::{Data, Exit, Expectation, Input, Run, Test};
+use crate::model::{Data, Exit, Expectation, Input, LeftOut, Run, RunError, Test};
 
 pub struct Request {
     /// Absolute. With none, the workspace's folders of solutions are searched.
@@ -55,53 +55,75 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
         ..workspace.finder(request.problem.as_deref())?
     };
     let mut selected = select::solutions(workspace, &finder, request, &mut plan.run)?;
-    if let Some(revision) = &request.changed {
-        let changes = Changes::since(revision, &workspace.here)?;
-        selected.retain(|selected| changes.affect(selected, &workspace.settings));
-    }
-    plan.run.shard = request.shard.map(|share| shard::describe(share, context, request, &selected));
+    // These hold for the whole selection, so that every shard of it ends as one run would.
     let filter = TestFilter::new(&request.tests)?;
     filter.check(&selected)?;
-    let mut filtered_out = Vec::new();
-    for (order, Selected { candidate, lookup }) in selected.into_iter().enumerate() {
-        if !shard::includes(request.shard, order) {
-            continue;
-        }
-        let path = shown(&candidate.path);
-        let submission = match lookup {
-            Ok(Lookup::Matched(submission)) => Ok(submission),
-            Ok(Lookup::Unmatched { alone, .. }) if request.input.is_some() => Ok(alone),
-            Ok(Lookup::Unmatched { .. }) if request.skip_unmatched => {
-                plan.run.warnings.push(format!("{path}: skipped, because it matches no problem"));
-                plan.run.skipped.push(path);
-                continue;
-            }
-            Ok(Lookup::Unmatched { reason, .. }) | Err(reason) => Err(reason),
-        };
-        match submission.and_then(|submission| task(context, request, &filter, submission)) {
-            Ok(task) if task.tests().is_empty() => {
-                filtered_out.push(format!(
-                    "{}: skipped, because no test of {} matches the filter",
-                    task.path,
-                    task.problem().id
-                ));
-            }
-            Ok(mut task) => {
-                task.order = order;
-                plan.run.warn(task.warnings.iter().cloned());
-                plan.named.extend(candidate.is_named.then_some(order));
-                plan.tasks.push(task);
-            }
-            Err(error) if error.exit() == Exit::Interrupted => return Err(error),
-            Err(error) => plan.run.errors.push(error.about(path)),
-        }
-    }
-    let is_whole = request.shard.is_none() && request.changed.is_none();
-    if is_whole && plan.tasks.is_empty() && plan.run.errors.is_empty() {
+    let is_skipped = |selected: &Selected| {
+        request.skip_unmatched
+            && request.input.is_none()
+            && matches!(selected.lookup, Ok(Lookup::Unmatched { .. }))
+    };
+    if selected.iter().all(is_skipped) && plan.run.errors.is_empty() {
         return Err(Diagnostic::new("nothing to judge: no file matches a problem that has such tests"));
     }
-    plan.run.warnings.extend(filtered_out);
+    if let Some(revision) = &request.changed {
+        let outputs: Vec<&Path> =
+            [workspace.cache.root()].into_iter().chain(request.options.keep_output.as_deref()).collect();
+        let changes = Changes::since(revision, &workspace.here, &workspace.settings, &outputs)?;
+        selected.retain(|selected| changes.affect(selected));
+    }
+    plan.run.shard = request.shard.map(|share| shard::describe(share, context, request, &selected));
+    for (order, selected) in selected.into_iter().enumerate() {
+        if shard::includes(request.shard, order) {
+            let outcome = task_of(context, request, &filter, &selected);
+            plan.add(order, &selected, outcome)?;
+        }
+    }
     Ok(plan)
+}
+
+impl Plan {
+    /// `task` is `None` for a file that `--skip-unmatched` passes over.
+    fn add(&mut self, order: usize, selected: &Selected, task: Result<Option<Task>>) -> Result<()> {
+        let (path, owner) = (shown(&selected.candidate.path), selected.owner.clone());
+        if let Ok(Lookup::Unmatched { remark, .. }) = &selected.lookup {
+            self.run.warn(remark.clone());
+        }
+        match task {
+            Ok(None) => {
+                self.run.skipped.push(path.clone());
+                self.run.leave_out(LeftOut { path, reason: LeftOut::UNMATCHED.into(), owner });
+            }
+            Ok(Some(task)) if task.tests().is_empty() => {
+                let reason = format!("no test of {} matches the filter", task.problem().id);
+                self.run.leave_out(LeftOut { path: task.path, reason, owner });
+            }
+            Ok(Some(mut task)) => {
+                task.order = order;
+                self.run.warn(task.warnings.iter().cloned());
+                self.named.extend(selected.candidate.is_named.then_some(order));
+                self.tasks.push(task);
+            }
+            Err(error) if error.exit() == Exit::Interrupted => return Err(error),
+            Err(error) => self.run.errors.push(RunError { owner, ..error.about(path) }),
+        }
+        Ok(())
+    }
+}
+
+fn task_of(
+    context: &Context,
+    request: &Request,
+    filter: &TestFilter,
+    selected: &Selected,
+) -> Result<Option<Task>> {
+    let submission = match &selected.lookup {
+        Ok(Lookup::Matched(submission)) => submission,
+        Ok(Lookup::Unmatched { alone, .. }) if request.input.is_some() => alone,
+        Ok(Lookup::Unmatched { .. }) if request.skip_unmatched => return Ok(None),
+        Ok(Lookup::Unmatched { reason, .. }) | Err(reason) => return Err(reason.clone()),
+    };
+    task(context, request, filter, submission.clone()).map(Some)
 }
 
 /// With the tests that `--input` and `--test` leave.
@@ -133,5 +155,6 @@ pub fn judge(
     on_result: impl FnMut(&Task, &Judged),
 ) {
     batch::judge(&context.workers, options, tasks, on_result).into_iter().for_each(|judged| run.add(judged));
+    run.settle();
     run.complete = !context.workers.cancel.is_set();
 }

@@ -1,16 +1,18 @@
 //! The solutions that the arguments of `judge run` mean.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Request;
 use crate::commands::Workspace;
 use crate::diagnostic::{Diagnostic, Result, absolute, shown};
 use crate::discover::{Candidate, Finder, Found, Lookup, Submission};
-use crate::model::{Run, Solution, Source, text};
+use crate::model::{LeftOut, Owner, Run, Solution, Source, text};
 
 pub struct Selected {
     pub candidate: Candidate,
     pub lookup: Result<Lookup>,
+    pub owner: Owner,
 }
 
 impl Selected {
@@ -31,9 +33,10 @@ pub fn solutions(
     }
     let dirs =
         if request.paths.is_empty() { workspace.settings.solution_dirs() } else { request.paths.clone() };
-    let Found { solutions: mut found, warnings, errors } = finder.find(&dirs)?;
+    let Found { solutions: mut found, warnings, errors, left_out } = finder.find(&dirs)?;
     run.warn(warnings);
     run.errors.extend(errors);
+    left_out.into_iter().for_each(|file| run.leave_out(file));
     // With no path, `-p` picks out that problem's solutions.
     if request.paths.is_empty()
         && let Some(problem) = &finder.problem
@@ -43,23 +46,47 @@ pub fn solutions(
             |lookup: Lookup| lookup.matched().is_some_and(|found| found.matched.problem.dir == problem.dir);
         found.retain(|candidate| by_path.look_up(candidate).is_ok_and(is_for_problem));
     }
-    if found.is_empty() && run.errors.is_empty() {
-        return Err(nothing_found(&dirs));
+    let mut selected: Vec<Selected> = found.into_iter().map(|candidate| select(finder, candidate)).collect();
+    let jury =
+        selected.iter().filter_map(Selected::submission).flat_map(|found| found.matched.problem.jury());
+    let checkers: HashSet<PathBuf> = jury.map(|jury| jury.source.path.clone()).collect();
+    selected.retain(|Selected { candidate, lookup, owner }| {
+        if candidate.is_named || !matches!(lookup, Ok(Lookup::Unmatched { .. })) {
+            return true;
+        }
+        if candidate.is_ignored() {
+            let reason = "it matches no problem, and .gitignore covers it".into();
+            run.leave_out(LeftOut { path: shown(&candidate.path), reason, owner: owner.clone() });
+        }
+        !candidate.is_ignored() && !checkers.contains(&candidate.path)
+    });
+    if selected.is_empty() && run.errors.is_empty() {
+        return Err(nothing_found(&dirs, &run.warnings));
     }
-    Ok(found
-        .into_iter()
-        .map(|candidate| Selected { lookup: finder.look_up(&candidate), candidate })
-        .collect())
+    Ok(selected)
 }
 
-fn nothing_found(dirs: &[PathBuf]) -> Diagnostic {
+fn select(finder: &Finder<'_>, candidate: Candidate) -> Selected {
+    let lookup = finder.look_up(&candidate);
+    let owner = match lookup.as_ref().map(Lookup::matched) {
+        Ok(Some(found)) => {
+            Owner { author: found.author.clone(), problem: Some(found.matched.problem.id.clone()) }
+        }
+        _ => Owner { author: finder.author(&candidate, None), problem: None },
+    };
+    Selected { candidate, lookup, owner }
+}
+
+/// The warnings say what was passed over.
+fn nothing_found(dirs: &[PathBuf], warnings: &[String]) -> Diagnostic {
     let place = if dirs.is_empty() {
         "solutions/".to_owned()
     } else {
         text::listed(dirs.iter().map(|dir| shown(dir)), 4)
     };
+    let passed_over: String = warnings.iter().take(10).map(|warning| format!("\n  {warning}")).collect();
     Diagnostic::new(format!(
-        "nothing to judge: there are no solutions in {place}, apart from any that `exclude` covers"
+        "nothing to judge: there are no solutions in {place}, apart from any that `exclude` covers{passed_over}"
     ))
     .help("name a file, as in `judge run my.rs -p gears`, or make a workspace with `judge init`")
 }
@@ -94,5 +121,5 @@ fn ready_made(command: &str, paths: &[PathBuf], finder: &Finder<'_>, here: &Path
     if let Ok(Lookup::Matched(submission)) = &mut lookup {
         submission.path = text::visible(command);
     }
-    Ok(Selected { candidate, lookup })
+    Ok(Selected { candidate, lookup, owner: Owner::default() })
 }

@@ -8,6 +8,7 @@ use super::yaml::{Yaml, words};
 use super::{Package, entries};
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension};
 use crate::files::{children, recover};
+use crate::formats::sites;
 use crate::model::{Comparison, Data, Layout, Test};
 
 const MAX_DEPTH: usize = 32;
@@ -89,7 +90,8 @@ impl Reader<'_, '_> {
         let mut paths = entries(dir);
         for ignored in children(dir)
             .iter()
-            .filter(|path| lower_extension(path) == "in" && paths.binary_search(path).is_err())
+            .filter(|path| lower_extension(path) == "in" || (path.is_dir() && !name.is_empty()))
+            .filter(|path| paths.binary_search(path).is_err() && lower_extension(path) != "disabled")
         {
             self.package.warn(ignored, "ignored, because the format does not allow this name");
         }
@@ -131,11 +133,13 @@ impl Reader<'_, '_> {
         }
         let settings =
             Yaml::read(&input.with_extension("yaml"), &self.package.constants)?.inheriting(inherited);
-        let either = |key: &str| {
-            settings.get(&format!("{key}_args")).or_else(|| settings.get(&format!("{key}_flags")))
+        let key_for = |program: &str| {
+            let current = format!("{program}_args");
+            if settings.get(&current).is_some() { current } else { format!("{program}_flags") }
         };
-        let args = words(settings.get("args"));
-        let checker_args = [self.flags.clone(), words(either("output_validator"))].concat();
+        let either = |program: &str| settings.get(&key_for(program));
+        let args = settings.words("args")?;
+        let checker_args = [self.flags.clone(), settings.words(&key_for("output_validator"))?].concat();
         let mut validator_args = match either("input_validator") {
             Some(Value::Object(by_name)) => {
                 match (by_name.get("name").and_then(Value::as_str), by_name.get("flags")) {
@@ -172,8 +176,7 @@ impl Reader<'_, '_> {
 
 /// The default output validator's flags.
 fn comparison(flags: &[String]) -> std::result::Result<Comparison, String> {
-    let mut comparison =
-        Comparison { layout: Layout::Tokens, ignore_case: true, raw: true, ..Comparison::default() };
+    let mut comparison = sites::ICPC.comparison;
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let Comparison { absolute_tolerance, relative_tolerance, .. } = &mut comparison;

@@ -9,14 +9,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use yaml::{Yaml, scalar, words};
+use yaml::{Yaml, scalar};
 
+use super::sites::{ICPC, ICPC_LEGACY_TIME_RULE, ICPC_TIME_RULE, ICPC_VALIDATION_TIME};
 use crate::config::{Languages, units};
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
 use crate::model::{
-    BuildRules, Convention, Grading, JuryProgram, MIB, Naming, Problem, Source, StatedLimits, Test,
-    TestFolder, TimeRule,
+    BuildRules, Convention, Grading, JuryProgram, Naming, Problem, Source, StatedLimits, Test, TestFolder,
+    TimeRule,
 };
 
 #[rustfmt::skip]
@@ -55,17 +56,17 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
             return Err(error.help("the known versions are legacy, 2023-07-draft and 2025-09"));
         }
     };
-    let constants = constants(&settings);
+    let constants = constants(&settings)?;
     let mut package =
         Package { dir, languages, is_legacy, constants, warnings: Vec::new(), not_checked: Vec::new() };
     let kinds = package.kinds(&settings)?;
     let is = |kind: &str| kinds.iter().any(|known| known == kind);
-    let limits = settings.section("limits");
+    let limits = settings.section("limits")?;
     limits.allow_only(LIMIT_KEYS)?;
     let grading =
         package.grading(&limits, is("custom") || !is_legacy, is("interactive"), is("multi-pass"))?;
     let uses_default_validator = grading.checkers.is_empty() && grading.interactor.is_none();
-    let mut data = data::read(&mut package, words(settings.get("validator_flags")), uses_default_validator)?;
+    let mut data = data::read(&mut package, settings.words("validator_flags")?, uses_default_validator)?;
     let scoring = is("scoring").then(|| scoring::read(&package, &data)).transpose()?;
     let tests = data.take_tests();
     if tests.iter().all(Test::is_sample) {
@@ -76,13 +77,13 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
     let build_rules = package.build_rules(&settings, &limits)?;
     Ok(Problem {
         id: file_name(dir),
-        title: settings.text("name").or_else(|| settings.section("name").text("en")),
+        title: settings.text("name").or_else(|| settings.section("name").ok()?.text("en")),
         dir: dir.to_owned(),
         statements: statements(dir),
         limits: StatedLimits {
             time: package.stated_time(&limits)?,
-            memory: limits.number("memory", units::mebibytes)?.or(Some(2048 * MIB)),
-            output: limits.number("output", units::mebibytes)?.or(Some(8 * MIB)),
+            memory: limits.number("memory", units::mebibytes)?.or(ICPC.limits.memory),
+            output: limits.number("output", units::mebibytes)?.or(ICPC.limits.output),
         },
         time_rule: Some(package.time_rule(&limits)?),
         tests,
@@ -95,7 +96,6 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         build_rules,
         test_folder: TestFolder::folder(dir.join("data"), Naming::Within(&["secret/", "sample/"])),
         secrets: vec![dir.join("data")],
-
         warnings: package.warnings,
         not_checked: package.not_checked,
         ..Problem::default()
@@ -103,9 +103,9 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
 }
 
 /// `name` and `name.variant`, each to its text.
-fn constants(settings: &Yaml) -> BTreeMap<String, String> {
+fn constants(settings: &Yaml) -> Result<BTreeMap<String, String>> {
     let mut constants = BTreeMap::new();
-    for (name, value) in settings.section("constants").entries() {
+    for (name, value) in settings.section("constants")?.entries() {
         let variants = value
             .as_object()
             .cloned()
@@ -117,7 +117,7 @@ fn constants(settings: &Yaml) -> BTreeMap<String, String> {
                 .filter_map(|(variant, value)| Some((format!("{name}.{variant}"), scalar(value)?))),
         );
     }
-    constants
+    Ok(constants)
 }
 
 fn statements(dir: &Path) -> BTreeMap<String, PathBuf> {
@@ -155,7 +155,7 @@ impl Package<'_> {
             self.warn(&settings.path, "`type` should be a list; it was read as one");
         }
         for key in ["type", "validation"] {
-            match words(settings.get(key)).iter().find(|kind| !KNOWN.contains(&kind.as_str())) {
+            match settings.words(key)?.iter().find(|kind| !KNOWN.contains(&kind.as_str())) {
                 Some(kind) if kind == "submit-answer" => {
                     return Err(settings.error(key, "submit-answer problems are not supported"));
                 }
@@ -170,23 +170,23 @@ impl Package<'_> {
                 return Err(Diagnostic::new(format!("{what} are not supported")).file(&self.dir.join(folder)));
             }
         }
-        if ["grading", "scoring"]
-            .iter()
-            .any(|key| settings.section(key).text("objective").as_deref() == Some("min"))
-        {
-            self.warn(&settings.path, "a lower score is better in this problem");
+        for key in ["grading", "scoring"] {
+            if settings.section(key)?.text("objective").as_deref() == Some("min") {
+                self.warn(&settings.path, "a lower score is better in this problem");
+            }
         }
-        Ok([words(settings.get("type")), words(settings.get("validation"))].concat())
+        Ok([settings.words("type")?, settings.words("validation")?].concat())
     }
 
     fn build_rules(&self, settings: &Yaml, limits: &Yaml) -> Result<BuildRules> {
         let own_name =
             |code: String| self.languages.named(&code).map_or(code, |language| language.name.clone());
         let overlays = children(&self.dir.join("include")).into_iter();
-        let allowed = words(settings.get("languages"));
+        let allowed = settings.words("languages")?;
         Ok(BuildRules {
             overlays: overlays.map(|folder| (own_name(file_name(&folder)), folder)).collect(),
             constants: self.constants.clone(),
+            defines: ICPC.defines,
             languages: (!allowed.is_empty() && allowed != ["all"])
                 .then(|| allowed.into_iter().map(own_name).collect()),
             max_code_bytes: limits.number("code", |kibibytes| units::mebibytes(kibibytes / 1024.0))?,
@@ -236,7 +236,7 @@ impl Package<'_> {
             checkers,
             passes: is_multi_pass.then_some(passes.unwrap_or(2)),
             jury_limits: StatedLimits {
-                time: limits.number("validation_time", units::seconds)?.or(Some(Duration::from_secs(60))),
+                time: limits.number("validation_time", units::seconds)?.or(Some(ICPC_VALIDATION_TIME)),
                 memory: limits.number("validation_memory", units::mebibytes)?,
                 output: None,
             },
@@ -281,17 +281,17 @@ impl Package<'_> {
     fn time_rule(&self, limits: &Yaml) -> Result<TimeRule> {
         let factor =
             |yaml: &Yaml, key| yaml.number(key, |factor| (1.0..=1000.0).contains(&factor).then_some(factor));
-        let multipliers = limits.section("time_multipliers");
+        let multipliers = limits.section("time_multipliers")?;
         multipliers.allow_only(&["ac_to_time_limit", "time_limit_to_tle"])?;
-        let defaults = if self.is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        let defaults = if self.is_legacy { ICPC_LEGACY_TIME_RULE } else { ICPC_TIME_RULE };
         Ok(TimeRule {
             accepted_factor: factor(&multipliers, "ac_to_time_limit")?
                 .or(factor(limits, "time_multiplier")?)
-                .unwrap_or(defaults.0),
+                .unwrap_or(defaults.accepted_factor),
             too_slow_factor: factor(&multipliers, "time_limit_to_tle")?
                 .or(factor(limits, "time_safety_margin")?)
-                .unwrap_or(defaults.1),
-            resolution: limits.number("time_resolution", units::seconds)?.unwrap_or(Duration::from_secs(1)),
+                .unwrap_or(defaults.too_slow_factor),
+            resolution: limits.number("time_resolution", units::seconds)?.unwrap_or(defaults.resolution),
         })
     }
 }

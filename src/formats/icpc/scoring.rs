@@ -93,7 +93,7 @@ fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize> {
 /// Adds `sample`, `secret` or a group in `secret`, and gives its best score.
 fn current(folder: &Folder, groups: &mut Vec<Group>) -> Result<Option<f64>> {
     // The draft version keeps these under `scoring`, with shorter names.
-    let draft = folder.own.section("scoring");
+    let draft = folder.own.section("scoring")?;
     let lookup = |key: &'static str, draft_key: &'static str| -> (&Yaml, &'static str) {
         if draft.get(draft_key).is_some() { (&draft, draft_key) } else { (&folder.own, key) }
     };

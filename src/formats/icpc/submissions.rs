@@ -48,7 +48,7 @@ pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<(Vec<Solution>,
     let file = Yaml::read(&dir.join("submissions.yaml"), &BTreeMap::new())?;
     let patterns = file
         .entries()
-        .map(|(key, _)| Ok((key, matcher(key, &file)?, file.section(key))))
+        .map(|(key, _)| Ok((key, matcher(key, &file)?, file.section(key)?)))
         .collect::<Result<Vec<_>>>()?;
     let (mut solutions, mut models, mut used) = (Vec::new(), Vec::new(), HashSet::new());
     for folder in entries(&dir).into_iter().filter(|path| path.is_dir()) {
@@ -104,7 +104,7 @@ pub fn read(package: &mut Package<'_>, tests: &[Test]) -> Result<(Vec<Solution>,
                         tests: Some(covered),
                         ..Rule::default()
                     };
-                    rules.push(rule(base, &section.section(inner), Some(inner))?);
+                    rules.push(rule(base, &section.section(inner)?, Some(inner))?);
                 }
             }
             if package.supports(&source) {

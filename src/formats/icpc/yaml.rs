@@ -34,9 +34,33 @@ impl Yaml {
         self.map.iter()
     }
 
-    pub fn section(&self, key: &str) -> Self {
-        let map = self.get(key).and_then(Value::as_object).cloned().unwrap_or_default();
-        Self { path: self.path.clone(), source: self.source.clone(), map }
+    /// A missing one is empty.
+    pub fn section(&self, key: &str) -> Result<Self> {
+        let map = match self.get(key) {
+            None => Map::new(),
+            Some(Value::Object(map)) => map.clone(),
+            Some(other) => {
+                return Err(self.error(key, format!("`{key}` must hold keys with values, and it is {other}"))
+                    .help("write each as `key: value` on an indented line, with a space after the colon and no dash"));
+            }
+        };
+        Ok(Self { path: self.path.clone(), source: self.source.clone(), map })
+    }
+
+    /// A list as it is, or a text split at white space.
+    pub fn words(&self, key: &str) -> Result<Vec<String>> {
+        match self.get(key) {
+            Some(Value::Object(_)) => Err(self.not_words(key)),
+            Some(Value::Array(items)) if items.iter().any(|item| scalar(item).is_none()) => {
+                Err(self.not_words(key))
+            }
+            value => Ok(words(value)),
+        }
+    }
+
+    fn not_words(&self, key: &str) -> Diagnostic {
+        self.error(key, format!("`{key}` must be words or a list of words, and it holds keys"))
+            .help("remove the colons, as in `float_tolerance 1e-6`")
     }
 
     /// This mapping, with the keys that it lacks taken from `parent`.

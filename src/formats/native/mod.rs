@@ -41,7 +41,7 @@ struct ProblemFile {
     /// Where the problem comes from; for people to read.
     #[serde(rename = "source")]
     _source: Option<String>,
-    interactive: Option<Spanned<bool>>,
+    interactive: Option<bool>,
     convention: Option<ConventionName>,
     encoding: Option<EncodingName>,
     limits: LimitsTable,
@@ -130,17 +130,14 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         )
     };
     let comparison = parsed.compare.checked(&file)?;
-    let grading = Grading {
+    let mut grading = Grading {
         comparison,
         checkers: Vec::from_iter(jury("checker")?),
         interactor: jury("interactor")?,
         ..Grading::default()
     };
-    if let Some(flag) =
-        parsed.interactive.as_ref().filter(|flag| *flag.get_ref() && grading.interactor.is_none())
-    {
-        let error = file.error(flag, "this problem is interactive, and has no interactor");
-        return Err(error.help("write `interactor.EXT` in this folder, in any language"));
+    if parsed.interactive == Some(true) && grading.interactor.is_none() {
+        grading.lacks_interactor = Some(path.clone());
     }
     let generators =
         entries.iter().filter(|path| file_stem(path).starts_with("generator") && is_program(path, languages));
@@ -211,6 +208,7 @@ impl CompareTable {
             absolute_tolerance: self.absolute_tolerance.or(self.tolerance).map(|tolerance| tolerance.0),
             relative_tolerance: self.relative_tolerance.or(self.tolerance).map(|tolerance| tolerance.0),
             raw: layout == Layout::Exact,
+            ..Comparison::default()
         };
         match &self.mode {
             Some(mode)

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
 use crate::files::{files_below, recover};
-use crate::formats::{nearby::tests_below, sort_tests};
+use crate::formats::{
+    nearby::{rival_answer, tests_below},
+    sort_tests,
+};
 use crate::model::{Data, Problem, Test, text};
 
 /// Adds `NAME.in` with `NAME.ans` or `NAME.out`: samples first, then in natural order.
@@ -34,6 +37,9 @@ pub fn add_tests(problem: &mut Problem, dir: &Path) -> Result<()> {
     }
     let mut tests = Vec::with_capacity(found.len());
     for (name, [input, answer, output]) in found {
+        problem
+            .warnings
+            .extend(answer.as_ref().zip(output.as_ref()).and_then(|(used, other)| rival_answer(used, other)));
         let answer = answer.or(output);
         let Some(input) = input else {
             let error = Diagnostic::new("this answer has no input").file(&answer.unwrap_or_default());

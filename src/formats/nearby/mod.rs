@@ -2,28 +2,24 @@
 
 mod cargo_compete;
 mod cph;
+mod owners;
 mod pairing;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use owners::Claims;
 use pairing::Pair;
 
+use super::Format;
 use crate::config::Languages;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
-use crate::files::{children, files_below, recover};
-use crate::model::{Naming, Problem, Test, TestFolder, text};
+use crate::files::{MAX_HELD_BYTES, children, files_below, read_text, recover};
+use crate::model::{Data, Naming, Problem, Test, TestFolder, text};
 
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "testcase", "testcases", "cases", "data", "sample", "samples"];
-
-/// Starts of test names that say nothing of whose test it is.
-const GENERAL_WORDS: &[&str] =
-    &["sample", "test", "testcase", "case", "example", "random", "custom", "secret", "예제"];
-
-/// Programs that lie beside a solution without being one, so that no test is theirs.
-const HELPER_STEMS: &[&str] =
-    &["gen", "generate", "generator", "brute", "naive", "stress", "checker", "validator", "hack"];
 
 pub enum Beside {
     Nothing,
@@ -36,44 +32,66 @@ pub enum Beside {
 
 /// What lies in and just below one folder of solutions.
 pub struct Surroundings {
+    /// Of the folder itself, if it is a problem's.
+    pub format: Option<Format>,
+    pub has_own_programs: bool,
     dir: PathBuf,
     /// Of the source files here, in lower case.
-    stems: Vec<String>,
-    folders: Vec<PathBuf>,
+    stems: HashSet<String>,
+    /// The problem numbers in those.
+    numbers: HashSet<String>,
+    /// By name, in lower case.
+    folders: HashMap<String, PathBuf>,
+    saved_by_cph: cph::Listing,
     places: Result<Vec<Place>>,
+    answers: Arc<[PathBuf]>,
 }
 
 struct Place {
     dir: PathBuf,
     pairs: Vec<Pair>,
+    claims: Claims,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Owner {
-    This,
-    Other,
-    /// Its name is a small number or a general word.
-    Anyone,
-    /// Its name could describe the test, or name a solution that is not here.
-    Unclear,
+/// The tests of one place that a solution may use.
+struct Choice<'a> {
+    place: &'a Place,
+    pairs: Vec<&'a Pair>,
+    /// Some are named for the solution.
+    is_named: bool,
+}
+
+impl Choice<'_> {
+    /// Named for the solution beats not; answers beat none; and a folder of tests beats a scratch `input.txt`.
+    fn merit(&self) -> (bool, bool, bool) {
+        let has_answer = self.pairs.iter().any(|pair| pair.answer.is_some());
+        (self.is_named, has_answer, self.pairs.iter().any(|pair| !pair.key.is_empty()))
+    }
+}
+
+fn number_in(stem: &str) -> Option<&str> {
+    stem.split(|character: char| !character.is_ascii_digit()).find(|digits| digits.len() >= 4)
 }
 
 impl Surroundings {
     pub fn look(dir: &Path, languages: &Languages) -> Self {
         recover(dir);
+        Self::with_files(dir, languages, &[])
+    }
+
+    /// As if these files were there too.
+    fn with_files(dir: &Path, languages: &Languages, planned: &[PathBuf]) -> Self {
         let (folders, mut files): (Vec<_>, Vec<_>) =
             children(dir).into_iter().partition(|path| path.is_dir());
-        let stems = files
-            .iter()
-            .filter(|path| languages.of_file(path).is_some())
-            .map(|path| file_stem(path).to_lowercase())
-            .collect();
+        let sources = files.iter().filter(|path| languages.of_file(path).is_some());
+        let stems: HashSet<String> = sources.map(|path| file_stem(path).to_lowercase()).collect();
+        let is_role_folder = |folder: &Path| pairing::is_role_word(&file_name(folder));
         files.extend(
-            folders
-                .iter()
-                .filter(|folder| pairing::is_role_word(&file_name(folder)))
-                .flat_map(|folder| children(folder)),
+            folders.iter().filter(|folder| is_role_folder(folder)).flat_map(|folder| children(folder)),
         );
+        let is_here =
+            |file: &&PathBuf| file.parent().is_some_and(|parent| parent == dir || is_role_folder(parent));
+        files.extend(planned.iter().filter(is_here).cloned());
         let mut test_folders = folders.clone();
         if dir.ends_with("src") {
             test_folders.extend(dir.parent().map(children).unwrap_or_default());
@@ -81,169 +99,133 @@ impl Surroundings {
         test_folders.retain(|folder| {
             TEST_FOLDERS.contains(&file_name(folder).to_lowercase().as_str()) && folder.is_dir()
         });
-        let here = Ok(Place { dir: dir.to_owned(), pairs: pairing::pair(dir, files) });
-        let places =
-            [here].into_iter().chain(test_folders.iter().map(|folder| Place::below(folder))).collect();
-        Self { dir: dir.to_owned(), stems, folders, places }
+        let place = |dir: &Path, files: Vec<PathBuf>| {
+            let pairs = pairing::pair(dir, files);
+            Place { dir: dir.to_owned(), claims: Claims::of(&pairs, &stems), pairs }
+        };
+        let below =
+            test_folders.iter().map(|folder| Ok(place(folder, [&test_files(folder)?, planned].concat())));
+        let places: Result<Vec<Place>> = [Ok(place(dir, files))].into_iter().chain(below).collect();
+        let pairs = places.iter().flatten().flat_map(|place| &place.pairs);
+        Self {
+            format: Format::of(dir),
+            has_own_programs: Format::has_own_programs(dir),
+            dir: dir.to_owned(),
+            numbers: stems.iter().filter_map(|stem| number_in(stem)).map(str::to_owned).collect(),
+            stems,
+            folders: folders
+                .into_iter()
+                .rev()
+                .map(|folder| (file_name(&folder).to_lowercase(), folder))
+                .collect(),
+            saved_by_cph: cph::Listing::of(dir),
+            answers: pairs.filter_map(|pair| pair.answer.clone()).collect(),
+            places,
+        }
     }
 
     pub fn tests_for(&self, solution: &Path) -> Result<Beside> {
-        if let Some(problem) =
-            cph::read(solution)?.map_or_else(|| cargo_compete::read(solution), |found| Ok(Some(found)))?
-        {
-            return Ok(Beside::Tests(problem.into()));
-        }
         let stem = file_stem(solution).to_lowercase();
-        if let Some(folder) = self.folders.iter().find(|folder| file_name(folder).to_lowercase() == stem)
-            && let Some(problem) = plain_folder(folder)?
-        {
+        let mut own = self.saved_by_cph.read(solution)?;
+        if own.is_none() {
+            own = cargo_compete::read(solution)?;
+        }
+        if let (None, Some(folder)) = (&own, self.folders.get(&stem)) {
+            own = plain_folder(folder)?;
+        }
+        if let Some(problem) = own {
             return Ok(Beside::Tests(problem.into()));
         }
         let places = self.places.as_ref().map_err(Clone::clone)?;
-        let choices: Vec<(&Place, Vec<&Pair>, bool)> =
-            places.iter().filter_map(|place| self.usable(place, &stem)).collect();
-        // Named for the solution beats not; answers beat none; and a folder of tests beats a scratch `input.txt`.
-        let merit = |(_, pairs, is_named): &(&Place, Vec<&Pair>, bool)| {
-            (
-                *is_named,
-                pairs.iter().any(|pair| pair.answer.is_some()),
-                pairs.iter().any(|pair| !pair.key.is_empty()),
-            )
-        };
-        let best = choices.iter().map(merit).max();
+        let choices: Vec<Choice<'_>> = places.iter().filter_map(|place| self.choice(place, &stem)).collect();
+        let best = choices.iter().map(Choice::merit).max();
         let (choices, lesser): (Vec<_>, Vec<_>) =
-            choices.into_iter().partition(|choice| Some(merit(choice)) == best);
-        let naming = |message: &str, candidates: Vec<String>| {
-            let error = Diagnostic::new(format!("{message}: {}", text::listed(candidates, 8))).file(solution);
+            choices.into_iter().partition(|choice| Some(choice.merit()) == best);
+        let naming = |message: &str, candidates: String| {
+            let error = Diagnostic::new(format!("{message}: {candidates}")).file(solution);
             error.help(
                 "name the tests' folder as the problem, as in `-p DIR`, or name the tests after the solution",
             )
         };
-        let ambiguous = |message, candidates| Ok(Beside::Unclear(naming(message, candidates)));
-        match &choices[..] {
-            [(place, pairs, is_named)] => {
-                let mut problem = problem(&place.dir, pairs, *is_named);
-                // A scratch `sol.in` does not stand in for a whole folder of tests.
-                if let ([(_, more, _)], true) = (&lesser[..], *is_named && place.dir == self.dir) {
-                    problem.tests.extend(more.iter().map(|pair| pair.test()));
-                }
-                problem.warnings.extend(self.unused(places, &problem));
-                problem.secrets = places
-                    .iter()
-                    .flat_map(|place| &place.pairs)
-                    .filter_map(|pair| pair.answer.clone())
-                    .collect();
-                let number = |stem: &str| {
-                    stem.split(|character: char| !character.is_ascii_digit())
-                        .find(|digits| digits.len() >= 4)
-                        .map(str::to_owned)
-                };
-                let has_others = self
-                    .stems
-                    .iter()
-                    .filter_map(|other| number(other))
-                    .any(|other| Some(other) != number(&stem));
-                problem.id = if *is_named { file_stem(solution) } else { file_name(&self.dir) };
-                if has_others && !is_named {
-                    return ambiguous(
-                        "the tests beside it could be for any of",
-                        self.stems.iter().map(text::visible).collect(),
-                    );
-                }
-                Ok(Beside::Tests(problem.into()))
+        let has_other_numbers = self.numbers.iter().any(|other| Some(other.as_str()) != number_in(&stem));
+        Ok(match &choices[..] {
+            [] if places.iter().all(|place| place.pairs.is_empty()) => Beside::Nothing,
+            [] => {
+                let others = places.iter().flat_map(|place| &place.pairs).map(|pair| shown(&pair.input));
+                Beside::Others(naming("the tests beside it are for other solutions", text::listed(others, 8)))
             }
-            [] => match places
-                .iter()
-                .flat_map(|place| &place.pairs)
-                .map(|pair| shown(&pair.input))
-                .collect::<Vec<_>>()
-            {
-                others if others.is_empty() => Ok(Beside::Nothing),
-                others => Ok(Beside::Others(naming("the tests beside it are for other solutions", others))),
-            },
-            several => ambiguous(
-                "its tests could be in any of",
-                several.iter().map(|(place, ..)| shown(&place.dir)).collect(),
-            ),
-        }
+            [choice] if has_other_numbers && !choice.is_named => {
+                let stems: BTreeSet<String> = self.stems.iter().map(text::visible).collect();
+                Beside::Unclear(naming("the tests beside it could be for any of", text::listed(stems, 8)))
+            }
+            [choice] => Beside::Tests(self.problem_of(solution, choice, &lesser, places).into()),
+            several => {
+                let folders = several.iter().map(|choice| shown(&choice.place.dir));
+                Beside::Unclear(naming("its tests could be in any of", text::listed(folders, 8)))
+            }
+        })
     }
 
-    /// Names the tests that are neither the problem's nor plainly some solution's here.
-    fn unused(&self, places: &[Place], problem: &Problem) -> Option<String> {
-        let used: HashSet<&Path> =
-            problem.tests.iter().filter_map(|test| test.stored_input()?.path()).collect();
-        let is_claimed =
-            |pair: &Pair| self.stems.iter().any(|stem| pair.key.to_lowercase().starts_with(stem));
-        let pairs = places.iter().flat_map(|place| &place.pairs);
-        let unused = pairs.filter(|pair| {
-            pair.answer.is_some() && !used.contains(pair.input.as_path()) && !is_claimed(pair)
-        });
-        let names = text::listed(unused.map(|pair| shown(&pair.input)), 5);
-        (!names.is_empty()).then(|| format!("not used, because they may be for another solution: {names}; `-p FOLDER` uses all of a folder's tests"))
-    }
-
-    /// The place's tests that the solution may use, and whether any is named for it.
-    fn usable<'a>(&self, place: &'a Place, stem: &str) -> Option<(&'a Place, Vec<&'a Pair>, bool)> {
-        let owners: Vec<Owner> = place.pairs.iter().map(|pair| self.owner(pair, stem)).collect();
-        let is_named = owners.contains(&Owner::This);
-        // In a folder of tests a name most likely describes the test, unless it is a subfolder's.
-        let is_contested = is_named || owners.contains(&Owner::Other);
-        let is_usable = |(pair, owner): &(&Pair, &Owner)| match owner {
-            Owner::This | Owner::Anyone => true,
-            Owner::Other => false,
-            Owner::Unclear => !is_contested || (place.dir != self.dir && !pair.key.contains('/')),
-        };
-        let mut pairs: Vec<&Pair> =
-            place.pairs.iter().zip(&owners).filter(is_usable).map(|(pair, _)| pair).collect();
+    fn choice<'a>(&self, place: &'a Place, stem: &str) -> Option<Choice<'a>> {
+        let (mut pairs, is_named) = place.claims.usable(&place.pairs, stem, place.dir != self.dir);
         if pairs.len() > 1 {
             pairs.retain(|pair| !pair.key.is_empty() || (pair.answer.is_some() && !is_named));
         }
-        (!pairs.is_empty()).then_some((place, pairs, is_named))
+        (!pairs.is_empty()).then_some(Choice { place, pairs, is_named })
     }
 
-    fn owner(&self, pair: &Pair, stem: &str) -> Owner {
-        let key = pair.key.to_lowercase();
-        let starts_with_word = |word: &str| {
-            key.strip_prefix(word).is_some_and(|rest| {
-                let continues_number = rest.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);
-                !rest.starts_with(char::is_alphabetic) && !continues_number
-            })
-        };
-        let first_word = key.split(|character: char| !character.is_alphanumeric()).next().unwrap_or("");
-        let label = first_word.trim_end_matches(|character: char| character.is_ascii_digit());
-        let longest = self
-            .stems
-            .iter()
-            .filter(|other| {
-                starts_with_word(other) && !GENERAL_WORDS.iter().chain(HELPER_STEMS).any(|word| word == other)
-            })
-            .max_by_key(|other| other.len());
-        match longest {
-            Some(owner) if owner == stem => Owner::This,
-            Some(_) => Owner::Other,
-            None if GENERAL_WORDS.contains(&label) || (label.is_empty() && first_word.len() < 4) => {
-                Owner::Anyone
-            }
-            // `b_input0.txt`, `b/1.in` and `b1.in` name a solution even when it is not here.
-            None if file_name(&pair.input).to_lowercase().starts_with(&format!("{first_word}_input")) => {
-                Owner::Other
-            }
-            None if label.len() == 1
-                && (key.starts_with(&format!("{label}/"))
-                    || (stem.len() == 1 && ("a"..="m").contains(&label))) =>
-            {
-                Owner::Other
-            }
-            None => Owner::Unclear,
+    fn problem_of(
+        &self,
+        solution: &Path,
+        choice: &Choice<'_>,
+        lesser: &[Choice<'_>],
+        places: &[Place],
+    ) -> Problem {
+        let mut problem = problem(&choice.place.dir, &choice.pairs, choice.is_named);
+        // A scratch `sol.in` does not stand in for a whole folder of tests.
+        if let ([more], true) = (lesser, choice.is_named && choice.place.dir == self.dir) {
+            problem.tests.extend(more.pairs.iter().map(|pair| pair.test()));
         }
+        problem.warnings.extend(unused(places, &problem));
+        problem.neighbours_secrets = self.answers.clone();
+        problem.id = if choice.is_named { file_stem(solution) } else { file_name(&self.dir) };
+        problem.found_beside = Some(solution.to_owned());
+        problem
     }
 }
 
-impl Place {
-    fn below(dir: &Path) -> Result<Self> {
-        recover(dir);
-        Ok(Self { dir: dir.to_owned(), pairs: pairing::pair(dir, files_below(dir, |_| true)?) })
-    }
+fn inputs_of(problem: &Problem) -> HashSet<&Path> {
+    problem.tests.iter().filter_map(|test| test.stored_input()?.path()).collect()
+}
+
+/// Names the tests that are neither the problem's nor plainly some solution's here.
+fn unused(places: &[Place], problem: &Problem) -> Option<String> {
+    let used = inputs_of(problem);
+    let pairs = places.iter().flat_map(|place| place.claims.unclaimed(&place.pairs));
+    let unused = pairs.filter(|pair| pair.answer.is_some() && !used.contains(pair.input.as_path()));
+    let names = text::listed(unused.map(|pair| shown(&pair.input)), 5);
+    let advice = "`-p FOLDER` uses all of a folder's tests";
+    (!names.is_empty())
+        .then(|| format!("not used, because they may be for another solution: {names}; {advice}"))
+}
+
+/// Whether a new test with these files would be run with the problem's others, and keep none of them from it.
+pub fn would_join(problem: &Problem, [input, answer]: [&Path; 2], languages: &Languages) -> bool {
+    let Some(solution) = &problem.found_beside else { return true };
+    let planned: Vec<PathBuf> =
+        [input, answer].into_iter().filter(|path| !path.exists()).map(Path::to_owned).collect();
+    let surroundings = Surroundings::with_files(solution.parent().unwrap_or(solution), languages, &planned);
+    let Ok(Beside::Tests(then)) = surroundings.tests_for(solution) else { return false };
+    let inputs = inputs_of(&then);
+    let mut answered = problem.tests.iter().filter(|test| test.answer.is_some());
+    inputs.contains(input)
+        && answered
+            .all(|test| test.stored_input().and_then(Data::path).is_none_or(|old| inputs.contains(old)))
+}
+
+fn test_files(dir: &Path) -> Result<Vec<PathBuf>> {
+    recover(dir);
+    files_below(dir, |_| true)
 }
 
 /// For a solution that has no problem and no tests yet. New ones are named after it, so no other takes them.
@@ -256,8 +238,8 @@ pub fn first_tests(solution: &Path) -> Problem {
 
 /// Every pair of input and answer below the folder, as a problem.
 pub fn plain_folder(dir: &Path) -> Result<Option<Problem>> {
-    let place = Place::below(dir)?;
-    let pairs: Vec<&Pair> = place.pairs.iter().collect();
+    let pairs = pairing::pair(dir, test_files(dir)?);
+    let pairs: Vec<&Pair> = pairs.iter().collect();
     Ok((!pairs.is_empty()).then(|| problem(dir, &pairs, false)))
 }
 
@@ -295,8 +277,31 @@ fn problem(dir: &Path, pairs: &[&Pair], is_named: bool) -> Problem {
         id: file_name(dir),
         dir: dir.to_owned(),
         test_folder: model.map(|pair| pair.test_folder(dir, is_named)).unwrap_or_default(),
-        secrets: pairs.iter().filter_map(|pair| pair.answer.clone()).collect(),
+        secrets: pairs
+            .iter()
+            .flat_map(|pair| pair.answer.iter().chain(&pair.other_answers))
+            .cloned()
+            .collect(),
+        warnings: pairs
+            .iter()
+            .flat_map(|pair| {
+                pair.other_answers.iter().filter_map(|other| rival_answer(pair.answer.as_ref()?, other))
+            })
+            .collect(),
         tests,
         ..Problem::default()
     }
+}
+
+/// A warning for a test with two answer files that differ.
+pub fn rival_answer(used: &Path, other: &Path) -> Option<String> {
+    let [mine, theirs] = [used, other].map(|path| read_text(path, MAX_HELD_BYTES).unwrap_or_default());
+    let is_same = mine.trim_end().lines().map(str::trim_end).eq(theirs.trim_end().lines().map(str::trim_end));
+    (!is_same).then(|| {
+        format!(
+            "{} and {} differ, and the first is used as the answer; remove the wrong one",
+            shown(used),
+            shown(other)
+        )
+    })
 }

@@ -16,6 +16,7 @@ pub struct Pair {
     pub key: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    pub other_answers: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,9 +87,14 @@ pub fn pair(dir: &Path, files: Vec<PathBuf>) -> Vec<Pair> {
         for (number, (_, input)) in inputs.iter().enumerate() {
             // `1.in` and `input1.txt` have one key, and each goes with the answer that looks most like it.
             let is_alike = |answer: &&PathBuf| inputs.len() == 1 || looks_alike(input, answer);
-            let answer = answers.iter().map(|(_, path)| path).find(is_alike).cloned();
+            let mut answers = answers.iter().map(|(_, path)| path).filter(is_alike).cloned();
             let key = if number == 0 { key.clone() } else { format!("{key} ({})", number + 1) };
-            pairs.push(Pair { key, input: input.clone(), answer });
+            pairs.push(Pair {
+                key,
+                input: input.clone(),
+                answer: answers.next(),
+                other_answers: answers.collect(),
+            });
         }
     }
     pairs

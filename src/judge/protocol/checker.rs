@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Ruling, accept_code, kattis, limits, said, testlib};
+use super::{BROKEN_SCRIPT, Ruling, accept_code, kattis, limits, said, testlib};
 use crate::diagnostic::Result;
 use crate::exec::{Capture, Command, Finished, Role, Runner};
-use crate::model::{Convention, JuryProgram, Limits, Problem, Test};
-use crate::toolchain::Program;
+use crate::model::{Convention, JuryProgram, Limits, PointsRule, Problem, Test};
+use crate::toolchain::{Program, holds_any};
 
 /// The files that a checker or an interactor is given, in a folder that no solution can see.
 pub struct CheckerFiles {
@@ -62,11 +62,12 @@ pub struct Checker {
     program: Arc<Program>,
     convention: Convention,
     limits: Limits,
+    points: PointsRule,
 }
 
 impl Checker {
     pub fn new(program: Arc<Program>, jury: &JuryProgram, problem: &Problem) -> Self {
-        Self { program, convention: jury.convention, limits: limits(problem) }
+        Self { program, convention: jury.convention, limits: limits(problem), points: problem.grading.points }
     }
 
     pub fn accept_code(&self) -> i32 {
@@ -76,8 +77,9 @@ impl Checker {
     /// As a checker or as an interactor: the arguments are the same.
     pub fn command(&self, files: &CheckerFiles, test: &Test) -> Command {
         let paths = match self.convention {
-            Convention::Testlib => [files.input(), files.output(), files.answer()],
-            Convention::Kattis => [files.input(), files.answer(), files.feedback()],
+            Convention::Testlib => vec![files.input(), files.output(), files.answer()],
+            Convention::Kattis => vec![files.input(), files.answer(), files.feedback()],
+            Convention::WithoutAnswer => vec![files.input(), files.output()],
         };
         let args = paths.into_iter().map(OsString::from).chain(test.checker_args.iter().map(Into::into));
         self.program.command(Role::Jury, args, self.limits)
@@ -90,7 +92,7 @@ impl Checker {
         test: &Test,
         output: &Capture,
     ) -> Result<Ruling> {
-        if self.convention == Convention::Testlib {
+        if self.convention != Convention::Kattis {
             replace(&files.output(), output)?;
         }
         let finished = runner.run(self.command(files, test), output)?;
@@ -101,11 +103,22 @@ impl Checker {
     pub fn ruling(&self, part: &str, files: &CheckerFiles, finished: &Finished) -> Result<Ruling> {
         let fault = || self.program.fault(part, finished);
         let code = finished.outcome.exit_code().ok_or_else(fault)?;
-        if code != self.accept_code() && self.program.reports_uncaught_error(&finished.stderr.tail(1 << 16)) {
+        let errors = finished.stderr.tail(1 << 16);
+        // A checker with no answer usually rejects by an assertion, or by failing to parse the output.
+        let is_broken = match self.convention {
+            Convention::WithoutAnswer => holds_any(&errors, BROKEN_SCRIPT),
+            Convention::Testlib | Convention::Kattis => self.program.reports_uncaught_error(&errors),
+        };
+        if code != self.accept_code() && is_broken {
             return Err(fault());
         }
         match self.convention {
-            Convention::Testlib => testlib::ruling(code, said(finished)).ok_or_else(fault),
+            Convention::Testlib => testlib::ruling(code, said(finished), self.points).ok_or_else(fault),
+            Convention::WithoutAnswer => Ok(Ruling {
+                accepted: code == self.accept_code(),
+                message: said(finished),
+                ..Ruling::default()
+            }),
             Convention::Kattis => kattis::ruling(code, &files.feedback(), said(finished))?.ok_or_else(fault),
         }
     }

@@ -13,6 +13,9 @@ pub use validator::Validator;
 use crate::exec::{Capture, Finished};
 use crate::model::{Convention, Excerpt, Limits, MIB, Problem, StatedLimits, text};
 
+/// Some programs may reject by raising an error, but these are mistakes in their own code.
+const BROKEN_SCRIPT: &[&str] = &["\nNameError", "\nImportError", "\nModuleNotFoundError", "\nReferenceError"];
+
 /// What a checker or interactor decided.
 #[derive(Debug, Default)]
 pub struct Ruling {
@@ -28,8 +31,9 @@ pub enum Credit {
     /// Of what the test is worth.
     Fraction(f64),
     Points(f64),
-    /// testlib's `quitp`: a fraction up to 1, and points above. Anything short of the whole is a WA.
-    Partial(f64),
+    /// From testlib, where anything short of the whole is a WA: a share of what the test is worth.
+    PartialShare(f64),
+    PartialPoints(f64),
 }
 
 fn limits(problem: &Problem) -> Limits {
@@ -43,7 +47,7 @@ fn limits(problem: &Problem) -> Limits {
 
 fn accept_code(convention: Convention) -> i32 {
     match convention {
-        Convention::Testlib => testlib::OK,
+        Convention::Testlib | Convention::WithoutAnswer => testlib::OK,
         Convention::Kattis => kattis::ACCEPT,
     }
 }

@@ -3,14 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{accept_code, limits, said};
+use super::{BROKEN_SCRIPT, accept_code, limits, said};
 use crate::diagnostic::{Result, file_name, file_stem};
 use crate::exec::{Capture, Finished, Role, Runner};
 use crate::model::{JuryProgram, Limits, Problem, Test};
 use crate::toolchain::{Program, holds_any};
-
-/// A validator may reject by raising an error, but these are mistakes in its own code.
-const BROKEN_SCRIPT: &[&str] = &["\nNameError", "\nImportError", "\nModuleNotFoundError", "\nReferenceError"];
 
 pub struct Validator {
     program: Arc<Program>,

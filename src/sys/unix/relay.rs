@@ -13,6 +13,7 @@ use rustix::io::Errno;
 
 use super::supervise::Party;
 use crate::model::Stop;
+use crate::sys::Report;
 
 /// How much one side may write before the other reads, as with the large pipes of contest systems.
 const BACKLOG: usize = 1 << 20;
@@ -28,6 +29,7 @@ pub struct Relay {
     interactor_in: Option<OwnedFd>,
     has_offered_more: bool,
     interactor_saw_end: bool,
+    has_unread_input: bool,
 }
 
 /// A program's stdin and stdout.
@@ -48,6 +50,7 @@ impl Relay {
             interactor_in: Some(interactor_in.try_clone()?),
             has_offered_more: false,
             interactor_saw_end: false,
+            has_unread_input: false,
         };
         Ok((relay, [(solution_in, solution_out), (interactor_in, interactor_out)]))
     }
@@ -71,6 +74,11 @@ impl Relay {
         self.had_traffic |= moved;
         if self.to_interactor.total > solution.output_limit() {
             solution.blame(Stop::Output);
+        }
+        if let (Some(pipe), true) =
+            (&self.to_solution.sink, !solution.has_ended() && (is_quiet || self.to_solution.is_drained()))
+        {
+            self.has_unread_input = !moved && rustix::io::ioctl_fionread(pipe).is_ok_and(|count| count > 0);
         }
         if self.to_solution.is_drained() {
             self.to_solution.sink = None;
@@ -105,9 +113,15 @@ impl Relay {
         std::mem::replace(&mut self.has_offered_more, true) || rustix::io::write(sink, b"\n").is_err()
     }
 
-    /// The end of the transcript, its whole size, and whether the interactor saw the end of its input.
-    pub fn finish(&mut self) -> (Vec<u8>, u64, bool) {
-        (std::mem::take(&mut self.transcript.tail), self.transcript.size, self.interactor_saw_end)
+    /// All of the report but the outcomes.
+    pub fn finish(&mut self) -> Report {
+        Report {
+            outcomes: Vec::new(),
+            transcript: std::mem::take(&mut self.transcript.tail),
+            transcript_size: self.transcript.size,
+            interactor_saw_end: self.interactor_saw_end,
+            has_unread_input: self.has_unread_input,
+        }
     }
 }
 

@@ -217,9 +217,8 @@ impl Supervisor<'_> {
                 relay.advance(solution, interactor, is_quiet);
             }
         }
-        let (transcript, transcript_size, interactor_saw_end) = relay.map(Relay::finish).unwrap_or_default();
         let outcomes = parties.iter().map(Party::final_outcome).collect();
-        Ok(Report { outcomes, transcript, transcript_size, interactor_saw_end })
+        Ok(Report { outcomes, ..relay.map(Relay::finish).unwrap_or_default() })
     }
 
     /// Sleeps until something happens, and says whether a child has ended.
