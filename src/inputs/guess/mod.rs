@@ -1,0 +1,118 @@
+//! Guesses a spec from inputs: to shrink one with only a validator to say what is valid, and to draft an
+//! `input.spec` from samples.
+//!
+//! `search` finds layouts, `table` sorts the samples' tokens into one, `roles` finds the rules that they keep,
+//! and `write` makes the text, with the bounds of `loose` or of `draft`.
+
+mod cost;
+mod draft;
+mod layout;
+mod loose;
+mod names;
+mod roles;
+mod search;
+mod table;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::collections::BTreeSet;
+
+use self::draft::Draft;
+use self::layout::Samples;
+use self::loose::Loose;
+use self::table::Table;
+use self::write::{Outline, character_set, number};
+use super::expr::MAX_MAGNITUDE;
+use super::{Random, Scale, Spec};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files;
+
+/// How many layouts are tried.
+const MAX_LAYOUTS: usize = 4;
+
+const HEADING: &str = "# Drafted from the samples. Compare what is guessed with the statement.\n";
+
+/// What the statement says, where the user has told us.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DraftBounds {
+    /// The greatest count or length.
+    pub max_size: Option<u64>,
+    /// The greatest value, and the least if a sample has a negative one.
+    pub max_value: Option<i128>,
+}
+
+/// Specs that fit the input, the likeliest first. A wrong one costs only time: the validator rejects what it
+/// makes.
+pub fn guess(input: &[u8]) -> Vec<Spec> {
+    let Ok(text) = str::from_utf8(input) else { return Vec::new() };
+    let samples = Samples::new(&[text]);
+    let mut found: Vec<Spec> = Vec::new();
+    for layout in search::layouts(&samples).iter().take(MAX_LAYOUTS) {
+        let Some(table) = Table::new(&samples, layout) else { continue };
+        for roles in [roles::all(&table), roles::sizes(&table)] {
+            let outline = Outline::new(&table, roles);
+            let source = outline.write(&Loose(&outline));
+            if found.iter().all(|known| known.source != source) {
+                found.extend(fitting(&source, &[text]));
+            }
+        }
+    }
+    found
+}
+
+/// The text of a spec that accepts every sample, once it is tidied as pasted input is.
+pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<String> {
+    let tidied: Vec<Vec<u8>> = samples.iter().map(|sample| files::tidy(sample.as_ref())).collect();
+    let Ok(texts) =
+        tidied.iter().map(|sample| str::from_utf8(sample)).collect::<std::result::Result<Vec<_>, _>>()
+    else {
+        return Err(Diagnostic::new("a sample input is not text, so no input.spec can be drafted from it"));
+    };
+    if texts.iter().all(|text| text.is_empty()) {
+        return Err(Diagnostic::new("there is no sample input to draft an input.spec from"));
+    }
+    let bounds =
+        DraftBounds { max_value: bounds.max_value.map(|most| most.clamp(1, MAX_MAGNITUDE)), ..bounds };
+    let samples = Samples::new(&texts);
+    for layout in search::layouts(&samples).iter().take(MAX_LAYOUTS) {
+        let Some(table) = Table::new(&samples, layout) else { continue };
+        for roles in [roles::all(&table), roles::sizes(&table)] {
+            let outline = Outline::new(&table, roles);
+            let source = format!("{HEADING}{}", outline.write(&Draft { outline: &outline, bounds }));
+            if fitting(&source, &texts).is_some_and(|spec| can_be_drawn(&spec)) {
+                return Ok(source);
+            }
+        }
+    }
+    let source = any_text(&samples);
+    match fitting(&source, &texts) {
+        Some(_) => Ok(source),
+        None => Err(Diagnostic::new("the samples are too large to draft an input.spec from")),
+    }
+}
+
+fn fitting(source: &str, texts: &[&str]) -> Option<Spec> {
+    Spec::parse(source, "")
+        .ok()
+        .filter(|spec| texts.iter().all(|text| spec.validate(text.as_bytes()).is_ok()))
+}
+
+fn can_be_drawn(spec: &Spec) -> bool {
+    (0..4).all(|seed| spec.generate(&mut Random::new(seed, 0), Scale::Size(1 + 3 * seed)).is_ok())
+}
+
+/// The last resort: any lines of the samples' characters.
+fn any_text(samples: &Samples<'_>) -> String {
+    let characters: BTreeSet<char> = samples.lines.iter().flat_map(|line| line.text.chars()).collect();
+    let rows = samples.ranges.iter().map(|range| range.len() as i128);
+    let longest = samples.lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0);
+    format!(
+        "# The samples show no layout, so this is only their characters. Write it from the statement.\n\
+         repeat {}..{} until end: line[0..{}] of {}  # guessed: all of it\n",
+        number(rows.clone().min().unwrap_or(0)),
+        number(rows.max().unwrap_or(0)),
+        number(longest as i128),
+        character_set(&characters)
+    )
+}
