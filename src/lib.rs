@@ -18,6 +18,8 @@ mod formats;
 mod inputs;
 mod judge;
 mod model;
+#[allow(dead_code)]
+mod mutate;
 mod report;
 mod store;
 mod sys;
