@@ -73,7 +73,12 @@ pub fn of_body(count: &Count, body: &[Part]) -> Cost {
 /// What the lines that a part has read add to its cost. `None` if no spec could describe them so.
 pub fn of_evidence(samples: &Samples<'_>, part: &Part, seen: &Sightings) -> Option<Cost> {
     let (id, form) = match part {
-        Part::Repeat(_, body) => return body.iter().map(|part| of_evidence(samples, part, seen)).sum(),
+        Part::Repeat(count, body) => {
+            // Samples that all have as many lines may need just so many.
+            let are_alike = samples.ranges.iter().all(|lines| lines.len() == samples.ranges[0].len());
+            let doubt = if *count == Count::UntilEnd && are_alike { 250 } else { 0 };
+            return body.iter().map(|part| of_evidence(samples, part, seen)).chain([Some(doubt)]).sum();
+        }
         Part::Line(id, form) => (*id, *form),
     };
     let sightings = seen.get(id).filter(|sightings| !sightings.is_empty())?;
@@ -131,7 +136,7 @@ fn of_tags(samples: &Samples<'_>, sightings: &[Sighting]) -> Option<Cost> {
         Some(tags @ ([0, 1] | [1, 2] | [1, 2, 3])) => {
             let highest =
                 |column: usize| sightings.iter().filter_map(|seen| integer(tokens(seen)[column])).max();
-            width > 2
+            (3..=4).contains(&width)
                 && sightings.len() > tags.len()
                 && highest(1).max(highest(2)) > highest(0).map(|tag| tag + 1)
                 && (tags.len() == 2 || sightings.len() > 5 && highest(1) > Some(4) && first_number > Some(4))

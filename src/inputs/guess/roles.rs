@@ -331,7 +331,10 @@ fn index(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<Index> {
     let length = column.list_length();
     let counter = length.and_then(|length| table.size_of(length));
     let is_list = column.array.is_some() || column.is_row || column.is_tagged;
-    let counts_it = |size: ColumnId| column.is_counted_by(table.columns[size].place);
+    // The rows of an adjacency list name one another.
+    let is_adjacency =
+        column.is_row && column.array.is_some() && column.line.len() > 1 && column.numbers().count() > 4;
+    let counts_it = |size: ColumnId| !is_adjacency && column.is_counted_by(table.columns[size].place);
     let is_candidate = |size: &ColumnId| {
         let role = roles[*size];
         let is_header = is_list && *size == table.columns[*size].line.start && *size < column.line.start;
@@ -358,7 +361,10 @@ fn index(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<Index> {
             }
         }
         Some(Length::Of(_, Formula::OneLess))
-            if counter == Some(size) && longest > 2 && lists.iter().all(is_parent) =>
+            if counter == Some(size)
+                && longest > 2
+                && column.numbers().max() > Some(1)
+                && lists.iter().all(is_parent) =>
         {
             IndexKind::Parent
         }

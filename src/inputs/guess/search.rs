@@ -281,6 +281,6 @@ fn forms(stage: &Stage, width: usize, is_row: bool) -> Vec<Form> {
 /// Whether a line looks like one that ends the cases.
 fn is_closing(line: &str) -> bool {
     const WORDS: [&str; 7] = ["end", "endofinput", "eoi", "exit", "quit", "stop", "#"];
-    let is_null = |token: &str| matches!(token, "0" | "-1" | "0.0" | "#" | "*" | "." | "$" | "***");
+    let is_null = |token: &str| matches!(token, "0" | "-1" | "0.0" | "-1.0" | "#" | "*" | "." | "$" | "***");
     line.split(' ').all(is_null) || WORDS.contains(&line.to_ascii_lowercase().as_str())
 }

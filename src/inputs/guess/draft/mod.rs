@@ -12,8 +12,6 @@ use super::names::counts_cases;
 use super::table::ColumnId;
 use super::write::{Describe, Outline, Piece, number};
 
-/// With no bound given, a size or a value may reach this much at least.
-const LEAST_TOP: i128 = 10;
 /// The most cases that a large input gets.
 const MAX_CASES: i128 = 10_000;
 /// Two sizes that multiply, like a grid's, may come to this many values before a condition holds them.
@@ -158,11 +156,11 @@ impl Draft<'_> {
     }
 }
 
-/// The given bound, or else a round number. Neither is below what a sample has.
+/// The given bound, or else one that leaves room to vary. Neither is below what a sample has.
 fn top(seen: i128, given: Option<i128>) -> i128 {
     if let Some(given) = given {
         return given.max(seen);
     }
-    let mut round = (0..=30).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i128.pow(power)));
-    round.find(|round| *round >= seen.max(LEAST_TOP)).unwrap_or(seen)
+    // A large number in a sample is often at the statement's bound.
+    [10, 20, 50, 100].into_iter().find(|round| *round >= seen).unwrap_or(seen)
 }

@@ -95,7 +95,8 @@ impl Draft<'_> {
     /// A bound on values that the user gave outweighs a doubtful index.
     fn index(&self, id: ColumnId) -> Option<Index> {
         let index = self.outline.roles[id].index?;
-        (index.kind != IndexKind::Doubtful || self.bounds.max_value.is_none()).then_some(index)
+        let is_outweighed = self.bounds.max_value.is_some() || self.is_category(id);
+        (index.kind != IndexKind::Doubtful || !is_outweighed).then_some(index)
     }
 
     fn rise_after(&self, id: ColumnId) -> Option<Rise> {

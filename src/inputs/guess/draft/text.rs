@@ -76,7 +76,7 @@ fn is_vocabulary(column: &Column<'_>, words: &BTreeSet<&str>) -> bool {
 /// The characters seen, and all the letters or digits if many of them were.
 fn alphabet(column: &Column<'_>) -> BTreeSet<char> {
     let mut seen: BTreeSet<char> = column.tokens().flat_map(str::chars).collect();
-    for (class, many) in [('a'..='z', 8), ('A'..='Z', 10), ('0'..='9', 7)] {
+    for (class, many) in [('a'..='z', 14), ('A'..='Z', 14), ('0'..='9', 7)] {
         if seen.range(class.clone()).count() >= many {
             seen.extend(class);
         }
