@@ -4,6 +4,9 @@
 //! `search` finds layouts, `table` sorts the samples' tokens into one, `roles` finds the rules that they keep,
 //! and `write` makes the text, with the bounds of `loose` or of `draft`.
 
+// No command drafts a spec yet.
+#![allow(dead_code)]
+
 mod cost;
 mod draft;
 mod layout;
@@ -63,7 +66,7 @@ pub fn guess(input: &[u8]) -> Vec<Spec> {
 
 /// The text of a spec that accepts every sample, once it is tidied as pasted input is.
 pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<String> {
-    let tidied: Vec<Vec<u8>> = samples.iter().map(|sample| files::tidy(sample.as_ref())).collect();
+    let tidied: Vec<Vec<u8>> = samples.iter().map(|sample| files::tidy(sample.as_ref(), None)).collect();
     let Ok(texts) =
         tidied.iter().map(|sample| str::from_utf8(sample)).collect::<std::result::Result<Vec<_>, _>>()
     else {

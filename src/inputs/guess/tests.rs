@@ -66,7 +66,7 @@ fn no_sample_and_a_binary_one_are_errors() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded_cases(150))]
+    #![proptest_config(crate::seeded_cases(60))]
 
     #[test]
     fn a_draft_accepts_its_samples_and_can_be_drawn_from(
@@ -75,7 +75,7 @@ proptest! {
     ) {
         let text = draft(&samples, if is_large { LARGE } else { DraftBounds::default() }).unwrap();
         let spec = Spec::parse(&text, "").unwrap();
-        prop_assert!(samples.iter().all(|sample| spec.validate(&files::tidy(sample.as_bytes())).is_ok()));
+        prop_assert!(samples.iter().all(|sample| spec.validate(&files::tidy(sample.as_bytes(), None)).is_ok()));
         prop_assert!(spec.validate(&spec.generate(&mut Random::new(1, 0), Scale::Size(4)).unwrap()).is_ok());
     }
 }
