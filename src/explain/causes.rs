@@ -68,7 +68,7 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
 pub fn reopened_output(Attempt { task, grade, .. }: Attempt<'_>) -> Option<Note> {
     let code = read_text(&task.solution.source.path, MAX_SOURCE_BYTES).ok()?;
     let name =
-        ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].into_iter().find(|name| code.contains(name))?;
+        ["/dev/stdout", "/dev/fd/1"].into_iter().find(|name| code.contains(name))?;
     let text = format!(
         "it opens `{name}` again, which erases or overwrites what it printed before, because its output is a file here as on many contest sites; write to stdout itself"
     );

@@ -36,7 +36,7 @@ fn baekjoon_defines_boj() {
     }
     let source = "#include <stdio.h>\nint main() {\n#ifdef BOJ\nputs(\"3\");\n#endif\n}";
     let workspace = library("boj/9000").with("9000.c", source).with_test("own/tests/1", "1 2", "3");
-    workspace.expect("9000.c", "AC");
+    workspace.expect("9000.c --memory-limit 64MiB", "AC");
     workspace.expect("9000.c -p own --no-explain", "WA");
 }
 
