@@ -1,7 +1,8 @@
-//! Which of a spec's bounds the tests reach.
+//! What tests show of a spec: which of its bounds they reach, and which values they have.
 
 use std::collections::BTreeSet;
 
+use super::edit::walk;
 use super::syntax::{Domain, Spec};
 use crate::model::text;
 
@@ -33,6 +34,22 @@ impl Coverage {
 }
 
 impl Spec {
+    /// Every single value, element and string of an input as it is written, under the name of its field.
+    pub fn tokens(&self, input: &[u8]) -> Option<Vec<(&str, String)>> {
+        let (nodes, _) = self.read(input, true).ok()?;
+        let mut tokens = Vec::new();
+        let mut visit = |id: usize, codes: &[i128]| {
+            let field = &self.fields[id];
+            for token in codes.chunks(if field.is_text() { codes.len().max(1) } else { 1 }) {
+                let mut written = String::new();
+                field.write(token, &mut written);
+                tokens.push((field.name.as_str(), written));
+            }
+        };
+        walk(&self.body, &nodes, &mut visit, &mut |_, _| {});
+        Some(tokens)
+    }
+
     /// A line for each bound that no input reached.
     pub fn unreached(&self, coverage: &Coverage) -> Vec<String> {
         let mut lines = Vec::new();

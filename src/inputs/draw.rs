@@ -40,6 +40,15 @@ impl Random {
 
     /// `count` different numbers, in time and memory that depend on `count` alone.
     pub fn distinct(&mut self, low: i128, high: i128, count: usize) -> Vec<i128> {
+        if high - low < 4 * count as i128 {
+            // The same draws as below, without the cost of a hash table.
+            let mut all: Vec<u32> = (0..=(high - low) as u32).collect();
+            let last = all.len() as i128 - 1;
+            for front in 0..count {
+                all.swap(front, self.between(front as i128, last) as usize);
+            }
+            return all[..count].iter().map(|offset| low + i128::from(*offset)).collect();
+        }
         let mut moved: HashMap<i128, i128> = HashMap::new();
         let draws = (low..).take(count).map(|front| {
             let (pick, at_front) = (self.between(front, high), moved.remove(&front).unwrap_or(front));
@@ -100,7 +109,10 @@ impl Style {
         high: i128,
         count: usize,
     ) -> Option<Vec<i128>> {
-        let spare = Some(high - low + 1 - count as i128).filter(|spare| *spare >= 0)?;
+        let spare = high - low + 1 - count as i128;
+        if spare < 0 {
+            return None;
+        }
         Some(match self {
             Self::Lowest => (low..=high).take(count).collect(),
             Self::Highest => (low..=high).rev().take(count).collect(),

@@ -95,6 +95,7 @@ impl Spec {
                             Item::Field(id) => {
                                 self.fields[*id].write(fields.next().map_or(&[], Vec::as_slice), out)
                             }
+                            Item::Require(_) => {}
                             Item::Literal(text) if text.is_empty() => {}
                             Item::Literal(text) => {
                                 separate(out);
@@ -227,8 +228,10 @@ impl Editor<'_> {
         self.renumber(field, &mut codes)?;
         if let Some((positions, drops_rows)) = self.aimed_at(Target::Size(id)) {
             let cut = Cut { field: id, positions, drops_rows, merged: HashMap::new() };
-            codes[0] = Some(codes[0] - cut.removed())
-                .filter(|size| field.span(&self.values).is_some_and(|(low, _)| *size >= low))?;
+            codes[0] -= cut.removed();
+            if codes[0] < field.span(&self.values)?.0 {
+                return None;
+            }
             self.cut = Some(cut);
         }
         let outer_index = self.values.index;
@@ -238,9 +241,7 @@ impl Editor<'_> {
             *code = (*code).min(high).max(low);
         }
         self.values.index = outer_index;
-        if let [code] = codes[..] {
-            self.values.fields[id] = field.number(code);
-        }
+        self.values.set(id, field, &codes);
         Some(codes)
     }
 
@@ -326,8 +327,9 @@ impl Editor<'_> {
             }
         }
         (self.values.index, self.is_row_stale) = (outer_index, outer_staleness);
-        self.recounts
-            .extend(free_count.filter(|_| repeat.until.is_none()).map(|id| (id, rows.len() as i128)));
+        if let (Some(id), None) = (free_count, &repeat.until) {
+            self.recounts.push((id, rows.len() as i128));
+        }
         Some(rows)
     }
 }

@@ -39,6 +39,12 @@ pub struct Values {
     pub index: i128,
 }
 
+impl Values {
+    pub fn of(&self, fields: &[FieldId]) -> Vec<i128> {
+        fields.iter().map(|id| self.fields[*id]).collect()
+    }
+}
+
 impl Expr {
     pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
         Self::Binary(operator, Box::new([left, right]))
@@ -75,6 +81,11 @@ impl Expr {
             Operator::And | Operator::Or => (right != 0).into(),
         };
         (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&result).then_some(result)
+    }
+
+    /// Whether the condition is true, and can be computed.
+    pub fn holds(&self, values: &Values) -> bool {
+        self.value(values).is_some_and(|value| value != 0)
     }
 
     pub fn constant(&self) -> Option<i128> {

@@ -109,28 +109,94 @@ fn has_cycle(edges: &[Edge]) -> bool {
     !vertices.is_empty()
 }
 
+/// How many edges a simple graph on `size` vertices can have.
+pub fn pairs(size: i128) -> i128 {
+    size.saturating_mul(size - 1) / 2
+}
+
+fn allows_loops(shape: Shape, in_order: bool) -> bool {
+    !shape.is_simple && !shape.is_acyclic && !in_order
+}
+
+fn is_possible(shape: Shape, size: i128, edges: i128, in_order: bool) -> bool {
+    size >= 1
+        && (!shape.is_connected || edges >= size - 1)
+        && (!shape.is_tree || edges == size - 1)
+        && (!shape.is_simple || edges <= pairs(size))
+        && (allows_loops(shape, in_order) || size > 1 || edges == 0)
+}
+
+/// The outline of a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Any outline, with a tree of any style under it if it must be connected.
+    Any,
+    /// As `Any`, but the tree is a random one.
+    Random,
+    Path,
+    /// A path whose edges are listed from its far end.
+    ReversedPath,
+    Star,
+}
+
+impl Form {
+    /// Edge `number` of a path or a star on the vertices `0..size`. The edges after the first `size - 1` join
+    /// near neighbours, which keeps a path deep, and no pair comes twice until all have come.
+    pub fn edge(self, size: i128, number: i128) -> Option<Edge> {
+        match self {
+            Self::Any | Self::Random => None,
+            _ if size < 2 => Some([0, 0]),
+            Self::Path => {
+                let (from, distance) = (number % size, 1 + number / size % (size - 1));
+                Some([from, (from + distance) % size])
+            }
+            Self::ReversedPath => {
+                Self::Path.edge(size, number).map(|[from, to]| [size - 1 - to, size - 1 - from])
+            }
+            Self::Star if number < size - 1 || size == 2 => Some([0, 1 + number % (size - 1)]),
+            Self::Star => Self::Path.edge(size - 1, number - (size - 1)).map(|edge| edge.map(|end| end + 1)),
+        }
+    }
+}
+
 /// `None` when no such graph exists. With `in_order`, each edge goes from a lower vertex to a higher.
 pub fn draw(
     random: &mut Random,
     shape: Shape,
+    form: Form,
     vertices: RangeInclusive<i128>,
     rows: usize,
     in_order: bool,
 ) -> Option<Vec<Edge>> {
-    let (size, wanted) = (count(&vertices), rows as i128);
-    let pairs = size.saturating_mul(size - 1) / 2;
-    let allows_loops = !shape.is_simple && !shape.is_acyclic && !in_order;
-    let is_possible = size >= 1
-        && (!shape.is_connected || wanted >= size - 1)
-        && (!shape.is_tree || wanted == size - 1)
-        && (!shape.is_simple || wanted <= pairs)
-        && (allows_loops || pairs > 0 || wanted == 0);
-    if !is_possible {
+    let size = count(&vertices);
+    if !is_possible(shape, size, rows as i128, in_order) {
         return None;
     }
+    let regular: Option<Vec<Edge>> = (0..rows as i128).map(|number| form.edge(size, number)).collect();
+    let mut edges = match regular {
+        Some(edges) if rows > 0 && (in_order || shape.is_acyclic) => {
+            edges.into_iter().map(unordered).collect()
+        }
+        Some(edges) if rows > 0 => edges,
+        _ => random_edges(random, shape, form, size, rows, in_order),
+    };
+    edges.iter_mut().flatten().for_each(|end| *end += vertices.start());
+    Some(edges)
+}
+
+fn random_edges(
+    random: &mut Random,
+    shape: Shape,
+    form: Form,
+    size: i128,
+    rows: usize,
+    in_order: bool,
+) -> Vec<Edge> {
+    let (wanted, pairs) = (rows as i128, pairs(size));
+    let allows_loops = allows_loops(shape, in_order);
     let mut edges: Vec<Edge> = Vec::with_capacity(rows);
     if shape.is_connected {
-        let style = random.between(0, 5);
+        let style = if form == Form::Random { 5 } else { random.between(0, 5) };
         edges.extend((1..size).map(|child| match style {
             0 => [child - 1, child],
             1 => [0, child],
@@ -139,7 +205,10 @@ pub fn draw(
             _ => [random.between(0, child - 1), child],
         }));
     }
-    let mut seen: HashSet<Edge> = edges.iter().copied().filter(|_| shape.is_simple).collect();
+    let mut seen: HashSet<Edge> = HashSet::new();
+    if shape.is_simple {
+        seen.extend(&edges);
+    }
     if shape.is_simple && wanted > pairs / 2 {
         let mut spare: Vec<Edge> = (0..size)
             .flat_map(|to| (0..to).map(move |from| [from, to]))
@@ -169,7 +238,7 @@ pub fn draw(
             }
         }
     }
-    Some(edges.into_iter().map(|edge| edge.map(|end| end + vertices.start())).collect())
+    edges
 }
 
 /// For each removed vertex that can reach a kept one, the nearest. Merging by this keeps a tree a tree.

@@ -6,6 +6,7 @@ mod edit;
 mod expr;
 mod generate;
 mod graph;
+mod grid;
 mod guess;
 mod lexer;
 mod parse;
@@ -15,7 +16,8 @@ mod validate;
 
 pub use coverage::Coverage;
 pub use draw::Random;
-pub use generate::{Edge, Scale};
+pub use expr::{Expr, FieldId, Operator, Values};
+pub use generate::{Edge, LargeInput, Profile, Reach, Scale, grouped};
 pub use guess::guess;
 pub use shrink::{Effort, Oracle, removable_ranges};
 pub use syntax::Spec;

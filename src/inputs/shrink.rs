@@ -102,8 +102,13 @@ struct Shrinker<'a> {
 impl Shrinker<'_> {
     /// Keeps the edit if its result is lighter, valid and failing.
     fn attempt(&mut self, edit: &Edit) -> bool {
-        let edited = (!self.oracle.is_spent()).then(|| self.spec.edited(&self.nodes, edit)).flatten();
-        let Some(nodes) = edited.filter(|nodes| self.spec.weight(nodes) < self.weight) else { return false };
+        if self.oracle.is_spent() {
+            return false;
+        }
+        let Some(nodes) = self.spec.edited(&self.nodes, edit) else { return false };
+        if self.spec.weight(&nodes) >= self.weight {
+            return false;
+        }
         let mut text = String::new();
         self.spec.write(&self.spec.body, &nodes, &mut text);
         if self.spec.validate(text.as_bytes()).is_err() || !self.oracle.fails(text.as_bytes()) {
@@ -142,11 +147,10 @@ impl Shrinker<'_> {
                 &[false]
             };
             for instance in 0.. {
-                let Some(length) =
-                    self.lengths(target).get(instance).copied().filter(|_| !self.oracle.is_spent())
-                else {
-                    break;
-                };
+                if self.oracle.is_spent() {
+                    return;
+                }
+                let Some(length) = self.lengths(target).get(instance).copied() else { break };
                 removable_ranges(length, |positions| {
                     let edit = |drops_rows: &bool| Edit::Remove {
                         target,
@@ -165,7 +169,11 @@ impl Shrinker<'_> {
         walk(
             &self.spec.body,
             &self.nodes,
-            &mut |id, codes| all.extend(codes.iter().filter(|_| id == field)),
+            &mut |id, codes| {
+                if id == field {
+                    all.extend(codes);
+                }
+            },
             &mut |_, _| {},
         );
         all
@@ -182,7 +190,10 @@ impl Shrinker<'_> {
                 });
             }
         }
-        for element in (0..count).filter(|_| count <= MAX_SINGLE_VALUES) {
+        if count > MAX_SINGLE_VALUES {
+            return;
+        }
+        for element in 0..count {
             let codes = self.codes(field);
             // A bug may need two values to stay equal.
             if let Some(code) = codes

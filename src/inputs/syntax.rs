@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::expr::{Expr, FieldId, MAX_MAGNITUDE, Values};
+use super::grid::Grid;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Debug)]
@@ -36,6 +37,8 @@ pub enum Statement {
 pub enum Item {
     Literal(String),
     Field(FieldId),
+    /// A condition inside a line, which is where one form of a line must put its own.
+    Require(Expr),
 }
 
 impl Item {
@@ -55,6 +58,10 @@ pub struct Repeat {
     pub count: Bounds,
     pub until: Option<Until>,
     pub shape: Option<Shape>,
+    /// No two rows agree in all of these fields.
+    pub keys: Vec<FieldId>,
+    /// It is marked `as cases`.
+    pub is_cases: bool,
     pub body: Vec<Statement>,
     /// All the fields inside it, at any depth.
     pub fields: Range<FieldId>,
@@ -106,14 +113,20 @@ pub struct Field {
     pub order: Order,
     /// `order` is among the rows of the repeat that it is in, and not among its own elements.
     pub is_column: bool,
-    /// Its bounds are the same for all the values that `order` is among.
+    /// Its bounds do not change from one element to the next, or from row to row if it is a column.
     pub is_steady: bool,
     pub total: Option<Expr>,
+    pub grid: Grid,
+    /// No space comes between it and the string before it, or after it.
+    pub joins_previous: bool,
+    pub joins_next: bool,
+    /// It is one of its repeat's `keys`.
+    pub is_key: bool,
     /// It sets a length, a count or a number of vertices.
     pub is_size: bool,
     /// It counts rows that have sizes of their own.
     pub counts_cases: bool,
-    /// The most that a `total` further on leaves room for.
+    /// For a count of rows: the most that can fit within a `total` in those rows.
     pub cap: Option<i128>,
     /// The `require`s of its block that name it.
     pub conditions: Vec<Expr>,
@@ -195,22 +208,37 @@ impl Field {
 
     pub fn write(&self, codes: &[i128], out: &mut String) {
         for (position, code) in codes.iter().enumerate() {
-            if position == 0 || !self.is_text() {
-                separate(out);
-            }
-            let _ = match &self.domain {
-                Domain::Numbers { decimals: 0, .. } => match i64::try_from(*code) {
-                    Ok(small) => write!(out, "{small}"),
-                    Err(_) => write!(out, "{code}"),
-                },
-                Domain::Numbers { decimals, .. } => {
-                    let (unit, sign) = (10_i128.pow(*decimals), if *code < 0 { "-" } else { "" });
-                    write!(out, "{sign}{}.{:02$}", code.abs() / unit, code.abs() % unit, *decimals as usize)
-                }
-                Domain::Words { words, .. } => out.write_str(&words[*code as usize]),
-                Domain::Characters { characters, .. } => out.write_char(characters[*code as usize]),
-            };
+            self.write_element(position, *code, out);
         }
+    }
+
+    pub fn write_element(&self, position: usize, code: i128, out: &mut String) {
+        if !self.is_text() || (position == 0 && !self.joins_previous) {
+            separate(out);
+        }
+        let _ = match &self.domain {
+            // Formatting 64 bits is several times quicker than formatting 128.
+            Domain::Numbers { decimals: 0, .. } => match i64::try_from(code) {
+                Ok(small) => write!(out, "{small}"),
+                Err(_) => write!(out, "{code}"),
+            },
+            Domain::Numbers { decimals, .. } => {
+                let (unit, sign) = (10_i128.pow(*decimals), if code < 0 { "-" } else { "" });
+                write!(out, "{sign}{}.{:02$}", code.abs() / unit, code.abs() % unit, *decimals as usize)
+            }
+            Domain::Words { words, .. } => out.write_str(&words[code as usize]),
+            Domain::Characters { characters, .. } => out.write_char(characters[code as usize]),
+        };
+    }
+}
+
+impl Values {
+    /// Notes what a field is worth in an expression: its number, or for a string its length.
+    pub(super) fn set(&mut self, id: FieldId, field: &Field, codes: &[i128]) {
+        self.fields[id] = match codes {
+            [code] if field.length.is_none() => field.number(*code),
+            _ => codes.len() as i128,
+        };
     }
 }
 
@@ -222,6 +250,11 @@ pub fn separate(out: &mut String) {
 }
 
 impl Spec {
+    /// The text that it was parsed from.
+    pub fn text(&self) -> &str {
+        &self.source
+    }
+
     pub(super) fn values(&self) -> Values {
         Values { fields: vec![0; self.fields.len()], index: 0 }
     }

@@ -11,11 +11,21 @@ use crate::inputs::syntax::{Field, Order};
 #[derive(Default)]
 pub struct Column {
     /// Drawn all at once when the bounds are steady, and otherwise one by one.
-    values: Vec<Vec<i128>>,
-    seen: HashSet<Vec<i128>>,
+    codes: Vec<i128>,
+    seen: HashSet<i128>,
+    /// In place of `codes`, when each row has a string.
+    strings: Vec<Vec<i128>>,
 }
 
 impl Generator<'_> {
+    /// The string of the current row, among strings that must be distinct or in order.
+    pub(super) fn string_in_column(&mut self, id: FieldId, column: &mut Column) -> Drawn<Vec<i128>> {
+        if self.row.number == 0 || column.strings.is_empty() {
+            column.strings = self.strings(id, self.row.count)?;
+        }
+        column.strings.get(self.row.number).cloned().ok_or(Setback::Stuck(self.spec.fields[id].at))
+    }
+
     /// The value at `position` of `count` that must be distinct or in order.
     pub(super) fn in_column(
         &mut self,
@@ -23,34 +33,32 @@ impl Generator<'_> {
         column: &mut Column,
         position: usize,
         count: usize,
-    ) -> Drawn<Vec<i128>> {
+    ) -> Drawn<i128> {
         let field = &self.spec.fields[id];
-        let is_string = field.is_column && field.length.is_some();
-        if is_string || (field.is_steady && !field.is_size && (field.total.is_none() || field.is_text())) {
-            if position == 0 || column.values.is_empty() {
-                column.values =
-                    if is_string { self.strings(id, count)? } else { self.steady_column(id, field, count)? };
+        if field.is_steady && !field.is_size && (field.total.is_none() || field.is_text()) {
+            if position == 0 || column.codes.is_empty() {
+                column.codes = self.steady_column(id, field, count)?;
             }
-            // A row that is drawn again needs another value, which only a new start can give.
-            return column.values.get(position).cloned().ok_or(Setback::Stuck(field.at));
+            // A row that is drawn again gets the same value. Only drawing the first row again changes it.
+            return column.codes.get(position).copied().ok_or(Setback::Stuck(field.at));
         }
-        for undone in column.values.drain(position.min(column.values.len())..) {
+        for undone in column.codes.drain(position.min(column.codes.len())..) {
             column.seen.remove(&undone);
         }
         let least =
-            column.values.last().map_or(i128::MIN / 2, |last| last[0] + i128::from(field.order.is_distinct));
+            column.codes.last().map_or(i128::MIN / 2, |last| last + i128::from(field.order.is_distinct));
         let to_come = (count - position - 1) as i128;
         let (sum, room) = (self.sums[id], self.room);
         for tries in 0..200 {
             let style = if tries == 0 { self.style(id) } else { Style::Uniform };
-            let code = vec![self.element(
+            let code = self.element(
                 id,
                 style,
                 field.order.is_sorted.then_some((least, to_come)),
                 to_come.max(self.row.later),
-            )?];
-            if !field.order.is_distinct || column.seen.insert(code.clone()) {
-                column.values.push(code.clone());
+            )?;
+            if !field.order.is_distinct || column.seen.insert(code) {
+                column.codes.push(code);
                 return Ok(code);
             }
             (self.sums[id], self.room) = (sum, room);
@@ -59,7 +67,7 @@ impl Generator<'_> {
         Err(Setback::Stuck(field.at))
     }
 
-    fn steady_column(&mut self, id: FieldId, field: &Field, count: usize) -> Drawn<Vec<Vec<i128>>> {
+    fn steady_column(&mut self, id: FieldId, field: &Field, count: usize) -> Drawn<Vec<i128>> {
         self.spend(count as i128, field.at)?;
         let (low, high) =
             field.span(&self.values).filter(|(low, high)| low <= high).ok_or(Setback::Stuck(field.at))?;
@@ -72,8 +80,10 @@ impl Generator<'_> {
         };
         if field.order.is_sorted {
             codes.sort_unstable();
+        } else if let Some(large) = &self.large {
+            large.arrange(&mut codes);
         }
-        Ok(codes.into_iter().map(|code| vec![code]).collect())
+        Ok(codes)
     }
 
     fn strings(&mut self, id: FieldId, count: usize) -> Drawn<Vec<Vec<i128>>> {
@@ -82,7 +92,7 @@ impl Generator<'_> {
         while strings.len() < count {
             let (sum, room) = (self.sums[id], self.room);
             self.row.later = row.later - strings.len() as i128;
-            let string = self.value(id, Order::default())?;
+            let string = self.collected(id, Order::default())?;
             if !field.order.is_distinct || seen.insert(string.clone()) {
                 strings.push(string);
                 self.attempt -= (self.attempt - outer).min(1);

@@ -1,16 +1,19 @@
 //! Draws an input. Constraints are built directly; only what cannot be, like `require`, is drawn again.
 
 mod column;
+mod large;
+mod rows;
 mod size;
 
 use column::Column;
+pub use large::{LargeInput, Profile, Reach, grouped};
 
 use super::MAX_VALUES;
 use super::draw::{Random, Style};
-use super::expr::{FieldId, Values};
-use super::graph;
+use super::expr::{Expr, FieldId, Values};
+use super::grid::{Grid, Placement};
 use super::parse::too_large;
-use super::syntax::{Field, Item, Order, Repeat, Shape, Spec, Statement, Until, separate};
+use super::syntax::{Item, Order, Spec, Statement, separate};
 use crate::diagnostic::Result;
 
 /// How often one row is drawn again, and how much may be thrown away in all.
@@ -77,23 +80,8 @@ impl Spec {
                 }
                 _ => MAX_VALUES,
             };
-            let styles = self.fields.iter().map(|_| Style::any(random)).collect();
-            let mut generator = Generator {
-                spec: self,
-                random,
-                scale,
-                out: String::new(),
-                values: self.values(),
-                styles,
-                sums: vec![0; self.fields.len()],
-                lowest: self.lowest_values(),
-                columns: self.fields.iter().map(|_| Column::default()).collect(),
-                row: Row { number: 0, count: 1, later: 0, edge: None },
-                room,
-                waste: 0,
-                attempt: 0,
-            };
-            match (generator.retried(&self.body, None), scale) {
+            let mut generator = Generator::new(self, random, scale, room);
+            match (generator.retried(|generator| generator.block(&self.body)), scale) {
                 (Ok(()), _) => return Ok(generator.out.into_bytes()),
                 (Err(Setback::TooLarge(_)), Scale::Size(size @ 1..)) | (Err(_), Scale::Size(size @ 16..)) => {
                     scale = Scale::Size(size / 4)
@@ -117,7 +105,21 @@ struct Row {
     count: usize,
     /// About how many rows of this repeat are still to come in the whole input.
     later: i128,
-    edge: Option<([FieldId; 2], graph::Edge)>,
+    /// Two fields whose values are settled before the row is drawn: the ends of an edge, or two keys.
+    pinned: Option<([FieldId; 2], [i128; 2])>,
+}
+
+impl Row {
+    fn place(self) -> Place {
+        Place { position: self.number, length: self.count }
+    }
+}
+
+/// Where a value is: in its array or string, or for a single value, among the rows.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    position: usize,
+    length: usize,
 }
 
 struct Generator<'a> {
@@ -131,33 +133,51 @@ struct Generator<'a> {
     /// Each field at its lowest, with the ones before it at theirs.
     lowest: Values,
     columns: Vec<Column>,
+    placements: Vec<Placement>,
     row: Row,
+    place: Place,
+    /// How many more values the input may have.
     room: usize,
+    /// How many values have been drawn and thrown away.
     waste: usize,
-    /// Above 0, styles and edge cases give way to whatever can work.
+    /// How often the current row has been drawn again. Above 0, styles and edge cases give way to whatever works.
     attempt: u32,
+    /// For a large test, this has the last word on sizes and values.
+    large: Option<large::Plan>,
 }
 
-impl Generator<'_> {
-    /// Draws the statements, again if need be. They must not start with the closing line.
-    fn retried(&mut self, statements: &[Statement], closing: Option<(&str, usize)>) -> Drawn<()> {
+impl<'a> Generator<'a> {
+    fn new(spec: &'a Spec, random: &'a mut Random, scale: Scale, room: usize) -> Self {
+        Self {
+            spec,
+            styles: spec.fields.iter().map(|_| Style::any(random)).collect(),
+            random,
+            scale,
+            out: String::new(),
+            values: spec.values(),
+            sums: vec![0; spec.fields.len()],
+            lowest: spec.lowest_values(),
+            columns: spec.fields.iter().map(|_| Column::default()).collect(),
+            placements: spec.fields.iter().map(|_| Placement::default()).collect(),
+            row: Row { number: 0, count: 1, later: 0, pinned: None },
+            place: Place::default(),
+            room,
+            waste: 0,
+            attempt: 0,
+            large: None,
+        }
+    }
+
+    /// Calls `draw`, and whenever it gets stuck, undoes what it did and calls it again.
+    fn retried(&mut self, mut draw: impl FnMut(&mut Self) -> Drawn<()>) -> Drawn<()> {
         let (length, room, sums, index, row, outer) =
             (self.out.len(), self.room, self.sums.clone(), self.values.index, self.row, self.attempt);
         loop {
-            let setback = match (self.block(statements), closing) {
-                (Ok(()), Some((line, at))) if self.out[length..].lines().next() == Some(line) => {
-                    Setback::Stuck(at)
-                }
-                (Err(Setback::Stuck(at)), _) => Setback::Stuck(at),
-                (result, _) => {
-                    self.attempt = outer;
-                    return result;
-                }
-            };
-            self.waste += room - self.room + 50;
-            if self.attempt - outer == MAX_ATTEMPTS || self.waste > MAX_WASTE + self.out.len() * 200 {
+            let result = draw(self);
+            let is_stuck = matches!(result, Err(Setback::Stuck(_)));
+            if !is_stuck || !self.may_waste(room - self.room) || self.attempt - outer == MAX_ATTEMPTS {
                 self.attempt = outer;
-                return Err(setback);
+                return result;
             }
             self.out.truncate(length);
             (self.room, self.values.index, self.row) = (room, index, row);
@@ -166,30 +186,50 @@ impl Generator<'_> {
         }
     }
 
+    /// Counts values that are thrown away, and says whether to go on trying.
+    fn may_waste(&mut self, values: usize) -> bool {
+        if let Some(large) = &self.large {
+            self.waste += values + 1;
+            return self.waste <= large.patience();
+        }
+        self.waste += values + 50;
+        self.waste <= MAX_WASTE + self.out.len() * 200
+    }
+
+    fn require(&self, condition: &Expr, at: usize) -> Drawn<()> {
+        if condition.holds(&self.values) { Ok(()) } else { Err(Setback::Stuck(at)) }
+    }
+
     fn block(&mut self, statements: &[Statement]) -> Drawn<()> {
         statements.iter().try_for_each(|statement| match statement {
             Statement::Line(variants, at) => {
-                let variant = self.random.between(0, variants.len() as i128 - 1) as usize;
+                let last = variants.len() as i128 - 1;
+                let variant = match &self.large {
+                    Some(large) if self.attempt == 0 => large.kind(self.random, self.row, (0, last)),
+                    _ => self.random.between(0, last),
+                } as usize;
                 variants[variant].iter().try_for_each(|item| self.item(item, *at))?;
                 self.out.push('\n');
                 Ok(())
             }
             Statement::Repeat(repeat) => self.repeat(repeat),
-            Statement::Require { condition, at } => {
-                condition.value(&self.values).filter(|holds| *holds != 0).map(drop).ok_or(Setback::Stuck(*at))
-            }
+            Statement::Require { condition, at } => self.require(condition, *at),
         })
     }
 
     fn item(&mut self, item: &Item, at: usize) -> Drawn<()> {
         match item {
             Item::Field(id) => {
-                let (field, codes) = (&self.spec.fields[*id], self.field(*id)?);
-                if let [code] = codes[..] {
+                let field = &self.spec.fields[*id];
+                if field.length.is_none() {
+                    let code = self.scalar(*id)?;
                     self.values.fields[*id] = field.number(code);
+                    field.write_element(0, code, &mut self.out);
+                } else {
+                    self.sequence(*id)?;
                 }
-                field.write(&codes, &mut self.out);
             }
+            Item::Require(condition) => self.require(condition, at)?,
             Item::Literal(text) => {
                 self.spend(1, at)?;
                 if !text.is_empty() {
@@ -219,6 +259,9 @@ impl Generator<'_> {
         // An edge case stays as near to its bound as it can, for a while.
         let reach = 1 + i128::from(self.attempt / 32);
         let is_early = (1..MAX_ATTEMPTS / 8).contains(&self.attempt) && !self.spec.fields[id].is_text();
+        if let Some(large) = &self.large {
+            return if self.attempt == 0 { large.style() } else { Style::Uniform };
+        }
         match self.scale {
             Scale::Edge(Edge::Min) if is_early => Style::NearLowest(reach),
             Scale::Edge(Edge::Max) if is_early => Style::NearHighest(reach),
@@ -237,10 +280,11 @@ impl Generator<'_> {
         }
     }
 
-    fn field(&mut self, id: FieldId) -> Drawn<Vec<i128>> {
-        let field = &self.spec.fields[id];
-        if !field.is_column || field.order == Order::default() {
-            return self.value(id, field.order);
+    fn scalar(&mut self, id: FieldId) -> Drawn<i128> {
+        if self.spec.fields[id].order == Order::default() {
+            let style = self.style(id);
+            self.place = self.row.place();
+            return self.element(id, style, None, self.row.later);
         }
         let mut column = std::mem::take(&mut self.columns[id]);
         let drawn = self.in_column(id, &mut column, self.row.number, self.row.count);
@@ -248,43 +292,88 @@ impl Generator<'_> {
         drawn
     }
 
-    /// One scalar, array or string; `order` is among its elements.
-    fn value(&mut self, id: FieldId, order: Order) -> Drawn<Vec<i128>> {
+    /// Draws and writes an array or a string.
+    fn sequence(&mut self, id: FieldId) -> Drawn<()> {
         let field = &self.spec.fields[id];
-        let (mut style, outer_index) = (self.style(id), self.values.index);
-        let Some(length) = &field.length else {
-            return Ok(vec![self.element(id, style, None, self.row.later)?]);
-        };
-        let (least, mut most) = length.value(&self.values).ok_or(Setback::Stuck(field.at))?;
-        if field.is_text() {
-            most = self.within_total(id, most, least, self.row.later)?;
-            most = most.min(self.fair_share(id).max(least));
+        let is_ordered = field.order != Order::default();
+        if !is_ordered && field.grid == Grid::default() {
+            // Writing each element at once spares a copy of what may be millions.
+            return self
+                .elements(id, field.order, |out, position, code| field.write_element(position, code, out));
         }
-        let length = self.size((least, most), false, field.at)?;
-        let length = self.within_room(length, field.at)?;
-        self.sums[id] += if field.is_text() { length as i128 } else { 0 };
-        let (mut codes, mut column) = (Vec::with_capacity(length), Column::default());
+        let mut codes = if is_ordered && field.is_column {
+            let mut column = std::mem::take(&mut self.columns[id]);
+            let drawn = self.string_in_column(id, &mut column);
+            self.columns[id] = column;
+            drawn?
+        } else {
+            self.collected(id, field.order)?
+        };
+        if field.grid != Grid::default() {
+            let span = field.span(&self.values).ok_or(Setback::Stuck(field.at))?;
+            let (placement, row) = (&mut self.placements[id], (self.row.number, self.row.count));
+            field
+                .grid
+                .impose(&mut codes, span, row, placement, self.random)
+                .ok_or(Setback::Stuck(field.at))?;
+        }
+        self.values.set(id, field, &codes);
+        field.write(&codes, &mut self.out);
+        Ok(())
+    }
+
+    fn collected(&mut self, id: FieldId, order: Order) -> Drawn<Vec<i128>> {
+        let mut codes = Vec::new();
+        self.elements(id, order, |_, _, code| codes.push(code))?;
+        Ok(codes)
+    }
+
+    /// Draws the elements of an array or a string, with `order` among them. `take` gets the output, and each
+    /// position and code.
+    fn elements(
+        &mut self,
+        id: FieldId,
+        order: Order,
+        mut take: impl FnMut(&mut String, usize, i128),
+    ) -> Drawn<()> {
+        let (mut style, outer_index) = (self.style(id), self.values.index);
+        let length = self.length(id)?;
         if self.row.count > 1
+            && self.large.is_none()
             && !matches!(style, Style::Lowest | Style::Highest)
             && self.random.between(0, 3) == 0
         {
             style = Style::any(self.random);
         }
+        let mut column = Column::default();
         for position in 0..length {
             self.values.index = position as i128 + 1;
-            codes.push(if order == Order::default() {
-                self.element(
-                    id,
-                    style,
-                    None,
-                    ((length - position - 1) as i128).saturating_add(self.row.later),
-                )?
+            self.place = Place { position, length };
+            let code = if order == Order::default() {
+                let later = ((length - position - 1) as i128).saturating_add(self.row.later);
+                self.element(id, style, None, later)?
             } else {
-                self.in_column(id, &mut column, position, length)?[0]
-            });
+                self.in_column(id, &mut column, position, length)?
+            };
+            take(&mut self.out, position, code);
         }
         self.values.index = outer_index;
-        Ok(codes)
+        Ok(())
+    }
+
+    fn length(&mut self, id: FieldId) -> Drawn<usize> {
+        let field = &self.spec.fields[id];
+        let bounds = field.length.as_ref().and_then(|length| length.value(&self.values));
+        let (least, mut most) = bounds.ok_or(Setback::Stuck(field.at))?;
+        if field.is_text() {
+            most = self.within_total(id, most, least, self.row.later)?;
+            most = most.min(self.fair_share(id, self.row.later).max(least));
+        }
+        let length = self.size((least, most), false, field.at)?;
+        let length = self.within_room(length, field.at)?;
+        self.sums[id] += if field.is_text() { length as i128 } else { 0 };
+        self.values.fields[id] = length as i128;
+        Ok(length)
     }
 
     /// One code. `after` is the least that the column allows, with how many values are still to come in it.
@@ -299,9 +388,11 @@ impl Generator<'_> {
         let stuck = || Setback::Stuck(field.at);
         self.spend(1, field.at)?;
         let (mut low, mut high) = field.span(&self.values).ok_or_else(stuck)?;
-        if let Some((ends, edge)) = self.row.edge.filter(|(ends, _)| ends.contains(&id)) {
-            let end = edge[usize::from(ends[1] == id)];
-            return (low..=high).contains(&end).then_some(end).ok_or_else(stuck);
+        if let Some((ids, codes)) = self.row.pinned
+            && ids.contains(&id)
+        {
+            let code = codes[usize::from(ids[1] == id)];
+            return (low..=high).contains(&code).then_some(code).ok_or_else(stuck);
         }
         if let Some((least, to_come)) = after {
             low = low.max(least);
@@ -315,74 +406,21 @@ impl Generator<'_> {
         let has_total = field.total.is_some() && !field.is_text();
         if has_total && low <= high {
             high = self.within_total(id, high, field.number(low), later)?;
+            high = high.min(self.fair_share(id, later).max(low));
         }
-        high = high.min(field.cap.filter(|_| field.bounds().is_some()).unwrap_or(high));
+        if let (Some(cap), Some(_)) = (field.cap, field.bounds()) {
+            high = high.min(cap);
+        }
         let code = match () {
             () if low > high => return Err(stuck()),
             () if field.is_size => {
-                let high = self.within_conditions(id, low, high);
+                let high = self.within_conditions(id, low, high).min(self.capacity(id).max(low));
                 self.size((low, high), field.counts_cases, field.at)?
             }
+            () if self.large.is_some() => self.large_value(id, (low, high)),
             () => style.draw(self.random, low, high),
         };
         self.sums[id] = self.sums[id].saturating_add(if has_total { field.number(code) } else { 0 });
         Ok(code)
-    }
-
-    fn repeat(&mut self, repeat: &Repeat) -> Drawn<()> {
-        let stuck = || Setback::Stuck(repeat.at);
-        let inner = &self.spec.fields[repeat.fields.clone()];
-        let bounds = repeat.count.value(&self.values).ok_or_else(stuck)?;
-        let count = self.size(bounds, inner.iter().any(Field::varies_in_size), repeat.at)?;
-        let count = self.within_room(count, repeat.at)?;
-        let edges =
-            repeat.shape.map(|shape| self.edges(repeat, shape, count).ok_or_else(stuck)).transpose()?;
-        repeat.fields.clone().for_each(|id| self.columns[id] = Column::default());
-        let closing =
-            if let Some(Until::Line(line)) = &repeat.until { Some((line.as_str(), repeat.at)) } else { None };
-        let may_be_redrawn = closing.is_some()
-            || repeat.body.iter().any(|statement| matches!(statement, Statement::Require { .. }))
-            || inner.iter().any(|field| !field.is_steady);
-        let (outer, outer_index, room) = (self.row, self.values.index, self.room);
-        for number in 0..count {
-            let later =
-                ((count - number - 1) as i128).saturating_add(outer.later.saturating_mul(count as i128));
-            let edge = repeat.shape.zip(edges.as_ref()).map(|(shape, edges)| (shape.ends, edges[number]));
-            (self.row, self.values.index) = (Row { number, count, later, edge }, number as i128 + 1);
-            let before = self.room;
-            if may_be_redrawn {
-                self.retried(&repeat.body, closing)?
-            } else {
-                self.block(&repeat.body)?
-            }
-            self.spend((before == self.room).into(), repeat.at)?;
-            // At the largest size all rows are alike, so the first tells whether they fit.
-            let is_typical = number == 0
-                && self.scale == Scale::Edge(Edge::Max)
-                && inner.iter().all(|field| field.total.is_none() && field.order == Order::default());
-            if is_typical && (room - self.room).saturating_mul(count) > room {
-                return Err(Setback::TooLarge(repeat.at));
-            }
-        }
-        (self.row, self.values.index) = (outer, outer_index);
-        self.out.extend(closing.into_iter().flat_map(|(line, _)| [line, "\n"]));
-        Ok(())
-    }
-
-    fn edges(&mut self, repeat: &Repeat, shape: Shape, count: usize) -> Option<Vec<graph::Edge>> {
-        let vertices = graph::vertices(self.spec, shape, &self.values, count as i128)?;
-        let [from, to] = shape.ends.map(|end| self.spec.fields[end].bounds());
-        let (from, to) = (from?, to?);
-        // Bounds like `v in u+1..n` fix which end is the lower.
-        let rises =
-            to.low.mentions(shape.ends[0]) || from.high.mentions(shape.ends[1]) || from.high.uses_index();
-        let falls = !rises
-            && (to.high.mentions(shape.ends[0]) || from.low.mentions(shape.ends[1]) || to.high.uses_index());
-        let is_compared = repeat.body.iter().any(|statement| matches!(statement, Statement::Require { condition, .. } if shape.ends.iter().all(|end| condition.mentions(*end))));
-        let mut edges = graph::draw(self.random, shape, vertices, count, rises || falls || is_compared)?;
-        if falls || (is_compared && !rises && self.attempt % 2 == 1) {
-            edges.iter_mut().for_each(|edge| edge.reverse());
-        }
-        Some(edges)
     }
 }

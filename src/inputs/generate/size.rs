@@ -1,17 +1,25 @@
 //! Chooses sizes, and keeps them within the conditions and totals that come later.
 
+use super::large::Balance;
 use super::{Drawn, Edge, Generator, Scale, Setback};
 use crate::inputs::expr::{Expr, FieldId};
 use crate::inputs::syntax::{Domain, Field};
 
 impl Generator<'_> {
+    /// `at` is the place in the spec of the field or the repeat that the size is for.
     pub(super) fn size(&mut self, (low, high): (i128, i128), counts_cases: bool, at: usize) -> Drawn<i128> {
-        let width = Some(high - low).filter(|width| *width >= 0).ok_or(Setback::Stuck(at))?;
+        let width = high - low;
+        if width < 0 {
+            return Err(Setback::Stuck(at));
+        }
+        if let Some(large) = &mut self.large {
+            return Ok(large.size(self.random, at, (low, high), self.attempt));
+        }
         let above = match (self.scale, counts_cases) {
             (Scale::Size(size), _) => {
                 let size = i128::from(if counts_cases { size.min(10) } else { size });
                 let most = width.min(size + self.random.magnitude((1 << (self.attempt / 16).min(20)) - 1));
-                // Half of the time, near the top.
+                // Half of all first attempts are in the top quarter of the range.
                 let least = if self.attempt == 0 { self.random.between(0, 1) * most * 3 / 4 } else { 0 };
                 self.random.between(least, most)
             }
@@ -28,7 +36,7 @@ impl Generator<'_> {
         Ok(low + above)
     }
 
-    /// Lowers a size's `high` so that a condition like `n * m <= 1e5` can hold, with later names at their least.
+    /// Lowers a size's `high` so that a condition like `n * m <= 1e5` can hold, leaving room for later names.
     pub(super) fn within_conditions(&mut self, id: FieldId, low: i128, high: i128) -> i128 {
         let fields = &self.spec.fields;
         if fields[id].conditions.is_empty() || fields[id].bounds().is_none() {
@@ -37,16 +45,19 @@ impl Generator<'_> {
         let later: Vec<FieldId> =
             fields[id].conditions.iter().flat_map(Expr::names).filter(|other| *other > id).collect();
         let mut values = self.values.clone();
+        let balance = self.large.as_ref().map_or(Balance::First, |large| large.balance());
         let mut holds = |size: i128| {
             values.fields[id] = size;
             for other in &later {
-                values.fields[*other] =
-                    fields[*other].span(&values).map_or(0, |(least, _)| fields[*other].number(least));
+                let (least, most) = fields[*other].span(&values).unwrap_or_default();
+                let code = match balance {
+                    Balance::Even if fields[*other].is_size => size.min(most).max(least),
+                    Balance::Last if fields[*other].is_size && size > low => most,
+                    _ => least,
+                };
+                values.fields[*other] = fields[*other].number(code);
             }
-            fields[id]
-                .conditions
-                .iter()
-                .all(|condition| condition.value(&values).is_some_and(|holds| holds != 0))
+            fields[id].conditions.iter().all(|condition| condition.holds(&values))
         };
         let (mut allowed, mut refused) = (low, high + 1);
         if self.attempt > 0 || !holds(low) {
@@ -62,13 +73,16 @@ impl Generator<'_> {
         if shares { low + self.random.magnitude(allowed - low) } else { allowed }
     }
 
-    /// The most that a string may take of its total. Distinct strings cannot leave the rest one letter each.
-    pub(super) fn fair_share(&self, id: FieldId) -> i128 {
+    /// The most that one value may take of its total, with `later` values to come. As a rule it may take all
+    /// that they do not need; but distinct strings cannot leave the rest one letter each.
+    pub(super) fn fair_share(&self, id: FieldId, later: i128) -> i128 {
         let field = &self.spec.fields[id];
-        let total = field.total_bound(&self.values).filter(|_| field.is_column && field.order.is_distinct);
-        total.map_or(i128::MAX, |total| {
-            total.saturating_sub(self.sums[id]) / self.row.later.max(0).saturating_add(1)
-        })
+        let must_share = field.is_text() && field.is_column && field.order.is_distinct;
+        let shares = must_share || self.large.as_ref().is_some_and(|large| large.balance() == Balance::Even);
+        match field.total_bound(&self.values) {
+            Some(total) if shares => total.saturating_sub(self.sums[id]) / later.max(0).saturating_add(1),
+            _ => i128::MAX,
+        }
     }
 
     /// Narrows a range to the spec's reach, with room for `others` that must differ.

@@ -3,6 +3,7 @@
 use super::{Parsed, Parser};
 use crate::inputs::expr::{Expr, Operator};
 use crate::inputs::lexer::Kind;
+use crate::inputs::syntax::Field;
 use crate::model::text;
 
 const MAX_DEPTH: usize = 32;
@@ -113,6 +114,18 @@ impl Parser<'_> {
         parsed
     }
 
+    /// What follows `len`.
+    fn length_of_string(&mut self) -> Parsed<Expr> {
+        self.expect("(")?;
+        let (at, name) = (self.token().at, self.word("the name of a string")?);
+        self.expect(")")?;
+        let is_wanted = |field: &Field| field.name == name && field.is_text() && field.length.is_some();
+        let found = self.visible.iter().find(|id| is_wanted(&self.fields[**id]));
+        found
+            .map(|id| Expr::Name(*id))
+            .ok_or((at, format!("`{name}` is not a string that is read before this point")))
+    }
+
     fn atom(&mut self) -> Parsed<Expr> {
         if self.take("(") {
             let inner = self.deeper(Self::either)?;
@@ -124,6 +137,13 @@ impl Parser<'_> {
             self.expect("(")?;
             let extreme = self.chain(&[(",", operator)], |parser| parser.deeper(Self::sum))?;
             return self.expect(")").map(|()| extreme);
+        }
+        let opens_bracket = self.lines[self.line]
+            .tokens
+            .get(self.position + 1)
+            .is_some_and(|next| next.kind == Kind::Symbol("("));
+        if opens_bracket && self.take("len") {
+            return self.length_of_string();
         }
         let atom = match self.token().kind {
             Kind::Number(number) => Expr::Number(number),

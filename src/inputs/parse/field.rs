@@ -3,8 +3,10 @@
 use super::{Parsed, Parser, not_empty};
 use crate::inputs::MAX_VALUES;
 use crate::inputs::expr::{Expr, FieldId};
+use crate::inputs::grid::Grid;
 use crate::inputs::lexer::Kind;
 use crate::inputs::syntax::{Bounds, Domain, Field, Order};
+use crate::inputs::validate::parse_number;
 
 const MAX_DECIMALS: i128 = 18;
 const MAX_CHARACTERS: usize = 20_000;
@@ -35,7 +37,13 @@ impl Parser<'_> {
                 "only a string may have a range of lengths; read the array's length into a name first".into(),
             ));
         }
-        let (order, total) = self.modifiers()?;
+        let (order, total, grid) = self.modifiers(&domain)?;
+        if grid != Grid::default() && (length.is_none() || order != Order::default() || total.is_some()) {
+            return Err((
+                at,
+                "`once`, `symmetric` and `diagonal` need an array or a string with no other modifier".into(),
+            ));
+        }
         let row_start = self.enclosing.last().copied();
         let is_column = row_start.is_some_and(|first| {
             length.as_ref().is_none_or(|length| is_text && !length.any(|bound| bound.varies_from(first)))
@@ -72,6 +80,10 @@ impl Parser<'_> {
             is_column,
             is_steady,
             total,
+            grid,
+            joins_previous: false,
+            joins_next: false,
+            is_key: false,
             is_size: false,
             counts_cases: false,
             cap: None,
@@ -81,7 +93,7 @@ impl Parser<'_> {
     }
 
     /// A modest number that bounds many values, as `n` does in `repeat q: u in 1..n`, is a size: a solution
-    /// keeps an array that long. Only the fields before `first` stand over many.
+    /// keeps an array that long. Fields from `first` on are in the same row, so they bound only one value.
     fn note_indices(&mut self, high: &Expr, first: FieldId) {
         for id in high.names().into_iter().filter(|id| *id < first) {
             let most = self.fields[id].bounds().and_then(|bounds| bounds.high.constant());
@@ -89,18 +101,37 @@ impl Parser<'_> {
         }
     }
 
-    fn modifiers(&mut self) -> Parsed<(Order, Option<Expr>)> {
-        let (mut order, mut total) = (Order::default(), None);
-        while let Some(modifier) =
-            ["distinct", "sorted", "increasing", "total"].into_iter().find(|modifier| self.take(modifier))
-        {
-            order.is_distinct |= matches!(modifier, "distinct" | "increasing");
-            order.is_sorted |= matches!(modifier, "sorted" | "increasing");
-            if modifier == "total" {
-                total = Some(self.expression()?);
+    fn modifiers(&mut self, domain: &Domain) -> Parsed<(Order, Option<Expr>, Grid)> {
+        let (mut order, mut total, mut grid) = (Order::default(), None, Grid::default());
+        loop {
+            match () {
+                () if self.take("distinct") => order.is_distinct = true,
+                () if self.take("sorted") => order.is_sorted = true,
+                () if self.take("increasing") => order = Order { is_distinct: true, is_sorted: true },
+                () if self.take("total") => total = Some(self.expression()?),
+                () if self.take("once") => grid.once.push(self.member(domain)?),
+                () if self.take("symmetric") => grid.is_symmetric = true,
+                () if self.take("diagonal") => grid.diagonal = Some(self.member(domain)?),
+                () => return Ok((order, total, grid)),
             }
         }
-        Ok((order, total))
+    }
+
+    /// The code of one value of the domain: a whole number, or a word or a character in quotes.
+    fn member(&mut self, domain: &Domain) -> Parsed<i128> {
+        let at = self.token().at;
+        let written = match self.text() {
+            Some(text) => Some(text),
+            None => self.expression()?.constant().map(|number| number.to_string()),
+        };
+        let code = written.and_then(|written| match domain {
+            Domain::Numbers { decimals, .. } => parse_number(&written, *decimals),
+            Domain::Words { words, .. } => Some(words.iter().position(|word| *word == written)? as i128),
+            Domain::Characters { characters, .. } => {
+                Some(characters.binary_search(&written.parse().ok()?).ok()? as i128)
+            }
+        });
+        code.ok_or((at, "expected one of the field's own values, like `0` or `\"S\"`".into()))
     }
 
     fn domain(&mut self) -> Parsed<Domain> {
@@ -180,10 +211,10 @@ fn characters(written: &str) -> Result<Domain, String> {
             [] => break,
         };
     }
-    let first = *characters
-        .first()
-        .filter(|_| characters.len() <= MAX_CHARACTERS)
-        .ok_or(format!("list from 1 to {MAX_CHARACTERS} characters"))?;
+    if !(1..=MAX_CHARACTERS).contains(&characters.len()) {
+        return Err(format!("list from 1 to {MAX_CHARACTERS} characters"));
+    }
+    let first = characters[0];
     if characters.iter().any(|character| matches!(character, '\n' | '\r')) {
         return Err("a string cannot hold a line break".into());
     }

@@ -1,12 +1,17 @@
 //! Text to a [`Spec`]: statements here, with fields and expressions in files of their own.
 
+mod clauses;
 mod expression;
 mod field;
+
+use std::ops::Range;
+
+use clauses::Clauses;
 
 use super::MAX_VALUES;
 use super::expr::{Expr, FieldId};
 use super::lexer::{self, Fault, Kind, Line, Token};
-use super::syntax::{Bounds, Field, Item, Repeat, Shape, Spec, Statement, Until};
+use super::syntax::{Bounds, Field, Item, Repeat, Spec, Statement, Until};
 use crate::diagnostic::Diagnostic;
 
 const MAX_NESTING: usize = 16;
@@ -127,11 +132,7 @@ impl<'a> Parser<'a> {
             return self.repeat(at, indent).map(Statement::Repeat);
         }
         if self.take("require") {
-            let condition = self.condition()?;
-            let first = self.enclosing.last().copied().unwrap_or(0);
-            for id in condition.names().into_iter().filter(|id| *id >= first) {
-                self.fields[id].conditions.push(condition.clone());
-            }
+            let condition = self.requirement()?;
             self.end_line("")?;
             return Ok(Statement::Require { condition, at });
         }
@@ -153,11 +154,26 @@ impl<'a> Parser<'a> {
         Ok(Statement::Line(if variants.is_empty() { vec![self.items()?] } else { variants }, at))
     }
 
+    /// A condition, which the fields of its block that it names are told of.
+    fn requirement(&mut self) -> Parsed<Expr> {
+        let condition = self.condition()?;
+        let first = self.enclosing.last().copied().unwrap_or(0);
+        for id in condition.names().into_iter().filter(|id| *id >= first) {
+            self.fields[id].conditions.push(condition.clone());
+        }
+        Ok(condition)
+    }
+
     fn items(&mut self) -> Parsed<Vec<Item>> {
         let mut items = Vec::new();
         while items.is_empty() || self.take(",") {
+            if !items.is_empty() && self.take("require") {
+                items.push(Item::Require(self.requirement()?));
+                continue;
+            }
             if let Some(before) = items
-                .last()
+                .iter()
+                .rfind(|item| !matches!(item, Item::Require(_)))
                 .and_then(Item::field)
                 .map(|id| &self.fields[id])
                 .filter(|field| field.has_no_clear_end())
@@ -167,16 +183,33 @@ impl<'a> Parser<'a> {
                     "a string of varying length that may be empty or hold spaces must end its line".into(),
                 ));
             }
-            items.push(match self.text() {
-                Some(text) => Item::Literal(text),
-                None if self.fields.len() == MAX_FIELDS => {
-                    return self.fail(format!("a spec may have at most {MAX_FIELDS} fields"));
-                }
-                None => Item::Field(self.field()?),
-            });
+            match self.text() {
+                Some(text) => items.push(Item::Literal(text)),
+                None => items.extend(self.joined_fields()?.map(Item::Field)),
+            }
         }
         self.end_line("`,`, `distinct`, `sorted`, `increasing`, `total` or ")?;
         Ok(items)
+    }
+
+    /// One field, or strings with `~` between them.
+    fn joined_fields(&mut self) -> Parsed<Range<FieldId>> {
+        let first = self.fields.len();
+        while self.fields.len() == first || self.take("~") {
+            if self.fields.len() == MAX_FIELDS {
+                return self.fail(format!("a spec may have at most {MAX_FIELDS} fields"));
+            }
+            let id = self.field()?;
+            if id > first {
+                let [before, after] = [&self.fields[id - 1], &self.fields[id]];
+                if !before.is_text() || !after.is_text() || before.has_no_clear_end() {
+                    return Err((after.at, "`~` joins strings, of which only the last may be empty".into()));
+                }
+                self.fields[id - 1].joins_next = true;
+                self.fields[id].joins_previous = true;
+            }
+        }
+        Ok(first..self.fields.len())
     }
 
     fn repeat(&mut self, at: usize, indent: usize) -> Parsed<Repeat> {
@@ -195,7 +228,7 @@ impl<'a> Parser<'a> {
             (false, true) => None,
             (false, false) => return self.fail("a range of counts needs `until end` or `until \"LINE\"`"),
         };
-        let shape = if self.take("as") { Some(self.shape()?) } else { None };
+        let clauses = if self.take("as") { self.clauses()? } else { Clauses::default() };
         self.expect(":")?;
         let (id, first, visible) = (self.repeats, self.fields.len(), self.visible.len());
         self.repeats += 1;
@@ -215,81 +248,45 @@ impl<'a> Parser<'a> {
         if matches!(until, Some(Until::End)) && (self.enclosing.len() > 1 || self.line < self.lines.len()) {
             return Err((at, "`until end` takes the rest of the input, so it must be the last statement, in no other repeat".into()));
         }
-        let shape = shape.map(|(shape, ends)| self.with_ends(shape, ends, visible)).transpose()?;
+        let shape = clauses.shape.map(|(shape, ends)| self.with_ends(shape, ends, visible)).transpose()?;
+        let keys = clauses.keys.into_iter().map(|key| self.key(key, visible)).collect::<Parsed<Vec<_>>>()?;
+        keys.iter().for_each(|id| self.fields[*id].is_key = true);
         self.enclosing.pop();
         self.visible.truncate(visible);
-        let repeat = Repeat { id, at, count, until, shape, body, fields: first..self.fields.len() };
+        let repeat = Repeat {
+            id,
+            at,
+            count,
+            until,
+            shape,
+            keys,
+            is_cases: clauses.is_cases,
+            body,
+            fields: first..self.fields.len(),
+        };
         self.note_count(&repeat);
         Ok(repeat)
-    }
-
-    fn shape(&mut self) -> Parsed<(Shape, [(usize, &'a str); 2])> {
-        let is_tree = self.take("tree");
-        if !is_tree && !self.take("graph") {
-            return self.fail("expected `tree` or `graph`");
-        }
-        let mut shape = Shape { is_tree, is_connected: is_tree, ..Shape::default() };
-        let mut end = |before: &str| {
-            self.expect(before).and_then(|()| Ok((self.token().at, self.word("the name of a field")?)))
-        };
-        let ends = [end("(")?, end(",")?];
-        while !is_tree && self.take(",") {
-            *match () {
-                () if self.take("simple") => &mut shape.is_simple,
-                () if self.take("connected") => &mut shape.is_connected,
-                () if self.take("dag") => &mut shape.is_acyclic,
-                () => return self.fail("expected `simple`, `connected` or `dag`"),
-            } = true;
-        }
-        self.expect(")")?;
-        Ok((shape, ends))
-    }
-
-    /// `outer` is how many of the visible fields are from outside the repeat.
-    fn with_ends(&mut self, shape: Shape, names: [(usize, &str); 2], outer: usize) -> Parsed<Shape> {
-        let find = |(at, name): (usize, &str)| {
-            let is_plain = |field: &Field| {
-                field.is_integer()
-                    && field.bounds().is_some()
-                    && field.order == Default::default()
-                    && field.total.is_none()
-            };
-            let found = self.visible[outer..]
-                .iter()
-                .find(|id| self.fields[**id].name == name && is_plain(&self.fields[**id]));
-            found.copied().ok_or_else(|| {
-                (at, format!("this repeat needs a field like `{name} in 1..n`, with no modifiers"))
-            })
-        };
-        let ends = [find(names[0])?, find(names[1])?];
-        if ends[0] == ends[1] {
-            return Err((names[1].0, "the two ends of an edge need two names".into()));
-        }
-        let bounds: Vec<FieldId> = ends
-            .iter()
-            .filter_map(|end| self.fields[*end].bounds())
-            .flat_map(|bounds| bounds.high.names())
-            .collect();
-        bounds.into_iter().filter(|id| !ends.contains(id)).for_each(|id| self.fields[id].is_size = true);
-        Ok(Shape { ends, ..shape })
     }
 
     /// A count of cases is drawn differently from other sizes, and must leave room for each `total`.
     fn note_count(&mut self, repeat: &Repeat) {
         let inner = &self.fields[repeat.fields.clone()];
-        let counts_cases = inner.iter().any(Field::varies_in_size);
+        let counts_cases = repeat.is_cases || inner.iter().any(Field::varies_in_size);
         let room = |field: &Field| {
-            let least = if field.is_text() { field.length.as_ref()? } else { field.bounds()? }
-                .low
-                .constant()
-                .filter(|least| *least > 0)?;
-            Some(field.total.as_ref()?.constant()? / least)
+            let added = if field.is_text() { field.length.as_ref()? } else { field.bounds()? };
+            let (least, total) = (added.low.constant()?, field.total.as_ref()?.constant()?);
+            (least > 0).then(|| total / least)
         };
         let cap = inner.iter().filter_map(room).min();
         repeat.count.high.names().into_iter().for_each(|id| self.fields[id].counts_cases |= counts_cases);
         if let Expr::Name(id) = repeat.count.high {
             self.fields[id].cap = self.fields[id].cap.into_iter().chain(cap).min();
         }
+    }
+
+    /// A string that `len` names stays a string: its own length is the size.
+    fn note_size(&mut self, id: FieldId) {
+        self.fields[id].is_size |= !self.fields[id].is_text();
     }
 
     /// A length or a count, exact or as a range.
@@ -300,7 +297,7 @@ impl<'a> Parser<'a> {
         if low.constant().is_some_and(|low| low < 0) {
             return Err((at, "a size cannot be negative".into()));
         }
-        [low.names(), high.names()].concat().into_iter().for_each(|id| self.fields[id].is_size = true);
+        [low.names(), high.names()].concat().into_iter().for_each(|id| self.note_size(id));
         not_empty(Bounds { low, high }, at)
     }
 }
@@ -331,6 +328,7 @@ fn least_values(statements: &[Statement], fields: &[Field]) -> Parsed<i128> {
                     fields[*id].at,
                 ),
                 Item::Literal(_) => Ok(1),
+                Item::Require(_) => Ok(0),
             })
             .sum(),
         Statement::Repeat(repeat) => within(

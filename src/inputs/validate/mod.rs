@@ -1,13 +1,16 @@
 //! Reads an input by its spec: to validate it, to see which bounds it reaches, or to shrink it.
 
+mod field;
+
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::MAX_VALUES;
-use super::coverage::{Bound, Coverage};
-use super::expr::{FieldId, Values};
+use super::coverage::Coverage;
+use super::expr::{Expr, FieldId, Values};
 use super::graph;
 use super::parse::too_large;
-use super::syntax::{Domain, Field, Item, Order, Repeat, Spec, Statement, Until};
+use super::syntax::{Item, Order, Repeat, Spec, Statement, Until};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::text;
 
@@ -41,6 +44,7 @@ impl Spec {
             coverage: Coverage::default(),
         };
         let nodes = reader.block(&self.body)?;
+        reader.check_grids(0..self.fields.len(), 0)?;
         if reader.offset < text.len() {
             return Err(Diagnostic::new("expected the end of the input")
                 .at(input, reader.offset)
@@ -50,11 +54,13 @@ impl Spec {
     }
 }
 
-/// The earlier values that `distinct` and `sorted` compare with.
+/// A field's earlier values, which its modifiers compare with.
 #[derive(Default)]
 struct Column {
     seen: HashSet<Vec<i128>>,
     last: Option<Vec<i128>>,
+    /// All the rows so far, for a field with rules for its grid.
+    rows: Vec<Vec<i128>>,
 }
 
 impl Column {
@@ -157,16 +163,32 @@ impl<'a> Reader<'a> {
                 Statement::Line(variants, at) => self.line(variants, *at)?,
                 Statement::Repeat(repeat) => self.repeat(repeat)?,
                 Statement::Require { condition, at } => {
-                    match self.computed(condition.value(&self.values), *at)? {
-                        0 => return self.fail(last_start, *at, "these values break a `require` condition"),
-                        _ => Node::Condition,
-                    }
+                    self.require(condition, last_start, *at)?;
+                    Node::Condition
                 }
             };
             last_start = if self.offset > start { start } else { last_start };
             nodes.extend(self.keeps_values.then_some(node));
         }
         Ok(nodes)
+    }
+
+    fn require(&self, condition: &Expr, start: usize, rule: usize) -> Result<()> {
+        match self.computed(condition.value(&self.values), rule)? {
+            0 => self.fail(start, rule, "these values break a `require` condition"),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks and forgets the rows that these fields have gathered since `start`.
+    fn check_grids(&mut self, fields: Range<FieldId>, start: usize) -> Result<()> {
+        for id in fields {
+            let (field, rows) = (&self.spec.fields[id], std::mem::take(&mut self.columns[id].rows));
+            if let Some(objection) = field.grid.objection(&rows) {
+                return self.fail(start, field.at, format!("`{}` {objection}", field.name));
+            }
+        }
+        Ok(())
     }
 
     fn starts_with(&self, literal: &str) -> bool {
@@ -189,13 +211,14 @@ impl<'a> Reader<'a> {
                     );
                 }
             };
-        let mut fields = Vec::new();
+        let (mut fields, start) = (Vec::new(), self.offset);
         for item in &variants[variant] {
             match item {
                 Item::Field(id) => {
                     let codes = self.field(*id)?;
                     fields.extend(self.keeps_values.then_some(codes));
                 }
+                Item::Require(condition) => self.require(condition, start, rule)?,
                 Item::Literal(literal) if literal.is_empty() => {}
                 Item::Literal(literal) => {
                     self.separator(|| format!("`{literal}`"), rule)?;
@@ -221,186 +244,12 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn field(&mut self, id: FieldId) -> Result<Vec<i128>> {
-        let field = &self.spec.fields[id];
-        let (least, most) = field
-            .length
-            .as_ref()
-            .map_or(Ok((1, 1)), |length| self.computed(length.value(&self.values), field.at))?;
-        if most < 0 {
-            return self.fail(
-                self.offset,
-                field.at,
-                format!("the length of `{}` comes to {most}", field.name),
-            );
-        }
-        let start = self.offset + usize::from(self.rest().starts_with(' '));
-        let codes = match &field.domain {
-            Domain::Characters { characters, .. } => self.string(field, characters, (least, most))?,
-            _ => self.numbers(field, most)?,
-        };
-        if field.order != Order::default() {
-            let mut own = Column::default();
-            let objection = match field.is_column {
-                true => self.columns[id].objection(field.order, &codes).map(|objection| (0, objection)),
-                false => codes
-                    .iter()
-                    .enumerate()
-                    .find_map(|(position, code)| Some((position, own.objection(field.order, &[*code])?))),
-            };
-            if let Some((position, objection)) = objection {
-                let is_step = |(_, character): &(usize, char)| field.is_text() || *character == ' ';
-                let step = position
-                    .checked_sub(1)
-                    .and_then(|before| self.text[start..].char_indices().filter(is_step).nth(before));
-                return self.fail(
-                    start + step.map_or(0, |(offset, character)| offset + character.len_utf8()),
-                    field.at,
-                    format!("`{}` {objection}", field.name),
-                );
-            }
-        }
-        if field.total.is_some() {
-            let added = if field.is_text() {
-                codes.len() as i128
-            } else {
-                codes.iter().fold(0_i128, |sum, code| sum.saturating_add(field.number(*code)))
-            };
-            self.sums[id] = self.sums[id].saturating_add(added);
-            let bound = self.computed(field.total_bound(&self.values), field.at)?;
-            if self.sums[id] > bound {
-                return self.fail(
-                    start,
-                    field.at,
-                    format!("the total of `{}` over the whole input goes past its bound here", field.name),
-                );
-            }
-            self.coverage.reach(field.at, Bound::Total, self.sums[id] == bound);
-        }
-        if let [code] = codes[..] {
-            self.values.fields[id] = field.number(code);
-        }
-        Ok(codes)
-    }
-
-    fn numbers(&mut self, field: &Field, length: i128) -> Result<Vec<i128>> {
-        let (outer_index, mut codes) = (self.values.index, Vec::new());
-        let label = |position: i128| {
-            if field.length.is_some() {
-                format!("value {position} of `{}`", field.name)
-            } else {
-                format!("`{}`", field.name)
-            }
-        };
-        for position in 1..=length {
-            self.spend(field.at)?;
-            self.separator(|| label(position), field.at)?;
-            if field.length.is_some() {
-                self.values.index = position;
-            }
-            let (token, (low, high)) =
-                (self.next_token(), self.computed(field.span(&self.values), field.at)?);
-            let code = match &field.domain {
-                Domain::Numbers { bounds, decimals } => {
-                    let Some(code) = parse_number(token, *decimals) else {
-                        let kind = if *decimals == 0 {
-                            "a plain whole number".into()
-                        } else {
-                            format!("a number with at most {decimals} decimals")
-                        };
-                        return self.unexpected(&format!("{}, {kind}", label(position)), field.at);
-                    };
-                    if !(low..=high).contains(&code) {
-                        let (low, high) = bounds.value(&self.values).unwrap_or_default();
-                        return self.fail(
-                            self.offset,
-                            field.at,
-                            format!(
-                                "{} is {}, outside {low}..{high}",
-                                label(position),
-                                text::clip(token, 40)
-                            ),
-                        );
-                    }
-                    self.coverage.reach(field.at, Bound::Lowest, code == low);
-                    self.coverage.reach(field.at, Bound::Highest, code == high);
-                    code
-                }
-                Domain::Words { words, .. } => {
-                    let Some(rank) = words.iter().position(|word| word == token) else {
-                        return self.unexpected(
-                            &format!("{}, one of {}", label(position), text::listed(words, 10)),
-                            field.at,
-                        );
-                    };
-                    self.coverage.reach(field.at, Bound::Member(rank), true);
-                    rank as i128
-                }
-                Domain::Characters { .. } => 0,
-            };
-            self.offset += token.len();
-            codes.push(code);
-        }
-        self.values.index = outer_index;
-        Ok(codes)
-    }
-
-    fn string(
-        &mut self,
-        field: &Field,
-        characters: &[char],
-        (least, most): (i128, i128),
-    ) -> Result<Vec<i128>> {
-        let (name, before) = (&field.name, self.offset);
-        if most == 0 || (least <= 0 && self.rest().starts_with('\n')) {
-            self.coverage.reach(field.at, Bound::Shortest, true);
-            return Ok(Vec::new());
-        }
-        self.separator(|| format!("`{name}`"), field.at)?;
-        let start = self.offset;
-        let may_have_spaces = characters.contains(&' ');
-        let mut codes = Vec::new();
-        for character in self.rest().chars() {
-            match characters.binary_search(&character) {
-                Ok(_) if may_have_spaces && codes.len() as i128 == most => break,
-                Ok(rank) => codes.push(rank as i128),
-                Err(_) if matches!(character, ' ' | '\n' | '\r') => break,
-                Err(_) => {
-                    return self.fail(
-                        self.offset,
-                        field.at,
-                        format!("`{name}` may not hold the character `{character}`"),
-                    );
-                }
-            }
-            self.offset += character.len_utf8();
-            self.spend(field.at)?;
-        }
-        let length = codes.len() as i128;
-        if length == 0 && least > 0 {
-            return self.unexpected(&format!("`{name}`"), field.at);
-        }
-        if !(least..=most).contains(&length) {
-            let wanted = if least == most { most.to_string() } else { format!("{least}..{most}") };
-            return self.fail(
-                start,
-                field.at,
-                format!("the length of `{name}` is {length}, but must be {wanted}"),
-            );
-        }
-        if length == 0 {
-            self.offset = before;
-        }
-        self.coverage.reach(field.at, Bound::Shortest, length == least);
-        self.coverage.reach(field.at, Bound::Longest, length == most);
-        Ok(codes)
-    }
-
     fn repeat(&mut self, repeat: &Repeat) -> Result<Node> {
         let (least, most) = self.computed(repeat.count.value(&self.values), repeat.at)?;
         let (start, outer_index) = (self.offset, self.values.index);
         repeat.fields.clone().for_each(|id| self.columns[id] = Column::default());
         let (mut rows, mut edges, mut starts, mut count) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let mut keys: HashSet<Vec<i128>> = HashSet::new();
         loop {
             let has_ended = match &repeat.until {
                 None => count >= most,
@@ -427,7 +276,15 @@ impl<'a> Reader<'a> {
             self.spend(repeat.at)?;
             self.values.index = count;
             starts.extend(repeat.shape.map(|_| self.offset));
+            let row_start = self.offset;
             let row = self.block(&repeat.body)?;
+            if !repeat.keys.is_empty() && !keys.insert(self.values.of(&repeat.keys)) {
+                return self.fail(
+                    row_start,
+                    repeat.at,
+                    "this row repeats an earlier one, but must be distinct",
+                );
+            }
             rows.extend(self.keeps_values.then_some(row));
             edges.extend(repeat.shape.map(|shape| shape.ends.map(|end| self.values.fields[end])));
         }
@@ -442,6 +299,7 @@ impl<'a> Reader<'a> {
             self.offset += line.len();
             self.end_line(repeat.at)?;
         }
+        self.check_grids(repeat.fields.clone(), start)?;
         if let Some(shape) = repeat.shape {
             let vertices =
                 self.computed(graph::vertices(self.spec, shape, &self.values, count), repeat.at)?;

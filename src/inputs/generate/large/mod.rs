@@ -1,0 +1,164 @@
+//! Large inputs, as a setter would write them: the sizes at their bounds, and the values in a pattern.
+
+mod describe;
+mod profile;
+mod roles;
+mod values;
+
+use std::collections::BTreeMap;
+
+pub use describe::grouped;
+use profile::Pattern;
+pub use profile::{Balance, Profile};
+use roles::{Keyed, Roles, SizeKind};
+
+use super::{Edge, Generator, Scale, Setback};
+use crate::inputs::draw::Random;
+use crate::inputs::expr::FieldId;
+use crate::inputs::graph;
+use crate::inputs::syntax::Spec;
+
+/// Enough for ten million numbers, the most that statements ask a solution to read.
+const MAX_LARGE_VALUES: usize = 10_500_000;
+/// Many cases are there for what a solution does once in each, which takes no more than this to show.
+const MAX_VALUES_IN_MANY_CASES: usize = 3_200_000;
+/// How often a spec may get stuck, and be tried with smaller sizes.
+const MAX_SETBACKS: usize = 4;
+
+pub struct LargeInput {
+    pub bytes: Vec<u8>,
+    /// Like "N = 100,000, all equal".
+    pub description: String,
+    pub sizes: Vec<Reach>,
+    /// It has many cases, and the spec has no `total` to show that the statement allows for that.
+    pub has_unbounded_cases: bool,
+}
+
+/// How far one length or count got.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Reach {
+    pub name: String,
+    pub value: i128,
+    /// The most that the spec allowed, given the values before it.
+    pub bound: i128,
+}
+
+/// A profile, applied to one spec.
+pub struct Plan {
+    profile: Profile,
+    roles: Roles,
+    /// No size goes above this, unless its lower bound does.
+    cap: i128,
+    /// The largest of each size, by its place in the spec.
+    reached: BTreeMap<usize, Reach>,
+    /// The first value of each parameter.
+    parameters: BTreeMap<FieldId, i128>,
+}
+
+impl Spec {
+    pub fn suits(&self, profile: Profile) -> bool {
+        !profile.has_many_cases || Roles::of(self).has_cases
+    }
+
+    /// The same spec, profile and seed give the same bytes. No size is above `cap`, and sizes are lowered until
+    /// the input fits. `None` if no values were found that satisfy the spec.
+    pub fn large(&self, profile: Profile, seed: u64, mut cap: i128) -> Option<LargeInput> {
+        let mut setbacks = 0;
+        while setbacks <= MAX_SETBACKS {
+            let roles = Roles::of(self);
+            let room = if profile.has_many_cases { MAX_VALUES_IN_MANY_CASES } else { MAX_LARGE_VALUES };
+            let mut random = Random::new(seed, 0);
+            let mut generator = Generator::new(self, &mut random, Scale::Edge(Edge::Max), room);
+            generator.large =
+                Some(Plan { profile, roles, cap, reached: BTreeMap::new(), parameters: BTreeMap::new() });
+            let drawn = generator.retried(|generator| generator.block(&self.body));
+            let plan = generator.large?;
+            let largest = plan.reached.values().map(|reach| reach.value).max().unwrap_or(0).min(cap);
+            cap = match drawn {
+                Ok(()) => return Some(plan.finish(self, generator.out)),
+                Err(_) if largest <= 1 => return None,
+                Err(Setback::TooLarge(_)) => (largest * 2 / 3).min(room as i128),
+                Err(Setback::Stuck(_)) => {
+                    setbacks += 1;
+                    largest / 4
+                }
+            };
+        }
+        None
+    }
+}
+
+impl Plan {
+    fn finish(self, spec: &Spec, text: String) -> LargeInput {
+        LargeInput {
+            bytes: text.into_bytes(),
+            description: self.description(spec),
+            has_unbounded_cases: self.profile.has_many_cases && !self.roles.has_total,
+            sizes: self.reached.into_values().collect(),
+        }
+    }
+
+    /// How many values may be drawn in vain. A small input gives up sooner.
+    pub fn patience(&self) -> usize {
+        self.cap.saturating_mul(1000).clamp(20_000, super::MAX_WASTE as i128) as usize
+    }
+
+    pub fn balance(&self) -> Balance {
+        self.profile.balance
+    }
+
+    pub fn form(&self) -> graph::Form {
+        self.profile.form
+    }
+
+    /// The size for the field or the repeat at this place in the spec.
+    pub fn size(&mut self, random: &mut Random, at: usize, (low, high): (i128, i128), attempt: u32) -> i128 {
+        let Some(size) = self.roles.sizes.get(&at) else { return low };
+        let wanted = match size.kind {
+            SizeKind::Cases(few) if !self.profile.has_many_cases => few,
+            SizeKind::InCase | SizeKind::Needle if self.profile.has_many_cases => low + random.between(0, 4),
+            // Searching for half of a text of one letter is the slowest.
+            SizeKind::Needle if matches!(self.profile.values, Pattern::Lowest | Pattern::Draining) => {
+                high / 2
+            }
+            _ => high,
+        };
+        let most = wanted.min(self.cap).clamp(low, high);
+        // When a `require` has refused the row, the fault may be with another field, so the bound comes up again.
+        let value = match attempt {
+            0..200 if attempt.is_multiple_of(2) => most,
+            0..200 => (most - random.between(0, attempt.into())).max(low),
+            _ if attempt.is_multiple_of(2) => random.between(low, most),
+            _ => low + random.magnitude(most - low),
+        };
+        match self.reached.get_mut(&at) {
+            Some(reach) if attempt == 0 && reach.value >= value => {}
+            Some(reach) => (reach.value, reach.bound) = (value, high),
+            None => drop(self.reached.insert(at, Reach { name: size.label.clone(), value, bound: high })),
+        }
+        value
+    }
+}
+
+impl Generator<'_> {
+    /// The most rows that the size `id` can count in a large input, if its rows must differ.
+    pub(super) fn capacity(&self, id: FieldId) -> i128 {
+        let Some(large) = &self.large else { return i128::MAX };
+        let width = |key: &FieldId| {
+            let is_known = !self.spec.fields[*key].bounds()?.any(|bound| bound.varies_from(id));
+            let (low, high) = self.steady_span(*key)?;
+            is_known.then_some(high - low + 1)
+        };
+        let capacity = |keyed: &Keyed| match keyed {
+            Keyed::SimpleGraph(end) => width(end).map(graph::pairs),
+            Keyed::Keys(keys) => {
+                let all = keys.iter().try_fold(1_i128, |all, key| all.checked_mul(width(key)?))?;
+                // A condition on the keys is nearly always that they differ.
+                let has_condition = !self.spec.fields[keys[0]].conditions.is_empty();
+                Some(if has_condition { all - width(&keys[0])? } else { all })
+            }
+        };
+        let counted = large.roles.keyed.iter().filter(|(count, _)| *count == id);
+        counted.filter_map(|(_, keyed)| capacity(keyed)).min().unwrap_or(i128::MAX)
+    }
+}

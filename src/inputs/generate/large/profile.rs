@@ -1,0 +1,122 @@
+//! The kinds of large input. Each is aimed at other mistakes, so they differ in every column.
+
+use crate::inputs::graph::Form;
+
+/// How many values follow one another, in an array or down the rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    Uniform,
+    Highest,
+    Lowest,
+    Rising,
+    Falling,
+    /// Uniform, and then the lowest: a heap or a stack fills up, and drains.
+    Draining,
+    NearZero,
+}
+
+/// Where a single number that is no size falls in its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Lowest,
+    Middle,
+    UpperHalf,
+    Highest,
+}
+
+/// Who gets a budget that sizes share, like `n * m <= 1e6` or a `total`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Balance {
+    First,
+    Even,
+    Last,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Profile {
+    pub name: &'static str,
+    pub(super) values: Pattern,
+    pub(super) form: Form,
+    pub(super) parameters: Level,
+    pub(super) balance: Balance,
+    /// Ranges in rows span nearly everything.
+    pub(super) has_wide_ranges: bool,
+    /// The first half of the rows are of the first kind, which builds what the other kinds then ask about.
+    pub(super) builds_first: bool,
+    /// The most cases, each tiny, where the others have the fewest, each huge.
+    pub(super) has_many_cases: bool,
+}
+
+const RANDOM: Profile = Profile {
+    name: "random",
+    values: Pattern::Uniform,
+    form: Form::Random,
+    parameters: Level::UpperHalf,
+    balance: Balance::Even,
+    has_wide_ranges: false,
+    builds_first: false,
+    has_many_cases: false,
+};
+
+impl Profile {
+    pub const RANDOM: Self = RANDOM;
+
+    pub const USUAL: [Self; 7] = [
+        RANDOM,
+        Self {
+            name: "max",
+            values: Pattern::Highest,
+            form: Form::Star,
+            parameters: Level::Highest,
+            balance: Balance::First,
+            has_wide_ranges: true,
+            ..RANDOM
+        },
+        Self {
+            name: "ascending",
+            values: Pattern::Rising,
+            form: Form::Path,
+            parameters: Level::Middle,
+            has_wide_ranges: true,
+            builds_first: true,
+            ..RANDOM
+        },
+        Self {
+            name: "descending",
+            values: Pattern::Falling,
+            form: Form::ReversedPath,
+            parameters: Level::Middle,
+            balance: Balance::Last,
+            builds_first: true,
+            ..RANDOM
+        },
+        Self {
+            name: "min",
+            values: Pattern::Lowest,
+            form: Form::Path,
+            parameters: Level::Highest,
+            has_wide_ranges: true,
+            ..RANDOM
+        },
+        Self {
+            name: "halves",
+            values: Pattern::Draining,
+            parameters: Level::Lowest,
+            builds_first: true,
+            ..RANDOM
+        },
+        Self { name: "many", has_many_cases: true, ..RANDOM },
+    ];
+
+    /// For when few of the usual ones are valid, as under a bound on the answer.
+    pub const SPARE: [Self; 2] = [
+        Self {
+            name: "small-values",
+            values: Pattern::NearZero,
+            has_wide_ranges: true,
+            builds_first: true,
+            ..RANDOM
+        },
+        Self { name: "small-parameters", values: Pattern::Lowest, parameters: Level::Lowest, ..RANDOM },
+    ];
+}
