@@ -84,6 +84,9 @@ fn settle_repeats(outline: &mut Outline, small: &[&str]) {
         && let Some(last) = small.iter().find_map(|input| input.lines().next_back())
     {
         *line = last.to_owned();
+        if small.iter().any(|input| input.lines().count() == 1) {
+            outline.repeats[*repeat].count.low = Some(Expr::Number(0));
+        }
     }
 }
 

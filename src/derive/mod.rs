@@ -71,4 +71,4 @@ pub fn from_validator(
 }
 
 #[cfg(test)]
-mod survey;
+mod tests;

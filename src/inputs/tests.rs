@@ -20,6 +20,10 @@ const SPECS: &[&str] = &[
     "n in 1..300\nrepeat n: s[1..20] of \"a-z\" distinct total 3000",
     "t in 1..20\nrepeat t:\n  n in 1..200 total 200, m in n-1..min(200, n*(n-1)/2) total 200\n  repeat m as graph(u, v, simple, connected): u in 1..n, v in 1..n",
     "k in 0..5\na[2^k] in 0..1e30 sorted\n\"\"\n\"end\", c of \"xy\"",
+    "h in 1..9, w in 1..9, n in 1..h*w\nrepeat n as distinct(x, y): x in 1..h, y in 1..w",
+    "n in 2..9\nrepeat n: row[n] of \".#SE\" once \"S\" once \"E\"\nrepeat n: d[n] in 0..9 symmetric diagonal 0",
+    "t in 1..9\nrepeat t as cases: first of \"A-Z\" ~ rest[0..5] of \"a-z\"",
+    "s[2..30] of \"ab\"\nrepeat 5:\n  | \"swap\", i in 1..len(s), j in 1..len(s), require i != j\n  | \"show\"",
 ];
 
 fn parse(source: &str) -> Spec {
@@ -64,6 +68,17 @@ proptest! {
         let spec = parse(source);
         let input = spec.generate(&mut Random::new(seed, 0), scale).map_err(|error| TestCaseError::fail(error.to_string()))?;
         prop_assert_eq!(spec.validate(&input).err().map(|error| error.to_string()), None);
+    }
+
+    #[test]
+    fn every_large_input_validates(
+        source in proptest::sample::select(SPECS),
+        profile in proptest::sample::select(Vec::from_iter(Profile::all())),
+        cap in 8..60_i128,
+    ) {
+        let spec = parse(source);
+        let input = spec.large(profile, 0, cap).ok_or_else(|| TestCaseError::fail("none was drawn"))?;
+        prop_assert_eq!(spec.validate(&input.bytes).err().map(|error| error.to_string()), None);
     }
 
     #[test]
@@ -150,6 +165,67 @@ fn a_bound_on_a_product_is_reached() {
     assert!(input(Scale::Size(90_000)).len() > 10_000);
 }
 
+fn large(source: &str, name: &str) -> (String, String) {
+    let profile = Profile::all().find(|profile| profile.name == name).unwrap();
+    let input = parse(source).large(profile, 0, i128::MAX).unwrap();
+    (String::from_utf8(input.bytes).unwrap().replace('\n', "/"), input.description)
+}
+
+#[test]
+fn each_profile_has_its_shape_and_says_so() {
+    let window = "n in 1..4, k in 1..n\na[n] in 1..8";
+    let tree = "n in 1..4\nrepeat n-1 as tree(u, v): u in 1..n, v in 1..n\nrepeat 1: a in 1..n, b in 1..n";
+    let unions = "n in 1..9\nrepeat 4: op in 0..1, a in 1..n, b in 1..n";
+    let search = "t[1..6] of \"a-z\"\np[1..6] of \"a-z\"";
+    for (source, name, input, description) in [
+        (window, "max", "4 4/8 8 8 8/", "n = 4, k = 4, all equal and greatest"),
+        (window, "ascending", "4 2/1 3 5 7/", "n = 4, k = 2, ascending"),
+        (window, "descending", "4 2/8 6 4 2/", "n = 4, k = 2, descending"),
+        (tree, "ascending", "4/1 2/2 3/3 4/1 4/", "n = 4, a path"),
+        (tree, "max", "4/1 2/1 3/1 4/1 4/", "n = 4, a star"),
+        (
+            unions,
+            "descending",
+            "9/0 8 9/0 7 8/1 1 9/1 1 9/",
+            "n = 9, a path from its far end, the first kind of line first",
+        ),
+        ("n in 1..9\nrepeat 2: l in 1..n, r in l..n", "max", "9/1 9/1 9/", "n = 9, the widest ranges"),
+        (search, "min", "aaaaaa/aaa/", "|t| = 6, |p| = 3, one character throughout"),
+        (
+            "t in 1..3\nrepeat t:\n  n in 1..3 total 3\n  a[n] in 7..7",
+            "max",
+            "1/3/7 7 7/",
+            "t = 1, n = 3, all equal and greatest",
+        ),
+        (
+            "t in 1..3\nrepeat t:\n  n in 1..3 total 3\n  a[n] in 7..7",
+            "many",
+            "3/1/7/1/7/1/7/",
+            "t = 3, many small cases",
+        ),
+    ] {
+        assert_eq!(large(source, name), (input.into(), description.into()));
+    }
+}
+
+#[test]
+fn large_sizes_share_a_product_and_stop_where_rows_run_out() {
+    let grid = "n in 1..99, m in 1..99\nrequire n * m <= 100\nrepeat n: s[m] of \"0\"";
+    let heads =
+        ["random", "max", "descending"].map(|name| large(grid, name).0.split('/').next().unwrap().to_owned());
+    assert_eq!(heads, ["10 10", "99 1", "1 99"]);
+    assert!(
+        large("n in 1..9, m in 0..999\nrepeat m as graph(u, v, simple): u in 1..n, v in 1..n", "min")
+            .0
+            .starts_with("9 36/")
+    );
+    assert!(
+        large("n in 1..9999\nrepeat n as distinct(x, y): x in 1..40, y in 1..40", "max")
+            .0
+            .starts_with("1600/")
+    );
+}
+
 #[test]
 fn an_invalid_input_gets_its_place_and_reason() {
     for (source, input, message) in [
@@ -190,6 +266,21 @@ fn an_invalid_input_gets_its_place_and_reason() {
             "1 2\n2 1\n",
             "line 1, column 1: these edges have a cycle",
         ),
+        (
+            "repeat 2 as distinct(x, y): x in 1..2, y in 1..2",
+            "1 2\n1 2\n",
+            "line 2, column 1: this row repeats",
+        ),
+        (
+            "repeat 2: s[2] of \".S\" once \"S\"",
+            "S.\n.S\n",
+            "line 1, column 1: `s` must have each `once` value",
+        ),
+        ("repeat 2: a[2] in 0..1 symmetric", "0 1\n0 0\n", "line 1, column 1: `a` must be symmetric"),
+        ("repeat 2: a[2] in 0..1 diagonal 0", "0 1\n0 1\n", "line 1, column 1: `a` has another value"),
+        ("a of \"AB\" ~ b[2] of \"ab\"", "A ab\n", "line 1, column 2: expected `b`"),
+        ("s[1..5] of \"a\"\ni in 1..len(s)", "aa\n3\n", "line 2, column 1: `i` is 3, outside 1..2"),
+        ("| \"x\", a in 1..2, require a != 1", "x 1\n", "line 1, column 1: these values break"),
         ("n in 0..1e18\na[n] in 1..9", "999999999999999\n1\n", "line 2, column 2: expected value 2 of `a`"),
     ] {
         let error = parse(source).validate(input.as_bytes()).unwrap_err().to_string();
@@ -216,6 +307,11 @@ fn a_faulty_spec_gets_its_place_and_reason() {
         ("s[0..3] of \"a\", n in 1..2", "1:1: a string of varying length"),
         ("a[1..3] in 1..2", "1:1: only a string may have a range"),
         ("repeat 1e9: repeat 9: x in 1..2", "1:1: this makes the input larger than the limit"),
+        ("x in 1..2 once 1", "1:1: `once`, `symmetric` and `diagonal` need an array"),
+        ("s[2] of \"ab\" once \"c\"", "1:19: expected one of the field's own values"),
+        ("x in 1..2 ~ y in 1..2", "1:13: `~` joins strings"),
+        ("n in 1..2, x in 1..len(n)", "1:24: `n` is not a string"),
+        ("repeat 2 as distinct(x, z): x in 1..2", "1:25: this repeat needs a field like `z"),
         (&deep, "1:42: expressions may be nested at most 32 deep"),
         (&nested, "1:161: repeats may be nested at most 16 deep"),
     ] {

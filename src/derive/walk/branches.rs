@@ -169,7 +169,7 @@ impl Walker {
     /// The values of a tag, in the order in which the body compares with them.
     fn tags(&self, id: FieldId, body: &Statement) -> Vec<String> {
         let mut compared = Vec::new();
-        body.visit(&mut |expression| {
+        self.visit_deeply(body, &mut |expression| {
             if let Expression::Binary("==" | "!=", sides) = expression
                 && let Expression::Text(word) = &sides[1]
                 && !word.is_empty()

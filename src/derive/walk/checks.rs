@@ -24,7 +24,7 @@ impl Walker {
             _ if !self.exemptions.is_empty() => {}
             Value::Number(Expr::Number(0)) if !self.forced.is_empty() => return Err(Stop::Refused),
             Value::Number(condition) => self.require(condition),
-            Value::IsOneOf(id, words) if !words.is_empty() => {
+            Value::IsOneOf(id, words) if !words.is_empty() && !words.concat().contains('\n') => {
                 self.outline.fields[id].domain = Domain::Words(words)
             }
             Value::SumAtMost(term, repeat, bound) => self.bound_sum(term, repeat, bound),
@@ -79,6 +79,10 @@ impl Walker {
                 self.leave_room(id, Some(limit), high.clone().map(|high| shifted(high, -gap)));
             }
             _ => return None,
+        }
+        if matches!(self.outline.fields[id].domain, Domain::Text(_)) {
+            low = low
+                .map(|low| if low.is_constant() { binary(Operator::Max, low, Expr::Number(0)) } else { low });
         }
         *self.outline.fields[id].range_mut()? = Range { low, high };
         Some(())

@@ -156,25 +156,30 @@ impl Walker {
         walked
     }
 
-    /// The methods of the input that a statement calls, also through other functions.
-    fn reads_of(&self, statement: &Statement) -> Vec<String> {
-        let (mut reads, mut called) = (Vec::new(), Vec::new());
-        let mut pending = vec![statement];
+    /// Calls `visit` on every expression of a statement, and of the functions that it names.
+    fn visit_deeply<'a>(&'a self, statement: &'a Statement, visit: &mut dyn FnMut(&'a Expression)) {
+        let (mut pending, mut named) = (vec![statement], Vec::new());
         while let Some(statement) = pending.pop() {
-            if matches!(statement, Statement::Unreadable) {
-                reads.push(String::new());
-            }
-            statement.visit(&mut |expression| match expression {
-                Expression::Member(_, method) if method.starts_with("read") => reads.push(method.clone()),
-                Expression::Name(name) if !called.contains(name) => {
-                    if let Some(Value::Function(function)) = self.variables.get(name) {
-                        called.push(name.clone());
-                        pending.push(&function.body);
-                    }
+            statement.visit(&mut |expression| {
+                visit(expression);
+                if let Expression::Name(name) = expression
+                    && let Some(Value::Function(function)) = self.variables.get(name)
+                    && !named.contains(&name)
+                {
+                    named.push(name);
+                    pending.push(&function.body);
                 }
-                _ => {}
             });
         }
+    }
+
+    /// The methods of the input that a statement calls.
+    fn reads_of(&self, statement: &Statement) -> Vec<String> {
+        let mut reads = Vec::new();
+        self.visit_deeply(statement, &mut |expression| match expression {
+            Expression::Member(_, method) if method.starts_with("read") => reads.push(method.clone()),
+            _ => {}
+        });
         reads
     }
 

@@ -6,7 +6,7 @@ mod rows;
 mod size;
 
 use column::Column;
-pub use large::{LargeInput, Profile, Reach, grouped};
+pub use large::{LargeInput, Profile, grouped};
 
 use super::MAX_VALUES;
 use super::draw::{Random, Style};

@@ -29,8 +29,8 @@ impl Plan {
             counts_cases || !is_many
         });
         let mut parts: Vec<String> =
-            sizes.map(|(_, reach)| format!("{} = {}", reach.name, grouped(reach.value))).collect();
-        for (id, code) in &self.parameters {
+            sizes.map(|(_, reach)| format!("{} = {}", reach.name, grouped(reach.value.into()))).collect();
+        for (id, (code, _)) in &self.parameters {
             let field = &spec.fields[*id];
             if field.is_integer() {
                 parts.push(format!("{} = {}", field.name, grouped(field.number(*code))));

@@ -10,13 +10,14 @@ use std::collections::BTreeMap;
 pub use describe::grouped;
 use profile::Pattern;
 pub use profile::{Balance, Profile};
-use roles::{Keyed, Roles, SizeKind};
+use roles::{Keyed, Role, Roles, SizeKind};
 
 use super::{Edge, Generator, Scale, Setback};
 use crate::inputs::draw::Random;
 use crate::inputs::expr::FieldId;
 use crate::inputs::graph;
 use crate::inputs::syntax::Spec;
+use crate::model::SizeReached;
 
 /// Enough for ten million numbers, the most that statements ask a solution to read.
 const MAX_LARGE_VALUES: usize = 10_500_000;
@@ -29,18 +30,12 @@ pub struct LargeInput {
     pub bytes: Vec<u8>,
     /// Like "N = 100,000, all equal".
     pub description: String,
-    pub sizes: Vec<Reach>,
+    /// Its lengths and counts; or if it has none, its single numbers.
+    pub sizes: Vec<SizeReached>,
+    /// The greatest length or count, which a lower `cap` would reduce.
+    pub largest_size: i128,
     /// It has many cases, and the spec has no `total` to show that the statement allows for that.
     pub has_unbounded_cases: bool,
-}
-
-/// How far one length or count got.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Reach {
-    pub name: String,
-    pub value: i128,
-    /// The most that the spec allowed, given the values before it.
-    pub bound: i128,
 }
 
 /// A profile, applied to one spec.
@@ -50,9 +45,9 @@ pub struct Plan {
     /// No size goes above this, unless its lower bound does.
     cap: i128,
     /// The largest of each size, by its place in the spec.
-    reached: BTreeMap<usize, Reach>,
-    /// The first value of each parameter.
-    parameters: BTreeMap<FieldId, i128>,
+    reached: BTreeMap<usize, SizeReached>,
+    /// The last code of each parameter, and the highest that it could have had.
+    parameters: BTreeMap<FieldId, (i128, i128)>,
 }
 
 impl Spec {
@@ -73,7 +68,7 @@ impl Spec {
                 Some(Plan { profile, roles, cap, reached: BTreeMap::new(), parameters: BTreeMap::new() });
             let drawn = generator.retried(|generator| generator.block(&self.body));
             let plan = generator.large?;
-            let largest = plan.reached.values().map(|reach| reach.value).max().unwrap_or(0).min(cap);
+            let largest = plan.largest_size().min(cap);
             cap = match drawn {
                 Ok(()) => return Some(plan.finish(self, generator.out)),
                 Err(_) if largest <= 1 => return None,
@@ -94,8 +89,27 @@ impl Plan {
             bytes: text.into_bytes(),
             description: self.description(spec),
             has_unbounded_cases: self.profile.has_many_cases && !self.roles.has_total,
-            sizes: self.reached.into_values().collect(),
+            largest_size: self.largest_size(),
+            sizes: if self.reached.is_empty() {
+                self.parameters_reached(spec)
+            } else {
+                self.reached.into_values().collect()
+            },
         }
+    }
+
+    fn largest_size(&self) -> i128 {
+        self.reached.values().map(|size| size.value).max().unwrap_or(0).into()
+    }
+
+    /// Where an input has no lengths or counts, its numbers are what a solution's time depends on.
+    fn parameters_reached(&self, spec: &Spec) -> Vec<SizeReached> {
+        let of_field = |(id, (code, high)): (&FieldId, &(i128, i128))| {
+            let field = &spec.fields[*id];
+            let is_wanted = field.is_integer() && self.roles.fields[*id] != Role::Start;
+            is_wanted.then(|| reached(&field.name, field.number(*code), field.number(*high)))
+        };
+        self.parameters.iter().filter_map(of_field).collect()
     }
 
     /// How many values may be drawn in vain. A small input gives up sooner.
@@ -131,13 +145,17 @@ impl Plan {
             _ if attempt.is_multiple_of(2) => random.between(low, most),
             _ => low + random.magnitude(most - low),
         };
-        match self.reached.get_mut(&at) {
-            Some(reach) if attempt == 0 && reach.value >= value => {}
-            Some(reach) => (reach.value, reach.bound) = (value, high),
-            None => drop(self.reached.insert(at, Reach { name: size.label.clone(), value, bound: high })),
+        // A row that is drawn again takes back the sizes that it had.
+        if attempt > 0 || self.reached.get(&at).is_none_or(|best| i128::from(best.value) < value) {
+            self.reached.insert(at, reached(&size.label, value, high));
         }
         value
     }
+}
+
+fn reached(name: &str, value: i128, bound: i128) -> SizeReached {
+    let [value, bound] = [value, bound].map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+    SizeReached { name: name.to_owned(), value, bound }
 }
 
 impl Generator<'_> {

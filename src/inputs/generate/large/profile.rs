@@ -61,6 +61,14 @@ const RANDOM: Profile = Profile {
 impl Profile {
     pub const RANDOM: Self = RANDOM;
 
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::USUAL.into_iter().chain(Self::SPARE)
+    }
+
+    pub fn test_name(self) -> String {
+        format!("large-{}", self.name)
+    }
+
     pub const USUAL: [Self; 7] = [
         RANDOM,
         Self {

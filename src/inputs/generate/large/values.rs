@@ -35,7 +35,7 @@ impl Generator<'_> {
             plan.number(random, role, place, span)
         };
         if matches!(role, Role::Parameter | Role::Start | Role::End) && !field.is_column {
-            plan.parameters.insert(id, code);
+            plan.parameters.insert(id, (code, high));
         }
         code
     }
