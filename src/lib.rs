@@ -9,6 +9,7 @@ mod cli;
 mod commands;
 mod compare;
 mod config;
+mod derive;
 mod diagnostic;
 mod discover;
 mod exec;

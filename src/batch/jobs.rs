@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::large::{self, Stage, Tried};
 use super::plan::{Job, Plan};
 use super::record::Record;
 use super::skipping::Skipping;
@@ -59,6 +60,9 @@ impl<'a> Batch<'a> {
             match record.first_failure.as_ref().and_then(|(test, _)| record.results.get(*test)?.as_ref()) {
                 Some(failure) => format!("{}  {} on {}", task.path, failure.verdict, failure.name),
                 None if record.built.is_none() => format!("building {}", task.path),
+                None if record.results.iter().all(Option::is_some) && !task.large_profiles().is_empty() => {
+                    format!("{}  large tests", task.path)
+                }
                 None => task.path.clone(),
             }
         });
@@ -80,6 +84,8 @@ impl<'a> Batch<'a> {
             Job::BuildProgram { judge, source } => drop(judge.program(runner, source)),
             Job::MakeCase { judge, test, case } => drop(self.cases[case].set(judge.case(runner, test))),
             Job::Grade { task, test, case } => return self.grade(runner, task, test, case, is_alone),
+            Job::StartLarge { task } => self.start_large(runner, task),
+            Job::GradeLarge { task, slot } => return self.grade_large(runner, task, slot, is_alone),
             Job::Conclude { task } => self.conclude(runner, task),
         }
         JobEnd::Done
@@ -97,12 +103,7 @@ impl<'a> Batch<'a> {
     /// The solution, unless it did not build or the test is to be skipped.
     fn program_for(&self, task: usize, test: usize) -> Option<Arc<Program>> {
         let record = lock(&self.records[task]);
-        match &record.built {
-            Some(Ok(Built::Ready(program))) if record.error.is_none() && !record.skipping.skips(test) => {
-                Some(program.clone())
-            }
-            _ => None,
-        }
+        if record.skipping.skips(test) { None } else { record.program() }
     }
 
     fn grade(
@@ -163,6 +164,34 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    fn runs_all(&self) -> bool {
+        self.options.stop_at == StopAt::Nothing
+    }
+
+    fn start_large(&self, runner: &mut Runner, task: usize) {
+        let record = lock(&self.records[task]);
+        let is_due = record.program().is_some() && (record.first_failure.is_none() || self.runs_all());
+        drop(record);
+        if is_due {
+            let stage = Stage::start(runner, &self.tasks[task]);
+            lock(&self.records[task]).large = stage;
+        }
+    }
+
+    fn grade_large(&self, runner: &mut Runner, index: usize, slot: usize, is_alone: bool) -> JobEnd {
+        let (task, record) = (&self.tasks[index], lock(&self.records[index]));
+        let (Some(program), true) = (record.program(), record.large.wants(slot, self.runs_all())) else {
+            return JobEnd::Done;
+        };
+        drop(record);
+        match large::try_test(runner, task, &program, task.large_profiles()[slot], self.options, is_alone) {
+            Tried::Done(trial) => lock(&self.records[index]).large.record(slot, trial),
+            Tried::Needless => {}
+            Tried::RepeatAlone => return JobEnd::RepeatAlone,
+        }
+        JobEnd::Done
+    }
+
     fn conclude(&self, runner: &mut Runner, index: usize) {
         let task = &self.tasks[index];
         let judged = self.result_of(runner, index).map_err(|error| error.about(task.path.clone()));
@@ -179,6 +208,7 @@ impl<'a> Batch<'a> {
         let mut record = lock(&self.records[index]);
         let (built, results) = (record.built.take(), std::mem::take(&mut record.results));
         let (error, first_failure) = (record.error.take(), record.first_failure.take());
+        let stage = std::mem::take(&mut record.large);
         drop(record);
         error.map_or(Ok(()), Err)?;
         let program = match built.unwrap_or_else(|| Err(Diagnostic::interrupted())) {
@@ -189,7 +219,8 @@ impl<'a> Batch<'a> {
             }
             Err(error) => return Err(error),
         };
-        let mut result = conclude::from_tests(task, results, self.skipping(index));
+        let mut result =
+            conclude::from_tests(task, results, self.skipping(index), stage.results(self.runs_all()));
         if let Some((test, mut explanation)) = first_failure {
             let verdict = result.tests[test].verdict;
             if self.options.explain && !result.passed && verdict != Verdict::Je {
@@ -199,13 +230,14 @@ impl<'a> Batch<'a> {
             result.notes.splice(..0, explanation.notes);
             result.location = explanation.location;
         }
+        large::conclude(runner, task, &stage, self.runs_all(), self.options.explain, &mut result);
         result.notes.extend(program.notes.iter().cloned());
         Ok(result)
     }
 }
 
 /// As `DIR/SOLUTION/TEST.out`, with `TEST.err` if there is any.
-fn keep_output(dir: &Path, solution: &str, grade: &Grade) -> Result<()> {
+pub fn keep_output(dir: &Path, solution: &str, grade: &Grade) -> Result<()> {
     let inside = |name: &str| {
         name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect::<Vec<_>>().join("/")
     };

@@ -4,6 +4,7 @@ mod calibrate;
 mod conclude;
 mod groups;
 mod jobs;
+mod large;
 mod plan;
 mod record;
 mod skipping;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 
 pub use calibrate::{DerivedLimit, derive_time_limit};
 use jobs::Batch;
+pub use large::doubt;
 use plan::Plan;
 
 use crate::judge::Task;

@@ -29,6 +29,15 @@ pub enum Job<'a> {
         test: usize,
         case: Option<usize>,
     },
+    /// Finds the spec for the large tests, if the solution has passed the others.
+    StartLarge {
+        task: usize,
+    },
+    /// Makes and grades the large test at this place among the task's profiles.
+    GradeLarge {
+        task: usize,
+        slot: usize,
+    },
     Conclude {
         task: usize,
     },
@@ -81,6 +90,20 @@ impl<'a> Plan<'a> {
                 &needs,
                 task.rules.memory,
             ));
+        }
+        if !task.large_profiles().is_empty() {
+            let start =
+                self.add(scheduler, Job::StartLarge { task: index }, &before_conclusion, BUILD_MEMORY);
+            // A failure on one leads to builds.
+            let memory = task.rules.memory.max(BUILD_MEMORY);
+            for slot in 0..task.large_profiles().len() {
+                before_conclusion.push(self.add(
+                    scheduler,
+                    Job::GradeLarge { task: index, slot },
+                    &[start],
+                    memory,
+                ));
+            }
         }
         self.add(scheduler, Job::Conclude { task: index }, &before_conclusion, BUILD_MEMORY);
     }

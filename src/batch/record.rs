@@ -1,13 +1,15 @@
 //! What is known so far about one task, while its tests are graded in any order.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Judged;
+use super::large::Stage;
 use super::skipping::Skipping;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::explain::Explanation;
 use crate::model::TestResult;
-use crate::toolchain::Built;
+use crate::toolchain::{Built, Program};
 
 /// A solution keeps evidence for this many tests, the earliest; the others keep their message.
 const MAX_EVIDENCE: usize = 50;
@@ -19,6 +21,7 @@ pub struct Record<'a> {
     pub skipping: Skipping<'a>,
     /// The earliest test that has failed so far, and why.
     pub first_failure: Option<(usize, Explanation)>,
+    pub large: Stage,
     /// Keeps the task from being judged at all.
     pub error: Option<Diagnostic>,
     pub judged: Option<Judged>,
@@ -32,9 +35,18 @@ impl<'a> Record<'a> {
             results: vec![None; tests],
             skipping,
             first_failure: None,
+            large: Stage::NotStarted,
             error: None,
             judged: None,
             with_evidence: BTreeSet::new(),
+        }
+    }
+
+    /// The solution, unless it did not build or cannot be judged.
+    pub fn program(&self) -> Option<Arc<Program>> {
+        match &self.built {
+            Some(Ok(Built::Ready(program))) if self.error.is_none() => Some(program.clone()),
+            _ => None,
         }
     }
 

@@ -15,6 +15,7 @@ mod report;
 mod reports;
 mod run;
 mod show;
+mod spec;
 mod stress;
 mod watch;
 
@@ -60,6 +61,7 @@ enum Command {
     Init(init::InitArgs),
     New(init::NewArgs),
     Add(add::Args),
+    Spec(spec::Args),
     Gen(generate::Args),
     Stress(stress::Args),
     Check(check::Args),
@@ -127,6 +129,7 @@ fn dispatch(command: Command, console: &Arc<Console>) -> Result<Exit> {
         Command::Init(args) => init::workspace(&args, console),
         Command::New(args) => init::problem(&args, console),
         Command::Add(args) => add::execute(&args, console),
+        Command::Spec(args) => spec::execute(&args, console),
         Command::Gen(args) => generate::execute(&args, console),
         Command::Stress(args) => stress::execute(&args, console),
         Command::Check(args) => check::execute(&args, console),

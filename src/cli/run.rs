@@ -67,6 +67,12 @@ pub struct JudgeArgs {
     /// Skip a solution's remaining tests after any failure
     #[arg(long, conflicts_with = "all")]
     fail_fast: bool,
+    /// Add large tests, drawn from the problem's input.spec or validator
+    #[arg(long, conflicts_with = "input", overrides_with = "no_large")]
+    large: bool,
+    /// Leave out the large tests that a library's problems get
+    #[arg(long, overrides_with = "large")]
+    no_large: bool,
     /// Ignore `judge: expect` comments, so that only AC passes
     #[arg(long)]
     strict: bool,
@@ -118,6 +124,7 @@ impl JudgeArgs {
             input: self.input.as_deref().map(|path| read_input(path, console)).transpose()?,
             command: self.command.clone(),
             language: self.language.clone(),
+            large: (self.large || self.no_large).then_some(self.large),
             strict: self.strict,
             skip_unmatched: self.skip_unmatched,
             shard: None,

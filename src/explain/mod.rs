@@ -7,7 +7,7 @@ mod rebuild;
 mod stderr;
 
 pub use evidence::evidence;
-pub use rebuild::by_rebuild;
+pub use rebuild::{by_rebuild, run_with_checks};
 
 use crate::diagnostic::Result;
 use crate::judge::{Case, Grade, Task};

@@ -29,7 +29,7 @@ pub fn by_rebuild(
 }
 
 /// `None` unless the checks stop the run at a place in the solution.
-fn run_with_checks(
+pub fn run_with_checks(
     runner: &mut Runner,
     task: &Task,
     case: &Case<'_>,

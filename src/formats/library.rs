@@ -79,34 +79,43 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
     let mut problem = Problem {
         title: metadata.title.clone(),
         dir: dir.to_owned(),
-        statements: entries.iter().filter(|path| path.ends_with("description.md")).map(|path| ("en".into(), path.clone())).collect(),
+        statements: entries
+            .iter()
+            .filter(|path| path.ends_with("description.md"))
+            .map(|path| ("en".into(), path.clone()))
+            .collect(),
         limits: StatedLimits {
             time: units::seconds(metadata.time_limit_ms / 1000.0),
             memory: units::mebibytes(metadata.memory_limit_mb),
             output: None,
         },
         allowances: BTreeMap::from(ALLOWANCES.map(|(language, time_factor, bonus, memory_factor)| {
-            (language.to_owned(), Allowance { time_factor, time_bonus: Duration::from_secs(bonus), memory_factor })
+            (
+                language.to_owned(),
+                Allowance { time_factor, time_bonus: Duration::from_secs(bonus), memory_factor },
+            )
         })),
         tests: fixed_tests(&entries),
         grading: Grading {
             comparison: Comparison { layout: Layout::Flowing, ..Comparison::default() },
             checkers: jury("checker."),
-// As on testcase.ac, where some checkers count on it.
-is_trimmed: true,
+            // As on testcase.ac, where some checkers count on it.
+            is_trimmed: true,
             ..Grading::default()
         },
         reference: programs("correct").into_iter().next(),
         generators: programs("generator"),
         validators: jury("validator."),
-        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])].concat(),
+        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])]
+            .concat(),
         secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
         test_folder: TestFolder::folder(own_tests.clone(), Naming::Free),
-        warnings: vec!["a library's tests are not the official tests, and small generated inputs prove little about speed".into()],
+        has_unofficial_tests: true,
         id,
         ..Problem::default()
     };
-    if metadata.is_special_judge && problem.grading.checkers.is_empty() {
+    problem.lacks_checker = metadata.is_special_judge && problem.grading.checkers.is_empty();
+    if problem.lacks_checker {
         problem.warnings.push(format!(
             "problem {} has several right answers but no checker, so a WA may be wrong",
             problem.id

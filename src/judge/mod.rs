@@ -2,8 +2,10 @@
 
 mod answer;
 mod cases;
+mod derived;
 mod execute;
 mod grade;
+mod large;
 mod output;
 mod points;
 mod protocol;
@@ -17,7 +19,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub use answer::MEASURING_LIMIT;
 pub use cases::{Case, run_generator};
 pub use grade::Grade;
-pub use task::{Flags, Rules, Task};
+pub use large::{LargeFacts, LargeTest, Made, Setback};
+pub use task::{Flags, Large, Rules, Task};
 
 use crate::cache::Entry;
 use crate::diagnostic::{Diagnostic, Result, shown};
@@ -66,6 +69,8 @@ pub struct Judge {
     flags: Flags,
     programs: Mutex<HashMap<Source, Arc<OnceLock<Result<Built>>>>>,
     spec: OnceLock<Result<Option<Spec>>>,
+    derived: OnceLock<Result<derived::DerivedSpec>>,
+    large: large::LargeTests,
     groups_by_test: HashMap<String, usize>,
     /// Generated data that could not be cached, and is removed when these are dropped.
     uncached: Mutex<Vec<Entry>>,
@@ -81,6 +86,8 @@ impl Judge {
             flags: flags.clone(),
             programs: Mutex::default(),
             spec: OnceLock::new(),
+            derived: OnceLock::new(),
+            large: Default::default(),
             uncached: Mutex::default(),
         }
     }
@@ -129,7 +136,7 @@ impl Judge {
     }
 
     pub fn can_generate(&self) -> bool {
-        self.sources.spec.is_some() || !self.sources.generators.is_empty()
+        self.sources.spec.is_some() || !self.sources.generators.is_empty() || self.derives_spec()
     }
 
     /// The `encoding` setting that holds for this problem's data.

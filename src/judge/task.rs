@@ -8,9 +8,10 @@ use super::Judge;
 use crate::config::{Language, Settings};
 use crate::diagnostic::{Result, shown};
 use crate::exec::Runner;
+use crate::inputs::Profile;
 use crate::model::{
     Leniency, Limits, NamedFiles, Note, Problem, Scoring, Solution, StatedLimits, Test, show_bytes,
-    show_duration,
+    show_duration, text,
 };
 use crate::toolchain::{Built, Mode};
 
@@ -61,6 +62,17 @@ impl Rules {
     }
 }
 
+/// Whether large tests follow a task's own.
+#[derive(Clone, Default)]
+pub enum Large {
+    #[default]
+    NotDue,
+    /// They are due, but the user has turned them off.
+    Declined,
+    /// `problem` is a word that names the problem to `judge gen`.
+    Wanted { profiles: Vec<Profile>, problem: String },
+}
+
 #[derive(Clone)]
 pub struct Task {
     pub judge: Arc<Judge>,
@@ -78,6 +90,7 @@ pub struct Task {
     pub secrets: Vec<PathBuf>,
     /// Tests to run before the others. Results stay in test order.
     pub first: Vec<String>,
+    pub large: Large,
     /// It is judged on all the tests that earn points, so it gets a score.
     is_scored: bool,
     /// `None` stands for the problem's own.
@@ -108,6 +121,7 @@ impl Task {
             warnings: problem.warnings.clone(),
             secrets: Vec::new(),
             first: Vec::new(),
+            large: Large::NotDue,
             is_scored: true,
             tests: None,
         };
@@ -136,6 +150,22 @@ impl Task {
 
     pub fn tests(&self) -> &[Test] {
         self.tests.as_deref().unwrap_or(&self.problem().tests)
+    }
+
+    pub fn large_profiles(&self) -> &[Profile] {
+        if let Large::Wanted { profiles, .. } = &self.large { profiles } else { &[] }
+    }
+
+    /// The command that writes a large test's input to a file.
+    pub fn command_to_write(&self, profile: Profile) -> String {
+        let problem = if let Large::Wanted { problem, .. } = &self.large { problem } else { &self.path };
+        let problem = if problem.starts_with('-') { format!("./{problem}") } else { problem.clone() };
+        format!(
+            "judge gen {} --large {} > {}.in",
+            text::shell_word(&problem),
+            profile.name,
+            profile.test_name()
+        )
     }
 
     pub fn build(&self, runner: &mut Runner, mode: Mode) -> Result<Built> {

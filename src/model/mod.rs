@@ -3,6 +3,7 @@
 mod comparison;
 mod evidence;
 mod expectation;
+mod large;
 mod limits;
 mod note;
 mod outcome;
@@ -17,6 +18,7 @@ mod verdict;
 pub use comparison::*;
 pub use evidence::*;
 pub use expectation::*;
+pub use large::{BoundsReached, LargeOutcome, LargeResult, LargeTestResult, SizeReached};
 pub use limits::*;
 pub use note::{Cause, Note};
 pub use outcome::*;

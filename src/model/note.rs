@@ -43,6 +43,10 @@ pub enum Cause {
     SiteRule,
     TestsFound,
     Expectation,
+    /// What a large test is like, and how to get it.
+    DerivedTest,
+    /// A failure on a large test that a promise in the statement would excuse.
+    ExcusedFailure,
     /// Of a run that was saved before notes had codes, or by a later release.
     #[serde(other)]
     Unknown,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Note, Verdict};
+use super::{Evidence, LargeResult, Note, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -78,6 +78,9 @@ pub struct SolutionResult {
     #[serde(default)]
     pub memory_limit_kib: u64,
     pub tests: Vec<TestResult>,
+    /// `None` when large tests were not due, or the solution failed before them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub large: Option<LargeResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,7 +17,9 @@ pub mod terminal;
 
 pub use paint::{Paint, fit, padded};
 
-use crate::model::{KIB, Run, SolutionResult, Verdict, show_bytes, show_millis, text};
+use crate::model::{
+    BoundsReached, KIB, LargeOutcome, Run, SolutionResult, Verdict, show_bytes, show_millis, text,
+};
 
 fn show_kibibytes(kibibytes: u64) -> String {
     show_bytes(kibibytes.saturating_mul(KIB))
@@ -75,6 +77,42 @@ fn totals(run: &Run) -> String {
         totals += "; incomplete, because the run was interrupted";
     }
     totals
+}
+
+/// How far to trust the run's ACs, as far as large tests show. Those that need no caution share one line.
+fn trust_lines(run: &Run) -> Vec<String> {
+    const MAX_LINES: usize = 5;
+    let unfailed = run.solutions.iter().filter(|solution| !solution.verdict.is_failure());
+    let judged: Vec<_> = unfailed.filter_map(|solution| Some((solution, solution.large.as_ref()?))).collect();
+    let Some((_, first)) = judged.first() else { return Vec::new() };
+    if judged.len() == run.solutions.len() && judged.iter().all(|(_, large)| large.summary == first.summary) {
+        return vec![first.summary.clone()];
+    }
+    let (sure, unsure): (Vec<_>, Vec<_>) = judged.into_iter().partition(|(_, large)| {
+        let has_caveat = large
+            .tests
+            .iter()
+            .any(|test| matches!(test.outcome, LargeOutcome::Excused | LargeOutcome::Unchecked));
+        large.bounds == BoundsReached::All && !has_caveat
+    });
+    let mut lines: Vec<String> = unsure
+        .iter()
+        .take(MAX_LINES)
+        .map(|(solution, large)| format!("{}: {}", solution.path, large.summary))
+        .collect();
+    if unsure.len() > MAX_LINES {
+        lines.push(format!(
+            "large tests leave doubt about {}; --json has each reason",
+            text::counted(unsure.len() - MAX_LINES, "more solution")
+        ));
+    }
+    if !sure.is_empty() {
+        lines.push(format!(
+            "large tests reached the bounds for {}",
+            text::counted(sure.len(), "accepted solution")
+        ));
+    }
+    lines
 }
 
 /// One line on why the solution did not pass.

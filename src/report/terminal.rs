@@ -7,7 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::detail::solution_text;
 use super::{
-    Paint, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals, verdict_phrase,
+    Paint, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals, trust_lines,
+    verdict_phrase,
 };
 use crate::model::{Exit, Run, SolutionResult, Verdict, show_duration, text};
 
@@ -161,8 +162,9 @@ impl Terminal {
             (Some(elapsed), Some(_)) => format!(" in {}", show_duration(elapsed)),
             _ => String::new(),
         };
+        let trust: String = trust_lines(run).into_iter().map(|line| line + "\n").collect();
         format!(
-            "{}  {}\n",
+            "{}  {}\n{trust}",
             self.paint.with(style.bold(), totals(run)),
             self.paint.with(Paint::FAINT, format_args!("({}{time})", text::counted(tests, "test")))
         )

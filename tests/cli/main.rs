@@ -12,6 +12,7 @@ mod encodings;
 mod finding;
 mod juries;
 mod languages;
+mod large;
 mod layers;
 mod layouts;
 mod live;

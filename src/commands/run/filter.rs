@@ -2,9 +2,12 @@
 
 use globset::{Glob, GlobSet};
 
+use super::Request;
 use super::select::Selected;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::Task;
+use crate::discover::Submission;
+use crate::inputs::Profile;
+use crate::judge::{Large, Task};
 use crate::model::text;
 
 pub struct TestFilter<'a> {
@@ -28,26 +31,31 @@ impl<'a> TestFilter<'a> {
 
     /// Refuses patterns that match nothing. It looks at every shard's problems, since one shard alone may
     /// rightly have no such test.
-    pub fn check(&self, selected: &[Selected]) -> Result<()> {
+    pub fn check(&self, selected: &[Selected], request: &Request) -> Result<()> {
         let mut submissions = selected.iter().filter_map(Selected::submission).peekable();
         if self.patterns.is_empty() || submissions.peek().is_none() {
             return Ok(());
         }
-        if submissions
-            .flat_map(|submission| submission.matched.test_names())
-            .any(|name| self.globs.is_match(name))
-        {
+        let names_large = Profile::all().any(|profile| self.globs.is_match(profile.test_name()));
+        let has_match = |submission: &Submission| {
+            (names_large && request.wants_large(&submission.matched.problem))
+                || submission.matched.test_names().into_iter().any(|name| self.globs.is_match(name))
+        };
+        if submissions.any(has_match) {
             return Ok(());
         }
         Err(Diagnostic::new(format!("no test matches `{}`", self.patterns.join("`, `")))
             .help("`judge run -v` lists the tests' names"))
     }
 
-    pub fn apply(&self, task: Task) -> Task {
+    pub fn apply(&self, mut task: Task) -> Task {
         if self.patterns.is_empty() {
             return task;
         }
         let tests = task.tests().iter().filter(|test| self.globs.is_match(&test.name)).cloned().collect();
+        if let Large::Wanted { profiles, .. } = &mut task.large {
+            profiles.retain(|profile| self.globs.is_match(profile.test_name()));
+        }
         task.with_only(tests)
     }
 }

@@ -15,8 +15,9 @@ use super::Context;
 use crate::batch::{self, Judged, Options};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::{Finder, Lookup, Submission};
-use crate::judge::Task;
-use crate::model::{Data, Exit, Expectation, Input, Run, Test};
+use crate::inputs::Profile;
+use crate::judge::{Large, Task};
+use crate::model::{Data, Exit, Expectation, Input, Problem, Run, Test};
 
 pub struct Request {
     /// Absolute. With none, the workspace's folders of solutions are searched.
@@ -28,6 +29,8 @@ pub struct Request {
     pub input: Option<(String, Data)>,
     pub command: Option<String>,
     pub language: Option<String>,
+    /// Whether to add large tests. `None` leaves it to each problem.
+    pub large: Option<bool>,
     pub strict: bool,
     pub skip_unmatched: bool,
     /// Which share, from 1, and of how many.
@@ -35,6 +38,12 @@ pub struct Request {
     /// A git revision.
     pub changed: Option<String>,
     pub options: Options,
+}
+
+impl Request {
+    fn wants_large(&self, problem: &Problem) -> bool {
+        self.large.unwrap_or(problem.has_unofficial_tests)
+    }
 }
 
 pub struct Plan {
@@ -61,7 +70,7 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
     }
     plan.run.shard = request.shard.map(|share| shard::describe(share, context, request, &selected));
     let filter = TestFilter::new(&request.tests)?;
-    filter.check(&selected)?;
+    filter.check(&selected, request)?;
     let mut filtered_out = Vec::new();
     for (order, Selected { candidate, lookup }) in selected.into_iter().enumerate() {
         if !shard::includes(request.shard, order) {
@@ -79,7 +88,7 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
             Ok(Lookup::Unmatched { reason, .. }) | Err(reason) => Err(reason),
         };
         match submission.and_then(|submission| task(context, request, &filter, submission)) {
-            Ok(task) if task.tests().is_empty() => {
+            Ok(task) if task.tests().is_empty() && task.large_profiles().is_empty() => {
                 filtered_out.push(format!(
                     "{}: skipped, because no test of {} matches the filter",
                     task.path,
@@ -116,12 +125,19 @@ fn task(
         let test = Test { input: Input::Stored(input.clone()), ..submission.matched.problem.new_test(name) };
         return Ok(context.task(submission)?.with_only(vec![test]));
     }
-    if submission.matched.test_names().is_empty() {
+    if submission.matched.test_names().is_empty() && request.large != Some(true) {
         return Err(Diagnostic::new("this problem has no tests")
             .file(&submission.matched.problem.dir)
             .help("add one with `judge add`"));
     }
-    context.task(submission).map(|task| filter.apply(task))
+    let mut task = context.task(submission)?;
+    if request.wants_large(task.problem()) {
+        let problem = request.problem.clone().unwrap_or_else(|| task.path.clone());
+        task.large = Large::Wanted { profiles: Profile::all().collect(), problem };
+    } else if task.problem().has_unofficial_tests {
+        task.large = Large::Declined;
+    }
+    Ok(filter.apply(task))
 }
 
 /// Adds the tasks' results to the run. `on_result` gets each as soon as it and those before it are done.

@@ -1,7 +1,7 @@
 //! What each numbered case of a search is made from. That depends only on the seed and the number.
 
 use super::Plan;
-use crate::inputs::{Edge, Random, Scale};
+use crate::inputs::{Edge, Profile, Random, Scale};
 use crate::judge::Task;
 
 /// Small cases that come before the large edge cases, since a small failure needs less shrinking.
@@ -12,6 +12,7 @@ const MAX_TESTS_AMONG_CASES: usize = 200;
 #[derive(Clone, Copy)]
 pub enum Recipe {
     Spec(Scale),
+    Large(Profile),
     /// By its place among the judge's generators.
     Generator {
         index: usize,
@@ -36,8 +37,14 @@ pub struct Recipes<'a> {
 impl<'a> Recipes<'a> {
     pub fn new(task: &Task, plan: &'a Plan, has_spec: bool) -> Self {
         let mut fixed = Vec::new();
+        let judge = &task.judge;
         if has_spec && plan.max_size.is_none() {
-            fixed.extend(EDGES.map(|edge| Recipe::Spec(Scale::Edge(edge))));
+            if !judge.derives_spec() {
+                fixed.extend(EDGES.map(|edge| Recipe::Spec(Scale::Edge(edge))));
+            } else if plan.max_value.is_none() && judge.sources.reference == judge.problem.reference {
+                // A validator's bounds may be far past what the reference can take, which large tests allow for.
+                fixed.extend(Profile::all().map(Recipe::Large));
+            }
         }
         let edges = fixed.len() as u64;
         if plan.uses_tests {

@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::recipes::{Recipe, Recipes};
 use super::{Failure, Plan, Subject};
+use crate::batch::doubt::{self, Doubt};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Runner;
+use crate::explain::Attempt;
 use crate::files;
 use crate::inputs::{Edge, Random, Scale, Spec};
 use crate::judge::{Case, Judge, run_generator};
@@ -53,6 +55,8 @@ struct Search<'a> {
     tried_tests: Mutex<BTreeSet<usize>>,
     answers: Mutex<HashMap<blake3::Hash, u64>>,
     warnings: Mutex<BTreeSet<String>>,
+    /// Why a failure on a derived input was passed over.
+    first_doubt: Mutex<Option<String>>,
 }
 
 pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Searched> {
@@ -62,6 +66,9 @@ pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Se
         searched = search.remaining_tests()?;
     }
     searched.warnings.extend(lock(&search.warnings).iter().cloned());
+    if let Some(reason) = lock(&search.first_doubt).take() {
+        searched.warnings.push(format!("a failure on a derived input was passed over, because {reason}"));
+    }
     let answers = lock(&search.answers);
     let (commonest, total) = (answers.values().max().copied().unwrap_or(0), answers.values().sum::<u64>());
     if searched.found.is_none() && total >= 10 && commonest * 10 >= total * 9 {
@@ -73,7 +80,15 @@ pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Se
 impl<'a> Search<'a> {
     fn new(workers: &'a Workers, subject: Subject<'a>, plan: &'a Plan) -> Result<Self> {
         let judge = &*subject.task.judge;
-        let mut spec = if plan.uses_spec { judge.read_spec()? } else { None };
+        let mut spec = match (plan.uses_spec, judge.derives_spec()) {
+            (false, _) => None,
+            (true, false) => judge.read_spec()?,
+            (true, true) => match judge.derived_spec(&mut workers.runner()) {
+                Ok(derived) => Some(derived.read()?),
+                Err(error) if judge.sources.generators.is_empty() => return Err(error),
+                Err(_) => None,
+            },
+        };
         if let (Some(spec), Some(reach)) = (&mut spec, plan.max_value) {
             spec.keep_numbers_within(reach);
         }
@@ -92,6 +107,7 @@ impl<'a> Search<'a> {
             tried_tests: Mutex::default(),
             answers: Mutex::default(),
             warnings: Mutex::default(),
+            first_doubt: Mutex::default(),
         })
     }
 
@@ -211,6 +227,23 @@ impl<'a> Search<'a> {
                 }
                 (input, origin)
             }
+            Recipe::Large(profile) => {
+                let made = self.judge.distinct_large_test(runner, profile);
+                let Some(Ok(large)) = made.as_deref() else { return Ok(None) };
+                let Case { input, answer, .. } = large.case();
+                let origin = format!("the derived test {} ({})", large.test.name, large.facts.description);
+                return Ok(Some((Case { test: &self.new_test, input, answer }, origin)));
+            }
+            Recipe::Spec(scale) if self.judge.derives_spec() => {
+                let Some(Ok(input)) = self.spec.as_ref().map(|spec| spec.generate(random, scale)) else {
+                    return Ok(None);
+                };
+                // Such a spec is often looser than its validator, and a reference may hang on an invalid input.
+                if self.judge.validate(runner, &Case::new(&self.new_test, input.clone()))?.is_err() {
+                    return Ok(None);
+                }
+                (input, "the spec that is derived from the validator".into())
+            }
             Recipe::Spec(scale) => {
                 let Some(spec) = &self.spec else { return Ok(None) };
                 match (spec.generate(random, scale), scale) {
@@ -238,6 +271,9 @@ impl<'a> Search<'a> {
             }
             return Ok(None);
         }
+        if self.is_in_doubt(runner, recipe, &attempt)? {
+            return Ok(None);
+        }
         // A validator costs a run, so it sees only the inputs that matter. A stored test counts as it is.
         if !matches!(recipe, Recipe::Test(_)) && self.judge.validate(runner, &case)?.is_err() {
             if let Recipe::Spec(_) = recipe {
@@ -259,6 +295,38 @@ impl<'a> Search<'a> {
             })),
             Err(error) => Err(on_input(error, &self.judge.read(&case.input)?, &origin)),
         }
+    }
+
+    /// A derived input may break a promise of the statement, so a failure on one must stand up to more checks.
+    fn is_in_doubt(
+        &self,
+        runner: &mut Runner,
+        recipe: Recipe,
+        attempt: &Result<Option<Failure>>,
+    ) -> Result<bool> {
+        let made = match recipe {
+            Recipe::Large(profile) => Some(self.judge.large_test(runner, profile)),
+            Recipe::Spec(_) if self.judge.derives_spec() => None,
+            _ => return Ok(false),
+        };
+        let reason = match attempt {
+            Err(error) if error.exit() == Exit::JudgeError => "the problem's own programs fail on it".into(),
+            Err(_) | Ok(None) => return Ok(false),
+            Ok(Some(failure)) => {
+                let (Subject { task, program }, case) = (self.subject, failure.case());
+                let facts = made.as_deref().and_then(|made| made.as_ref().ok()).map(|large| &large.facts);
+                match doubt::examine(
+                    runner,
+                    Attempt { task, program, case: &case, grade: &failure.grade },
+                    facts,
+                )? {
+                    Some(Doubt::Unsound(reason) | Doubt::Promise(reason)) => reason,
+                    None => return Ok(false),
+                }
+            }
+        };
+        lock(&self.first_doubt).get_or_insert(reason);
+        Ok(true)
     }
 
     /// Answers of nothing but `-1` count as one, however many lines they have.
@@ -301,6 +369,9 @@ impl<'a> Search<'a> {
             if let Ok(Some(failure)) = self.subject.attempt(runner, &mut case, &self.subject.task.rules)
                 && failure.is_surely(verdict)
                 && matches!(self.judge.validate(runner, &case), Ok(Ok(_)))
+                && let attempt = Ok(Some(failure))
+                && matches!(self.is_in_doubt(runner, recipe, &attempt), Ok(false))
+                && let Ok(Some(failure)) = attempt
             {
                 best = Found { failure, origin, is_test: matches!(recipe, Recipe::Test(_)) };
             }

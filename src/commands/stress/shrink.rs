@@ -94,6 +94,10 @@ impl Shrinking<'_> {
         }
         let tidy = files::tidy(input, judge.encoding());
         let mut input = if tidy != input && self.fails(&tidy) { tidy } else { input.to_vec() };
+        // A derived spec may miss a rule or a form of input, so the steps go on from where it ends.
+        if let Ok(Some(spec)) = judge.spec_to_draw_from(self.runner) {
+            input = spec.shrink(&input, Effort::Everything, self);
+        }
         let mut seen = HashSet::from([input.clone()]);
         let mut step = 0;
         while step < STEPS.len() && !self.is_spent() {

@@ -1,0 +1,188 @@
+//! From a task's large tests to its results, its notes, and how far its AC can be trusted.
+
+use std::collections::BTreeMap;
+
+use super::{Outcome, Stage, Trial, excuse};
+use crate::exec::Runner;
+use crate::explain::{self, Explanation};
+use crate::inputs::grouped;
+use crate::judge::{Large, Task};
+use crate::model::{
+    BoundsReached, Cause, LargeOutcome, LargeResult, LargeTestResult, Note, SizeReached, SolutionResult,
+    TestResult, text,
+};
+
+const MAX_SIZES_NAMED: usize = 4;
+
+impl Stage {
+    /// The trials that count. Leaving out those after a failure hides what ran only because tests run in parallel.
+    fn trials(&self, runs_all: bool) -> Vec<&Trial> {
+        let Self::Started(trials) = self else { return Vec::new() };
+        let wanted = trials.iter().enumerate().filter(|(slot, _)| self.wants(*slot, runs_all));
+        wanted.filter_map(|(_, trial)| trial.as_ref()).collect()
+    }
+
+    /// The results that have a say in the verdict.
+    pub fn results(&self, runs_all: bool) -> Vec<TestResult> {
+        let result = |trial: &Trial| match &trial.outcome {
+            Outcome::Passed(result) | Outcome::Failed(result, _) => Some(result.clone()),
+            _ => None,
+        };
+        self.trials(runs_all).into_iter().filter_map(result).collect()
+    }
+}
+
+/// Adds the notes and the summary to a result that has the stage's `results` already.
+pub fn conclude(
+    runner: &mut Runner,
+    task: &Task,
+    stage: &Stage,
+    runs_all: bool,
+    explains: bool,
+    result: &mut SolutionResult,
+) {
+    let trials = stage.trials(runs_all);
+    let first_failure = result.failures().next().map(|test| test.name.clone());
+    for trial in &trials {
+        let (Outcome::Failed(failure, explanation), Some(large)) = (&trial.outcome, trial.test()) else {
+            continue;
+        };
+        let mut found = Explanation::default();
+        if first_failure.as_ref() == Some(&failure.name) {
+            found = explanation.clone();
+            if explains && !result.passed {
+                explain::by_rebuild(&mut found, runner, task, &large.case(), failure.verdict);
+            }
+            result.location = found.location;
+        }
+        result.notes.extend(found.notes);
+        result.notes.push(Note::new(Cause::DerivedTest, trial.introduction(task)));
+    }
+    if first_failure.is_none() {
+        result.notes.extend(trials.iter().find_map(|trial| excuse(runner, task, trial, explains)));
+    }
+    let none = |reason: &str| LargeResult {
+        bounds: BoundsReached::None,
+        summary: format!("no large test was run, so an AC says little about speed: {reason}"),
+        sizes: Vec::new(),
+        tests: Vec::new(),
+    };
+    result.large = match (&task.large, stage) {
+        (Large::Declined, _) => Some(none("--no-large was given")),
+        (_, Stage::NotStarted) => None,
+        (_, Stage::Impossible(reason)) => Some(none(reason)),
+        (_, Stage::Started(_)) => {
+            let tests = trials.iter().map(|trial| trial.report()).collect();
+            Some(match trials.iter().find_map(|trial| trial.reason()) {
+                _ if trials.iter().any(|trial| trial.counts()) => summary(runner, task, &trials, tests),
+                reason => {
+                    LargeResult { tests, ..none(&reason.unwrap_or_else(|| "none suits this problem".into())) }
+                }
+            })
+        }
+    };
+}
+
+impl Trial {
+    /// The solution ran on it, and what happened stands.
+    fn counts(&self) -> bool {
+        !matches!(self.outcome, Outcome::Dropped(_))
+    }
+
+    fn reason(&self) -> Option<String> {
+        match &self.outcome {
+            Outcome::Dropped(reason) | Outcome::Excused(_, reason) => Some(reason.clone()),
+            _ => self.test()?.facts.setback.as_ref().map(|setback| format!("at the bounds, {setback}")),
+        }
+    }
+
+    fn report(&self) -> LargeTestResult {
+        let facts = self.test().map(|large| &large.facts);
+        LargeTestResult {
+            name: self.profile.test_name(),
+            outcome: match self.outcome {
+                Outcome::Passed(_) => LargeOutcome::Passed,
+                Outcome::Unchecked => LargeOutcome::Unchecked,
+                Outcome::Failed(..) => LargeOutcome::Failed,
+                Outcome::Excused(..) => LargeOutcome::Excused,
+                Outcome::Dropped(_) => LargeOutcome::Dropped,
+            },
+            description: facts.map(|facts| facts.description.clone()).unwrap_or_default(),
+            reason: self.reason(),
+            reference_ms: facts.and_then(|facts| facts.reference_ms).map(|(used, _)| used),
+        }
+    }
+}
+
+/// The greatest of each size, in the order of the input.
+fn greatest_sizes(trials: &[&Trial]) -> Vec<SizeReached> {
+    let (mut sizes, mut places) = (Vec::<SizeReached>::new(), BTreeMap::new());
+    let tests = trials.iter().filter(|trial| trial.counts()).filter_map(|trial| trial.test());
+    for size in tests.flat_map(|large| &large.facts.sizes) {
+        let place = *places.entry(&size.name).or_insert(sizes.len());
+        match sizes.get_mut(place) {
+            Some(best) if (size.value, size.is_at_bound()) > (best.value, best.is_at_bound()) => {
+                *best = size.clone()
+            }
+            Some(_) => {}
+            None => sizes.push(size.clone()),
+        }
+    }
+    sizes
+}
+
+fn summary(runner: &mut Runner, task: &Task, trials: &[&Trial], tests: Vec<LargeTestResult>) -> LargeResult {
+    let sizes = greatest_sizes(trials);
+    let mut gaps = Vec::new();
+    let short = sizes.iter().filter(|size| !size.is_at_bound());
+    let short = short.map(|size| {
+        format!("{} reached {} of {}", size.name, grouped(size.value.into()), grouped(size.bound.into()))
+    });
+    let short = text::listed(short, MAX_SIZES_NAMED);
+    if !short.is_empty() {
+        let setback = trials
+            .iter()
+            .filter(|trial| !matches!(trial.outcome, Outcome::Excused(..)))
+            .find_map(|trial| trial.reason());
+        gaps.push(format!(
+            "{short} ({})",
+            setback.unwrap_or_else(|| "a larger input is past the size limit, or breaks a condition".into())
+        ));
+    }
+    if task.judge.derives_spec()
+        && let Ok(derived) = task.judge.derived_spec(runner)
+        && !derived.facts.unbounded.is_empty()
+    {
+        gaps.push(format!(
+            "no bound is known for {}",
+            text::listed(&derived.facts.unbounded, MAX_SIZES_NAMED)
+        ));
+    }
+    let count = |outcome| tests.iter().filter(|test| test.outcome == outcome).count();
+    let ran = text::counted(tests.len() - count(LargeOutcome::Dropped), "large test");
+    let reached = text::listed(
+        sizes.iter().map(|size| format!("{} = {}", size.name, grouped(size.value.into()))),
+        MAX_SIZES_NAMED,
+    );
+    let mut parts = vec![match () {
+        () if !gaps.is_empty() => format!("{ran} fell short of the bounds: {}", gaps.join("; ")),
+        () if sizes.is_empty() => format!("{ran} reached the bounds: the input has a fixed size"),
+        () => format!("{ran} reached the bounds: {reached}"),
+    }];
+    if count(LargeOutcome::Unchecked) > 0 {
+        let lack = if task.problem().lacks_checker { "checker" } else { "reference" };
+        parts.push(format!("with no {lack}, they show only time, memory and crashes"));
+    }
+    if count(LargeOutcome::Excused) > 0 {
+        parts.push(format!("it fails {}, which the statement may rule out", count(LargeOutcome::Excused)));
+    }
+    if let Some(dropped) = tests.iter().find(|test| test.outcome == LargeOutcome::Dropped) {
+        parts.push(format!(
+            "{} more dropped ({})",
+            count(LargeOutcome::Dropped),
+            dropped.reason.as_deref().unwrap_or("")
+        ));
+    }
+    let bounds = if gaps.is_empty() { BoundsReached::All } else { BoundsReached::Some };
+    LargeResult { bounds, summary: parts.join("; "), sizes, tests }
+}

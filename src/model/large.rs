@@ -1,0 +1,65 @@
+//! What became of a solution's large tests, and so how far its AC can be trusted.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LargeResult {
+    pub bounds: BoundsReached,
+    /// The same in a sentence, with the reasons.
+    pub summary: String,
+    #[serde(default)]
+    pub sizes: Vec<SizeReached>,
+    #[serde(default)]
+    pub tests: Vec<LargeTestResult>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BoundsReached {
+    All,
+    Some,
+    /// No large test counted.
+    None,
+}
+
+/// The greatest value that a length or a count had in a test that counted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SizeReached {
+    pub name: String,
+    pub value: i64,
+    /// The most that was allowed, given the values before it.
+    pub bound: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LargeTestResult {
+    pub name: String,
+    pub outcome: LargeOutcome,
+    /// Like "N = 100,000, all equal".
+    #[serde(default)]
+    pub description: String,
+    /// Why it was made smaller, dropped or excused.
+    #[serde(default)]
+    pub reason: Option<String>,
+    #[serde(default)]
+    pub reference_ms: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LargeOutcome {
+    Passed,
+    Failed,
+    /// It ran within the limits, but nothing can say whether its output is right.
+    Unchecked,
+    /// It failed, but a promise in the statement may rule the input out.
+    Excused,
+    Dropped,
+}
+
+impl SizeReached {
+    /// A condition such as "n is odd" may keep a size just short of its bound.
+    pub fn is_at_bound(&self) -> bool {
+        self.value >= self.bound.saturating_sub(self.bound.abs() / 100)
+    }
+}

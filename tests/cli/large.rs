@@ -1,0 +1,219 @@
+//! Large tests that are derived from a validator, and the guards that keep them from failing a right solution.
+
+use serde_json::Value;
+
+use crate::workspace::*;
+
+/// As much of testlib as these validators use.
+const TESTLIB: &str = r#"
+#include <stdio.h>
+#include <stdlib.h>
+#define ensuref(holds, ...) ((holds) ? 0 : (fprintf(stderr, __VA_ARGS__), exit(3), 0))
+struct {
+    int readInt(long low, long high, const char* name) {
+        long value;
+        ensuref(scanf("%ld", &value) == 1 && low <= value && value <= high, "bad %s", name);
+        return value;
+    }
+    void readSpace() { ensuref(getchar() == ' ', "no space"); }
+    void readEoln() { ensuref(getchar() == '\n', "no line break"); }
+    void readEof() { ensuref(getchar() == EOF, "no end"); }
+} inf;
+void registerValidation(int, char**) {}
+"#;
+
+const PROBLEM: &str = "../library/testcase/boj/9000";
+/// A count, and that many numbers on lines of their own. `RULE` is checked after each.
+const LIST: &str = r#"int n = inf.readInt(1, 3000, "N"); inf.readEoln();
+    static bool seen[1000001]; long sum = 0;
+    for (int i = 0; i < n; i++) { int a = inf.readInt(1, 1000000, "A"); inf.readEoln(); RULE; }"#;
+
+fn validator(body: &str) -> String {
+    format!(
+        "#include \"testlib.h\"\nint main(int argc, char** argv) {{ registerValidation(argc, argv);\n{body}\ninf.readEof(); }}\n"
+    )
+}
+
+/// Adds up the list in a variable of this type, and then does `last`. The addition is on line 4.
+fn sum(kind: &str, last: &str) -> String {
+    format!(
+        "#include <stdio.h>\nint main(void) {{\n  int n, a; {kind} sum = 0; scanf(\"%d\", &n);\n  \
+         for (int i = 0; i < n; i++) {{ scanf(\"%d\", &a); sum += a; }}\n  {last};\n  printf(\"%ld\\n\", (long)sum);\n}}\n"
+    )
+}
+
+fn library(body: &str) -> Workspace {
+    Workspace::bare()
+        .with("judge.toml", "problems = ['../library']")
+        .with("../library/third_party/testlib/testlib.h", TESTLIB)
+        .with(&format!("{PROBLEM}/metadata.yaml"), "timeLimitMs: 1000\nmemoryLimitMb: 256\n")
+        .with(&format!("{PROBLEM}/validator.cpp"), validator(body))
+        .with(&format!("{PROBLEM}/correct_a.c"), sum("long", ""))
+        .with(&format!("{PROBLEM}/sample_1.in"), "3\n5\n1\n2\n")
+        .with("9000.c", sum("long", ""))
+}
+
+fn sums() -> Workspace {
+    library(&LIST.replace("RULE", ""))
+}
+
+fn outcomes(result: &Value) -> String {
+    column(&result["large"]["tests"], "outcome")
+}
+
+#[test]
+fn a_library_problem_gets_large_tests_and_says_that_they_reach_the_bounds() {
+    let workspace = sums();
+    let ran = workspace.judge("run 9000.c").exits(0).never_says("warning");
+    assert_eq!(ran.stdout.lines().last(), Some("6 large tests reached the bounds: N = 3,000"));
+    let result = workspace.expect("9000.c", "AC");
+    let names = "sample_1 large-random large-max large-ascending large-descending large-min large-halves";
+    assert_eq!(column(&result["tests"], "name"), names);
+    assert_eq!(result["large"]["bounds"], "all");
+    assert_eq!(result["large"]["sizes"], serde_json::json!([{"name": "N", "value": 3000, "bound": 3000}]));
+
+    workspace.judge("run 9000.c --no-large").exits(0).says("(1 test)").says("an AC says little about speed");
+    assert_eq!(
+        column(&workspace.expect("9000.c -t 'large-m*'", "AC")["tests"], "name"),
+        "large-max large-min"
+    );
+    assert_eq!(workspace.expect("9000.c -t sample_1", "AC")["large"], Value::Null);
+
+    let workspace = workspace.with_env("JUDGE_LOG", "debug");
+    workspace.judge("run 9000.c").says("cache hit: large test").never_says("cache miss");
+}
+
+#[test]
+fn a_failure_describes_its_test_and_gives_a_command_that_writes_it() {
+    let workspace = sums().with("9000.c", sum("long", "if (n == 3000 && a == 1000000) return 7"));
+    let result = workspace.expect("9000.c", "RE");
+    assert_eq!(outcomes(&result), "passed failed");
+    assert_note(
+        &result,
+        "large-max is a derived test: N = 3,000, all equal and greatest; the reference takes",
+    );
+    let note = result["notes"].as_array().unwrap().last().unwrap().as_str().unwrap();
+    workspace.shell(note.split_once("to get it: ").unwrap().1).exits(0);
+    assert_eq!(workspace.read("large-max.in"), format!("3000\n{}", "1000000\n".repeat(3000)));
+    workspace.judge("run 9000.c --input large-max.in").exits(1).says("RE");
+}
+
+#[test]
+fn a_solution_that_fails_a_small_test_does_not_wait_for_the_validator() {
+    let workspace = sums().with("9000.c", sum("long", "sum++")).with_env("JUDGE_LOG", "debug");
+    workspace
+        .judge("run 9000.c --no-explain")
+        .exits(1)
+        .says("WA")
+        .never_says("validator.cpp")
+        .never_says("large-");
+}
+
+#[test]
+fn an_overflow_that_a_promise_would_excuse_is_a_note_until_a_test_shows_that_there_is_none() {
+    let workspace = sums().with("9000.c", sum("int", ""));
+    let result = workspace.expect("9000.c", "AC");
+    assert_eq!(outcomes(&result), "passed excused passed passed passed passed");
+    assert_note(&result, "WA on large-max, from integer overflow at 9000.c:4");
+    assert_note(&result, "the answer has 3000000000, past 32 bits");
+
+    let workspace = workspace
+        .with(&format!("{PROBLEM}/sample_2.in"), format!("2500\n{}", "999999\n".repeat(2500)))
+        .with("9000.c", sum("int", "if (n == 2500) return !puts(\"2499997500\")"));
+    assert_eq!(outcomes(&workspace.expect("9000.c", "WA")), "passed failed");
+}
+
+#[test]
+fn a_test_is_dropped_when_the_references_disagree_or_overflow() {
+    let workspace = sums().with(&format!("{PROBLEM}/correct_a.c"), sum("int", ""));
+    let result = workspace.expect("9000.c", "AC");
+    assert!(
+        result["large"]["summary"]
+            .as_str()
+            .unwrap()
+            .contains("1 more dropped (the reference has integer overflow")
+    );
+
+    let workspace = workspace
+        .with(&format!("{PROBLEM}/correct_a.c"), sum("long", "if (n > 9) sum = 0"))
+        .with(&format!("{PROBLEM}/correct_b.c"), sum("long", ""));
+    let result = workspace.expect("9000.c", "AC");
+    assert_eq!(result["large"]["bounds"], "none");
+    assert!(result["large"]["summary"].as_str().unwrap().contains("the references disagree"));
+}
+
+#[test]
+fn an_answer_that_may_not_exist_and_a_made_up_number_of_cases_excuse_a_failure() {
+    let workspace = sums().with(&format!("{PROBLEM}/correct_a.c"), sum("long", "if (sum == 3000) sum = -1"));
+    assert_note(&workspace.expect("9000.c", "AC"), "promises that an answer exists");
+
+    let workspace = library(&LIST.replace("RULE", "").replace("\"N\"", "\"T\""))
+        .with("9000.c", sum("long", "if (n > 100) return 7"));
+    assert_note(
+        &workspace.expect("9000.c", "AC"),
+        "RE on large-many. That does not count, because the validator's limit",
+    );
+}
+
+#[test]
+fn a_test_that_the_reference_cannot_take_is_made_smaller_and_the_closing_line_says_so() {
+    let workspace = sums().with(&format!("{PROBLEM}/correct_a.c"), sum("long", "if (n > 2000) return 1"));
+    workspace
+        .judge("run 9000.c")
+        .exits(0)
+        .says("6 large tests fell short of the bounds: N reached 1,500 of 3,000 (at the bounds, the reference crashes)");
+}
+
+#[test]
+fn without_a_reference_only_a_crash_or_a_limit_counts() {
+    let workspace = sums().with(&format!("{PROBLEM}/sample_1.out"), "8\n").with("9000.c", sum("int", ""));
+    std::fs::remove_file(workspace.dir.join(PROBLEM).join("correct_a.c")).unwrap();
+    workspace.judge("run 9000.c").exits(0).says("with no reference, they show only time, memory and crashes");
+    workspace.write("9000.c", sum("long", "if (n > 9) return 7"));
+    workspace.expect("9000.c", "RE");
+}
+
+#[test]
+fn a_fault_in_deriving_is_no_judge_error() {
+    for (body, reason) in [
+        ("nonsense", "does not compile"),
+        ("for (int i = 1; i < 9; i *= 2) inf.readInt(0, 9, \"A\");", "has a loop"),
+    ] {
+        library(body).judge("run 9000.c").exits(0).says("no large test was run").says(reason);
+    }
+}
+
+#[test]
+fn other_problems_get_large_tests_only_when_asked() {
+    let workspace = Workspace::new()
+        .with_test("sum/tests/1", "1\n2\n", "2\n")
+        .with("problems/sum/input.spec", "n in 1..500\nrepeat n: a in 1..9\n")
+        .with("problems/sum/reference.c", sum("long", ""))
+        .with("sum.c", sum("long", "if (n > 400) sum = 0"));
+    workspace.judge("run sum.c -p sum").exits(0).never_says("large");
+    workspace
+        .judge("run sum.c -p sum --large")
+        .exits(1)
+        .says("judge gen sum --large random > large-random.in");
+    workspace.judge("spec sum").exits(0).says("repeat n: a in 1..9");
+    Workspace::ab()
+        .with("ab.sh", SUM_SH)
+        .judge("run ab.sh --large")
+        .exits(0)
+        .says("no input.spec and no testlib validator");
+    Workspace::ab().judge("spec ab").exits(2).says("no input.spec and no testlib validator");
+}
+
+#[test]
+fn spec_gen_and_stress_use_what_is_derived() {
+    let workspace = library(&LIST.replace("RULE", "ensuref(!seen[a], \"twice\"); seen[a] = true"));
+    assert_eq!(
+        workspace.judge("spec 9000").exits(0).stdout,
+        "N in 1..3000\nrepeat N:\n  A in 1..1e6 distinct\n"
+    );
+    assert!(workspace.judge("gen 9000 --edge max").exits(0).stdout.starts_with("3000\n1000000\n999999\n"));
+    workspace.write("9000.c", sum("long", "if (n > 3) sum++"));
+    let stressed = workspace.judge("stress 9000.c --no-explain --json -").exits(1);
+    let input = stressed.json()["input"].as_str().unwrap().to_owned();
+    assert_eq!(input.lines().count(), 5, "{input}");
+}
