@@ -85,17 +85,17 @@ fn a_library_problem_gets_large_tests_and_says_that_they_reach_the_bounds() {
 
 #[test]
 fn a_failure_describes_its_test_and_gives_a_command_that_writes_it() {
-    let workspace = sums().with("9000.c", sum("long", "if (n == 3000 && a == 1000000) return 7"));
+    let workspace = sums().with("9000.c", sum("long", "if (sum == 3000) return 7"));
     let result = workspace.expect("9000.c", "RE");
-    assert_eq!(outcomes(&result), "passed failed");
+    assert_eq!(outcomes(&result), "passed passed passed passed failed");
     assert_note(
         &result,
-        "large-max is a derived test: N = 3,000, all equal and greatest; the reference takes",
+        "large-min is a derived test: N = 3,000, all equal and least; the reference takes",
     );
     let note = result["notes"].as_array().unwrap().last().unwrap().as_str().unwrap();
     workspace.shell(note.split_once("to get it: ").unwrap().1).exits(0);
-    assert_eq!(workspace.read("large-max.in"), format!("3000\n{}", "1000000\n".repeat(3000)));
-    workspace.judge("run 9000.c --input large-max.in").exits(1).says("RE");
+    assert_eq!(workspace.read("large-min.in"), format!("3000\n{}", "1\n".repeat(3000)));
+    workspace.judge("run 9000.c --input large-min.in").exits(1).says("RE");
 }
 
 #[test]
@@ -214,6 +214,6 @@ fn spec_gen_and_stress_use_what_is_derived() {
     assert!(workspace.judge("gen 9000 --edge max").exits(0).stdout.starts_with("3000\n1000000\n999999\n"));
     workspace.write("9000.c", sum("long", "if (n > 3) sum++"));
     let stressed = workspace.judge("stress 9000.c --no-explain --json -").exits(1);
-    let input = stressed.json()["input"].as_str().unwrap().to_owned();
+    let input = stressed.json()["counterexample"]["input"].as_str().unwrap().to_owned();
     assert_eq!(input.lines().count(), 5, "{input}");
 }
