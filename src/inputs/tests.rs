@@ -108,7 +108,8 @@ proptest! {
         let fails = |text: &str| text.matches(&digit).count() >= wanted;
         let shrunk = String::from_utf8(spec.shrink(input.as_bytes(), Effort::Everything, &mut Predicate(fails))).unwrap();
         prop_assert!(spec.validate(shrunk.as_bytes()).is_ok() && fails(&shrunk));
-        prop_assert!(shrunk.split_whitespace().count() <= input.split_whitespace().count());
+        // A string that may hold spaces can turn into more words, but never into more characters.
+        prop_assert!(shrunk.split_whitespace().count() <= input.split_whitespace().count() || shrunk.len() <= input.len());
     }
 
     #[test]

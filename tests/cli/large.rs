@@ -88,10 +88,7 @@ fn a_failure_describes_its_test_and_gives_a_command_that_writes_it() {
     let workspace = sums().with("9000.c", sum("long", "if (sum == 3000) return 7"));
     let result = workspace.expect("9000.c", "RE");
     assert_eq!(outcomes(&result), "passed passed passed passed failed");
-    assert_note(
-        &result,
-        "large-min is a derived test: N = 3,000, all equal and least; the reference takes",
-    );
+    assert_note(&result, "large-min is a derived test: N = 3,000, all equal and least; the reference takes");
     let note = result["notes"].as_array().unwrap().last().unwrap().as_str().unwrap();
     workspace.shell(note.split_once("to get it: ").unwrap().1).exits(0);
     assert_eq!(workspace.read("large-min.in"), format!("3000\n{}", "1\n".repeat(3000)));

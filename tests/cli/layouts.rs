@@ -105,7 +105,7 @@ fn a_library_problem_is_judged_stressed_and_added_to_without_being_written() {
         with_library().with("9000.sh", SUM_SH).with("bad/9000.sh", "read a b; echo $((a > 2 ? 0 : a + b))");
     let listing = || workspace.shell("find ../library -type f | sort").stdout;
     let before = listing();
-    workspace.judge("run 9000.sh").exits(0).says("22/22").says("not the official tests");
+    workspace.judge("run 9000.sh").exits(0).says("22/22").says("an AC says little about speed");
     assert_eq!(
         workspace.judge("stress bad/9000.sh --shrink-time 5m --save --json -").exits(1).json()["counterexample"]
             ["input"],

@@ -22,7 +22,11 @@ impl Generator<'_> {
             random.between(low, high)
         } else if self.attempt > 0 && field.length.is_none() {
             // The pattern broke a `require`. Small values satisfy those that uniform ones seldom do.
-            if self.attempt % 4 == 0 { low + random.magnitude(high - low) } else { random.between(low, high) }
+            if self.attempt.is_multiple_of(4) {
+                low + random.magnitude(high - low)
+            } else {
+                random.between(low, high)
+            }
         } else {
             // The cells of a grid of numbers are one long run.
             let place = match field.length {
