@@ -22,6 +22,7 @@ impl Dependencies {
         let (source, matched) = (&submission.solution.source, &submission.matched);
         let mut all = Self::default();
         all.add_program(source, settings);
+        all.paths.extend(matched.spec.clone());
         for problem in [&*matched.problem].into_iter().chain(matched.nearby()) {
             all.add_problem(problem, &source.path, settings);
         }
@@ -45,7 +46,8 @@ impl Dependencies {
 
     /// Its programs, settings and tests, file by file.
     pub fn add_problem_files(&mut self, problem: &Problem, settings: &Settings) {
-        let jury = problem.jury().map(|jury| &jury.source);
+        self.paths.extend(problem.spec.clone());
+        let jury = problem.jury().chain(&problem.validators).map(|jury| &jury.source);
         jury.chain(&problem.reference)
             .chain(&problem.generators)
             .for_each(|tool| self.add_program(tool, settings));

@@ -67,8 +67,7 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
 /// For a wrong output, where the code opens its own stdout by name.
 pub fn reopened_output(Attempt { task, grade, .. }: Attempt<'_>) -> Option<Note> {
     let code = read_text(&task.solution.source.path, MAX_SOURCE_BYTES).ok()?;
-    let name =
-        ["/dev/stdout", "/dev/fd/1"].into_iter().find(|name| code.contains(name))?;
+    let name = ["/dev/stdout", "/dev/fd/1"].into_iter().find(|name| code.contains(name))?;
     let text = format!(
         "it opens `{name}` again, which erases or overwrites what it printed before, because its output is a file here as on many contest sites; write to stdout itself"
     );

@@ -9,7 +9,7 @@ mod stderr;
 
 pub use alternatives::{faster_language, other_standard};
 pub use evidence::evidence;
-pub use rebuild::by_rebuild;
+pub use rebuild::{by_rebuild, run_with_checks};
 
 use crate::diagnostic::Result;
 use crate::judge::{Case, Grade, Task};

@@ -17,9 +17,6 @@ use crate::model::{
 /// Shared among the problem's generators, each of which counts its seeds from 1.
 const GENERATED_TESTS: usize = 20;
 
-const NOT_OFFICIAL: &str =
-    "a library's tests are not the official tests, and small generated inputs prove little about speed";
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Metadata {
@@ -98,6 +95,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
         grading: Grading {
             comparison: site.comparison,
             checkers: jury("checker."),
+            // As on testcase.ac, where some checkers count on it.
             is_trimmed: true,
             ..Grading::default()
         },
@@ -109,12 +107,13 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
             .concat(),
         secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
         test_folder: TestFolder::folder(own_tests.clone(), Naming::Free),
-        warnings: vec![NOT_OFFICIAL.into()],
+        has_unofficial_tests: true,
         build_rules: build_rules.clone(),
         id,
         ..Problem::default()
     };
-    if metadata.is_special_judge && problem.grading.checkers.is_empty() {
+    problem.lacks_checker = metadata.is_special_judge && problem.grading.checkers.is_empty();
+    if problem.lacks_checker {
         problem.warnings.push(format!(
             "problem {} has several right answers but no checker, so a WA may be wrong",
             problem.id

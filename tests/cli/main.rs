@@ -13,6 +13,7 @@ mod encodings;
 mod finding;
 mod juries;
 mod languages;
+mod large;
 mod layers;
 mod layouts;
 mod left_out;

@@ -15,8 +15,9 @@ use super::Context;
 use crate::batch::{self, Judged, Options};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::{Finder, Lookup, Submission};
-use crate::judge::Task;
-use crate::model::{Data, Exit, Expectation, Input, LeftOut, Run, RunError, Test};
+use crate::inputs::Profile;
+use crate::judge::{Large, Task};
+use crate::model::{Data, Exit, Expectation, Input, LeftOut, Problem, Run, RunError, Test};
 
 pub struct Request {
     /// Absolute. With none, the workspace's folders of solutions are searched.
@@ -28,6 +29,8 @@ pub struct Request {
     pub input: Option<(String, Data)>,
     pub command: Option<String>,
     pub language: Option<String>,
+    /// Whether to add large tests. `None` leaves it to each problem.
+    pub large: Option<bool>,
     pub strict: bool,
     pub skip_unmatched: bool,
     /// Which share, from 1, and of how many.
@@ -35,6 +38,12 @@ pub struct Request {
     /// A git revision.
     pub changed: Option<String>,
     pub options: Options,
+}
+
+impl Request {
+    fn wants_large(&self, problem: &Problem) -> bool {
+        self.large.unwrap_or(problem.has_unofficial_tests)
+    }
 }
 
 pub struct Plan {
@@ -57,7 +66,7 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
     let mut selected = select::solutions(workspace, &finder, request, &mut plan.run)?;
     // These hold for the whole selection, so that every shard of it ends as one run would.
     let filter = TestFilter::new(&request.tests)?;
-    filter.check(&selected)?;
+    filter.check(&selected, request)?;
     let is_skipped = |selected: &Selected| {
         request.skip_unmatched
             && request.input.is_none()
@@ -94,7 +103,7 @@ impl Plan {
                 self.run.skipped.push(path.clone());
                 self.run.leave_out(LeftOut { path, reason: LeftOut::UNMATCHED.into(), owner });
             }
-            Ok(Some(task)) if task.tests().is_empty() => {
+            Ok(Some(task)) if task.tests().is_empty() && task.large_profiles().is_empty() => {
                 let reason = format!("no test of {} matches the filter", task.problem().id);
                 self.run.leave_out(LeftOut { path: task.path, reason, owner });
             }
@@ -138,12 +147,19 @@ fn task(
         let test = Test { input: Input::Stored(input.clone()), ..submission.matched.problem.new_test(name) };
         return Ok(context.task(submission)?.with_only(vec![test]));
     }
-    if submission.matched.test_names().is_empty() {
+    if submission.matched.test_names().is_empty() && request.large != Some(true) {
         return Err(Diagnostic::new("this problem has no tests")
             .file(&submission.matched.problem.dir)
             .help("add one with `judge add`"));
     }
-    context.task(submission).map(|task| filter.apply(task))
+    let mut task = context.task(submission)?;
+    if request.wants_large(task.problem()) {
+        let problem = request.problem.clone().unwrap_or_else(|| task.path.clone());
+        task.large = Large::Wanted { profiles: Profile::all().collect(), problem };
+    } else if task.problem().has_unofficial_tests {
+        task.large = Large::Declined;
+    }
+    Ok(filter.apply(task))
 }
 
 /// Adds the tasks' results to the run. `on_result` gets each as soon as it and those before it are done.
