@@ -12,8 +12,9 @@ use super::{Judged, Options, StopAt, conclude};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::exec::{Cancel, Runner};
 use crate::explain::{self, Attempt, Explanation};
+use crate::inputs::Profile;
 use crate::judge::{Case, Grade, Task};
-use crate::model::{Exit, Progress, RunError, SolutionResult, TestResult, Verdict};
+use crate::model::{Cause, Exit, Progress, RunError, SolutionResult, TestResult, Verdict};
 use crate::toolchain::{Built, Mode, Program};
 use crate::workers::{JobEnd, lock};
 
@@ -233,8 +234,8 @@ impl<'a> Batch<'a> {
             if self.options.explain && !result.passed && verdict != Verdict::Je {
                 let case = task.judge.case(runner, &task.tests()[test])?;
                 explain::by_rebuild(&mut explanation, runner, task, &case, verdict);
-                if verdict == Verdict::Tle {
-                    explanation.notes.extend(explain::faster_language(runner, task, &case));
+                if explanation.notes.iter().any(|note| note.cause == Cause::TooSlow) {
+                    explanation.notes.extend(explain::of_timeout(runner, task, &case, Profile::RANDOM));
                 }
             }
             result.notes.splice(..0, explanation.notes);

@@ -8,6 +8,7 @@ use crate::commands::{Containment, Context, Workspace};
 use crate::config::units;
 use crate::diagnostic::Result;
 use crate::exec::Cancel;
+use crate::inputs::DraftBounds;
 use crate::judge::Flags;
 use crate::model::{Leniency, MIB, NamedFiles, StatedLimits};
 use crate::report::terminal::Verbosity;
@@ -149,5 +150,21 @@ impl VerbosityFlags {
             (_, true) => Verbosity::Verbose,
             _ => Verbosity::Normal,
         }
+    }
+}
+
+#[derive(clap::Args, Clone)]
+pub struct DraftFlags {
+    /// The greatest length or count in a spec that is drafted from the tests, like 2e5
+    #[arg(long, value_name = "N", value_parser = units::count)]
+    max_size: Option<u64>,
+    /// The greatest value in such a draft, like 1e9
+    #[arg(long, value_name = "N", value_parser = units::count)]
+    max_value: Option<u64>,
+}
+
+impl DraftFlags {
+    pub fn bounds(&self) -> DraftBounds {
+        DraftBounds { max_size: self.max_size, max_value: self.max_value.map(i128::from) }
     }
 }

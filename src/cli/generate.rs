@@ -9,7 +9,7 @@ use super::Console;
 use super::flags::WorkerFlags;
 use crate::commands::generate::{self, Request, Wanted};
 use crate::diagnostic::Result;
-use crate::inputs::Edge;
+use crate::inputs::{Edge, Profile};
 use crate::judge::Flags;
 use crate::model::{Exit, text};
 
@@ -39,6 +39,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "count"])]
     #[arg(value_parser = PossibleValuesParser::new(Edge::ALL.map(Edge::name).into_iter().chain(["all"])))]
     edge: Vec<String>,
+    /// The input of one of `judge run`'s large tests
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "count", "edge", "seed"])]
+    #[arg(value_parser = PossibleValuesParser::new(Profile::all().map(|profile| profile.name)))]
+    large: Option<String>,
     /// Add them as tests, with the reference's answers
     #[arg(long)]
     save: bool,
@@ -52,7 +56,10 @@ pub struct Args {
 impl Args {
     fn request(&self) -> Request {
         let is_named = |name: &str| self.edge.iter().any(|edge| edge == name);
-        let wanted = if self.edge.is_empty() {
+        let large = Profile::all().find(|profile| Some(profile.name) == self.large.as_deref());
+        let wanted = if let Some(profile) = large {
+            Wanted::Large(profile)
+        } else if self.edge.is_empty() {
             Wanted::Random { count: self.count, size: self.size }
         } else if is_named("all") {
             Wanted::AllEdges

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Console;
-use super::flags::{JudgingFlags, VerbosityFlags, WorkerFlags, flag_words};
+use super::flags::{DraftFlags, JudgingFlags, VerbosityFlags, WorkerFlags, flag_words};
 use super::reports::{self, ReportFlags};
 use crate::batch::{Options, StopAt};
 use crate::commands::Context;
@@ -67,12 +67,14 @@ pub struct JudgeArgs {
     /// Skip a solution's remaining tests after any failure
     #[arg(long, conflicts_with = "all")]
     fail_fast: bool,
-    /// Add large tests, drawn from the problem's input.spec or validator
+    /// Add large tests, drawn from the problem's input.spec, its validator, or a draft
     #[arg(long, conflicts_with = "input", overrides_with = "no_large")]
     large: bool,
     /// Leave out the large tests that a library's problems get
     #[arg(long, overrides_with = "large")]
     no_large: bool,
+    #[command(flatten)]
+    draft: DraftFlags,
     /// Ignore `judge: expect` comments, so that only AC passes
     #[arg(long)]
     strict: bool,
@@ -117,6 +119,7 @@ impl JudgeArgs {
             (_, true) => StopAt::AnyFailure,
             _ => StopAt::Timeout,
         };
+        let wants_large = self.large || self.draft.bounds() != Default::default();
         Ok(Request {
             paths: self.paths.iter().map(|path| absolute(path)).collect(),
             problem: self.problem.clone(),
@@ -124,7 +127,8 @@ impl JudgeArgs {
             input: self.input.as_deref().map(|path| read_input(path, console)).transpose()?,
             command: self.command.clone(),
             language: self.language.clone(),
-            large: (self.large || self.no_large).then_some(self.large),
+            large: (wants_large || self.no_large).then_some(!self.no_large),
+            draft: self.draft.bounds(),
             strict: self.strict,
             skip_unmatched: self.skip_unmatched,
             shard: None,

@@ -3,24 +3,40 @@
 use std::sync::Arc;
 
 use super::Console;
-use super::flags::WorkerFlags;
+use super::flags::{DraftFlags, WorkerFlags};
 use crate::commands::spec;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, shown};
 use crate::judge::Flags;
 use crate::model::{Exit, text};
 
-/// Print a problem's input format as an input.spec
+const EXAMPLES: &str = "\
+Examples:
+  judge spec 1753                 What the problem's validator allows
+  judge spec my.cpp               A draft from the tests beside it
+  judge spec my.cpp --max-size 2e5 --max-value 1e9 --write";
+
+/// Print a problem's input format as an input.spec, or draft one from its tests
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge spec 1753\n  judge spec 1753 > input.spec")]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// An id, an alias, a folder, or a solution
     problem: String,
+    /// Save it as input.spec, unless there is one
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    draft: DraftFlags,
     #[command(flatten)]
     workers: WorkerFlags,
 }
 
 pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
     let context = args.workers.context(Flags::default(), console)?;
-    console.print(&text::visible_lines(spec::text(&context, &args.problem)?));
+    let described = spec::describe(&context, &args.problem, args.draft.bounds())?;
+    let written = args.write.then(|| described.write()).transpose()?;
+    console.print(&text::visible_lines(&described.text));
+    if let Some(path) = written {
+        console.line(&format!("wrote {}", shown(path)));
+    }
     Ok(Exit::Success)
 }

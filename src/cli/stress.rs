@@ -20,7 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   judge stress solutions/gears/mine.rs
   judge stress mine.rs -p gears --time 60s --save
-  judge stress mine.cpp --reference brute.py --spec input.spec --max-size 8
+  judge stress mine.cpp --reference brute.py
   judge stress mine.cpp --reference brute.py --generator gen.py";
 
 /// Find an input that breaks a solution, and shrink it
@@ -48,10 +48,10 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "20s", value_parser = units::duration_or_zero)]
     shrink_time: Duration,
     /// Keep each of the spec's sizes within this of its lower bound, for a slow reference
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = units::count)]
     max_size: Option<u64>,
     /// Keep every number within this of zero, or of its bound nearest to zero
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = units::count)]
     max_value: Option<u64>,
     /// The solution that is trusted, in place of the problem's
     #[arg(long, value_name = "FILE")]

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Context;
 use crate::diagnostic::{Diagnostic, Result, file_stem};
 use crate::exec::Runner;
-use crate::inputs::{Edge, Random, Scale};
+use crate::inputs::{Edge, Profile, Random, Scale};
 use crate::judge::{Case, Judge, Part, run_generator};
 use crate::model::{Exit, Test};
 use crate::store::{Addition, Name, NewTest, Overwrite};
@@ -27,6 +27,8 @@ pub enum Wanted {
     Edges(Vec<Edge>),
     /// Each edge case that can be made.
     AllEdges,
+    /// The input of a large test of `judge run`.
+    Large(Profile),
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +95,11 @@ fn generate_all(
         }
         Wanted::Edges(edges) => of_edges(edges),
         Wanted::AllEdges => of_edges(&Edge::ALL),
+        Wanted::Large(profile) => {
+            let input = judge.large_input(&mut workers.runner(), *profile)?;
+            let _ = take(Generated { name: profile.test_name(), input });
+            return Ok(());
+        }
     };
     let uses_generators = matches!(request.wanted, Wanted::Random { size: None, .. });
     judge.prepare(
@@ -100,11 +107,12 @@ fn generate_all(
         if uses_generators { &[Part::Generators, Part::Validators] } else { &[Part::Validators] },
     )?;
     // At least one must be made.
-    let mut may_leave_out = if matches!(request.wanted, Wanted::AllEdges) && judge.spec()?.is_some() {
-        recipes.len() - 1
-    } else {
-        0
-    };
+    let mut may_leave_out =
+        if matches!(request.wanted, Wanted::AllEdges) && (judge.spec()?.is_some() || judge.derives_spec()) {
+            recipes.len() - 1
+        } else {
+            0
+        };
     for (recipe, seed) in recipes {
         workers.cancel.check()?;
         let generated = generate(judge, &mut workers.runner(), test, recipe, seed);
@@ -141,7 +149,12 @@ pub fn generate(
             judge.accept_generated(runner, test, input, &format!("{} with seed {seed}", generator.path))?;
         return Ok(Generated { name: format!("{}-{seed}", file_stem(&source.path)), input });
     }
-    let Some(spec) = judge.spec()? else {
+    if let (Recipe::Edge(edge), true) = (recipe, judge.derives_spec())
+        && let Some(input) = judge.derived_edge(runner, test, edge, seed)?
+    {
+        return Ok(Generated { name: format!("edge-{}", edge.name()), input });
+    }
+    let Some(spec) = judge.spec_to_draw_from(runner)? else {
         let lack = if generators.is_empty() {
             "no input.spec and no generator"
         } else {

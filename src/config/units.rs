@@ -55,6 +55,20 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// A whole number as statements write it: `200000`, `200,000`, `2e5` or `10^9`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let plain = text.trim().replace([',', '_'], "").to_lowercase().replace("*10^", "e").replace("10^", "1e");
+    let (digits, exponent) = plain.split_once('e').unwrap_or((&plain, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let value = || {
+        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+        format!("{whole}{fraction}").parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(zeros)?)
+    };
+    value().ok_or_else(|| {
+        refusal(format!("`{text}` is not a whole number up to 1e19"), "write it like 200000 or 2e5")
+    })
+}
+
 /// A limit that another format states as a number of seconds.
 pub fn seconds(number: f64) -> Option<Duration> {
     (0.001..=MAX_SECONDS).contains(&number).then(|| Duration::from_secs_f64(number))

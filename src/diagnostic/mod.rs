@@ -128,6 +128,11 @@ impl Diagnostic {
         self.about(self.0.file.clone().unwrap_or_else(|| "the run".into()))
     }
 
+    /// Its first line, to be part of another message.
+    pub fn summary(&self) -> String {
+        self.to_string().lines().next().unwrap_or("").to_owned()
+    }
+
     pub fn exit(&self) -> Exit {
         self.0.exit
     }

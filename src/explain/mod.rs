@@ -4,14 +4,17 @@ mod advice;
 mod alternatives;
 mod causes;
 mod evidence;
+mod growth;
 mod rebuild;
 mod stderr;
 
-pub use alternatives::{faster_language, other_standard};
+pub use alternatives::other_standard;
 pub use evidence::evidence;
 pub use rebuild::{by_rebuild, run_with_checks};
 
 use crate::diagnostic::Result;
+use crate::exec::Runner;
+use crate::inputs::Profile;
 use crate::judge::{Case, Grade, Task};
 use crate::model::{Location, Note};
 use crate::toolchain::{CompileError, Program};
@@ -47,6 +50,12 @@ pub fn of_failure(attempt: Attempt<'_>) -> Result<Explanation> {
     notes.extend(causes::opened_file(task));
     notes.extend(causes::reopened_output(attempt));
     Ok(explanation)
+}
+
+/// What further runs show of a TLE. `profile` is the shape to give smaller inputs.
+pub fn of_timeout(runner: &mut Runner, task: &Task, case: &Case<'_>, profile: Profile) -> Vec<Note> {
+    let growth = growth::growth(runner, task, profile);
+    growth.into_iter().chain(alternatives::faster_language(runner, task, case)).collect()
 }
 
 pub fn of_compile_error(error: &CompileError) -> Explanation {

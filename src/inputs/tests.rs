@@ -83,8 +83,7 @@ proptest! {
 
     #[test]
     fn small_numbers_still_make_a_valid_input(source in proptest::sample::select(SPECS), seed: u64, size in 0..20_u64) {
-        let mut spec = parse(source);
-        spec.keep_numbers_within(60);
+        let spec = parse(source).within(Some(60)).unwrap();
         let input = spec.generate(&mut Random::new(seed, 0), Scale::Size(size)).map_err(|error| TestCaseError::fail(error.to_string()))?;
         prop_assert!(spec.validate(&input).is_ok());
         prop_assert!(String::from_utf8_lossy(&input).split_whitespace().all(|word| word.len() == 8 || word.parse().map_or(true, |number: i128| number.abs() < 1000)));

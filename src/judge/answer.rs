@@ -12,6 +12,13 @@ use crate::toolchain::Program;
 /// For the problem's own solutions, while it has no time limit.
 pub const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
+/// The reference gave no answer.
+pub struct Unanswered {
+    pub fault: Diagnostic,
+    /// It ran out of time or memory, and did not crash.
+    pub is_overrun: bool,
+}
+
 impl Judge {
     /// `None` also for a problem that is judged without answers.
     pub fn reference(&self) -> Option<&Source> {
@@ -20,9 +27,22 @@ impl Judge {
 
     /// The reference's answer, if there is a reference.
     pub fn answer(&self, runner: &mut Runner, case: &Case<'_>) -> Result<Option<Vec<u8>>> {
-        let Some(reference) = self.reference() else { return Ok(None) };
+        self.try_to_answer(runner, case, None)?.map_err(|unanswered| unanswered.fault)
+    }
+
+    /// For a caller that can do without this input. `time` stands in for the reference's limit.
+    pub fn try_to_answer(
+        &self,
+        runner: &mut Runner,
+        case: &Case<'_>,
+        time: Option<Duration>,
+    ) -> Result<std::result::Result<Option<Vec<u8>>, Unanswered>> {
+        let Some(reference) = self.reference() else { return Ok(Ok(None)) };
         let reference = self.program(runner, reference)?;
-        Ok(Some(self.run_reference(runner, &reference, case)?.bytes()?))
+        Ok(match self.run_within(runner, &reference, case, time)? {
+            Ok(output) => Ok(Some(output.bytes()?)),
+            Err(unanswered) => Err(unanswered),
+        })
     }
 
     pub(super) fn run_reference(
@@ -31,15 +51,27 @@ impl Judge {
         reference: &Program,
         case: &Case<'_>,
     ) -> Result<Capture> {
-        let rules = self.reference_rules(reference);
+        self.run_within(runner, reference, case, None)?.map_err(|unanswered| unanswered.fault)
+    }
+
+    fn run_within(
+        &self,
+        runner: &mut Runner,
+        reference: &Program,
+        case: &Case<'_>,
+        time: Option<Duration>,
+    ) -> Result<std::result::Result<Capture, Unanswered>> {
+        let usual = self.reference_rules(reference);
+        let rules = Rules { time: time.unwrap_or(usual.time), ..usual };
         let grade = self.execute(runner, reference, case, &self.load(&case.input)?, &rules)?;
-        match (grade.result.verdict, grade.run.outcome.exit_code()) {
-            (Verdict::Ac, _) => Ok(grade.run.stdout),
+        let fault = match (grade.result.verdict, grade.run.outcome.exit_code()) {
+            (Verdict::Ac, _) => return Ok(Ok(grade.run.stdout)),
             (_, Some(0)) => {
-                Err(Diagnostic::fault(format!("the reference {} {}", reference.path, grade.result.message)))
+                Diagnostic::fault(format!("the reference {} {}", reference.path, grade.result.message))
             }
-            _ => Err(reference.fault("the reference", &grade.run)),
-        }
+            _ => reference.fault("the reference", &grade.run),
+        };
+        Ok(Err(Unanswered { fault, is_overrun: matches!(grade.result.verdict, Verdict::Tle | Verdict::Mle) }))
     }
 
     /// The problem's own, with more room than a solution gets, since a plain and slow reference is a good one.

@@ -24,13 +24,6 @@ pub struct DerivedSpec {
     pub facts: Derived,
 }
 
-impl DerivedSpec {
-    /// A copy of the spec, for a caller that narrows it.
-    pub fn read(&self) -> Result<Spec> {
-        Spec::parse(&self.facts.text, NAME)
-    }
-}
-
 impl Judge {
     /// A spec can be derived, and is needed because the problem has none.
     pub fn derives_spec(&self) -> bool {
@@ -45,10 +38,13 @@ impl Judge {
         })
     }
 
-    /// The spec that inputs are drawn from: the problem's own, or else one derived from its validator. Unlike
+    /// The spec that inputs are drawn from: the problem's own, or else a derived one or a draft. Unlike
     /// [`Judge::spec`], it may allow what is invalid, and refuse what is valid.
     pub fn spec_to_draw_from(&self, runner: &mut Runner) -> Result<Option<&Spec>> {
-        if self.derives_spec() { Ok(Some(&self.derived_spec(runner)?.spec)) } else { self.spec() }
+        if self.derives_spec() {
+            return Ok(Some(&self.derived_spec(runner)?.spec));
+        }
+        Ok(self.spec()?.or(self.drafted_spec()?))
     }
 
     pub fn derived_spec(&self, runner: &mut Runner) -> Result<&DerivedSpec> {

@@ -3,6 +3,7 @@
 mod answer;
 mod cases;
 mod derived;
+mod draft;
 mod execute;
 mod grade;
 mod large;
@@ -16,8 +17,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub use answer::MEASURING_LIMIT;
+pub use answer::{MEASURING_LIMIT, Unanswered};
 pub use cases::{Case, run_generator};
+pub use draft::Draft;
 pub use grade::Grade;
 pub use large::{LargeFacts, LargeTest, Made, Setback};
 pub use task::{Flags, Large, Rules, Task};
@@ -37,6 +39,8 @@ pub struct Sources {
     pub generators: Vec<Source>,
     pub validators: Vec<JuryProgram>,
     pub spec: Option<PathBuf>,
+    /// Inputs are drawn from it when there is no spec, and it never says that one is invalid.
+    pub draft: Option<Draft>,
 }
 
 impl Sources {
@@ -46,6 +50,7 @@ impl Sources {
             generators: problem.generators.clone(),
             validators: problem.validators.clone(),
             spec: problem.spec.clone(),
+            draft: None,
         }
     }
 }
@@ -69,6 +74,7 @@ pub struct Judge {
     flags: Flags,
     programs: Mutex<HashMap<Source, Arc<OnceLock<Result<Built>>>>>,
     spec: OnceLock<Result<Option<Spec>>>,
+    draft: OnceLock<Result<Spec>>,
     derived: OnceLock<Result<derived::DerivedSpec>>,
     large: large::LargeTests,
     groups_by_test: HashMap<String, usize>,
@@ -86,6 +92,7 @@ impl Judge {
             flags: flags.clone(),
             programs: Mutex::default(),
             spec: OnceLock::new(),
+            draft: OnceLock::new(),
             derived: OnceLock::new(),
             large: Default::default(),
             uncached: Mutex::default(),
@@ -147,7 +154,10 @@ impl Judge {
     }
 
     pub fn can_generate(&self) -> bool {
-        self.sources.spec.is_some() || !self.sources.generators.is_empty() || self.derives_spec()
+        self.sources.spec.is_some()
+            || !self.sources.generators.is_empty()
+            || self.derives_spec()
+            || self.sources.draft.is_some()
     }
 
     /// The `encoding` setting that holds for this problem's data.

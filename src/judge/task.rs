@@ -173,8 +173,10 @@ impl Task {
     pub fn command_to_write(&self, profile: Profile) -> String {
         let problem = if let Large::Wanted { problem, .. } = &self.large { problem } else { &self.path };
         let problem = if problem.starts_with('-') { format!("./{problem}") } else { problem.clone() };
+        let draft = self.judge.sources.draft.as_ref();
+        let saving = draft.map(|draft| draft.command_to_save(&problem) + " && ").unwrap_or_default();
         format!(
-            "judge gen {} --large {} > {}.in",
+            "{saving}judge gen {} --large {} > {}.in",
             text::shell_word(&problem),
             profile.name,
             profile.test_name()

@@ -16,8 +16,7 @@ impl Judge {
         self.spec.get_or_init(|| self.read_spec()).as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
-    /// A copy of the spec, for a caller that narrows it.
-    pub fn read_spec(&self) -> Result<Option<Spec>> {
+    fn read_spec(&self) -> Result<Option<Spec>> {
         let Some(path) = &self.sources.spec else { return Ok(None) };
         Spec::parse(&read_text_in(path, MAX_SETTINGS_BYTES, self.encoding())?, &shown(path)).map(Some)
     }

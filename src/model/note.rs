@@ -24,6 +24,10 @@ pub enum Cause {
     GlobalArrays,
     ExitCode,
     TooSlow,
+    /// How its time grows with the size of the input.
+    Growth,
+    /// The input was drawn from a drafted spec.
+    Draft,
     Waiting,
     CloseToLimit,
     Spacing,

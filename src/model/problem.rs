@@ -39,6 +39,8 @@ pub struct Problem {
     pub generators: Vec<Source>,
     pub validators: Vec<JuryProgram>,
     pub spec: Option<PathBuf>,
+    /// Where its format would look for one.
+    pub spec_place: Option<PathBuf>,
     /// Example solutions that come with the problem.
     pub submissions: Vec<Solution>,
     pub build_rules: BuildRules,
@@ -50,6 +52,10 @@ pub struct Problem {
     pub secrets: Vec<PathBuf>,
     /// The same for the answers of all the solutions in one folder, which share the list.
     pub neighbours_secrets: Arc<[PathBuf]>,
+    /// Its tests only stand in for official ones, so large tests are derived for it unasked.
+    pub has_unofficial_tests: bool,
+    /// It has several right answers, and nothing to tell them from wrong ones.
+    pub lacks_checker: bool,
     /// Said whenever the problem is used.
     pub warnings: Vec<String>,
     /// Parts that matter only to `judge check`, and that it cannot run.

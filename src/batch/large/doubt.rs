@@ -49,6 +49,11 @@ pub fn examine(
         return Ok(Some(Doubt::Unsound(reason)));
     }
     let judge = &attempt.task.judge;
+    if judge.sources.draft.is_some() && attempt.grade.result.verdict == Verdict::Wa {
+        return Ok(Some(Doubt::Promise(
+            "the input came from a draft: see whether the statement allows it".into(),
+        )));
+    }
     let of_size = match facts {
         Some(facts) if attempt.grade.result.verdict != Verdict::Wa => promise_of_size(runner, judge, facts),
         _ => None,

@@ -6,10 +6,10 @@ use super::{Outcome, Stage, Trial, excuse};
 use crate::exec::Runner;
 use crate::explain::{self, Explanation};
 use crate::inputs::grouped;
-use crate::judge::{Large, Task};
+use crate::judge::{Draft, Large, Task};
 use crate::model::{
     BoundsReached, Cause, LargeOutcome, LargeResult, LargeTestResult, Note, SizeReached, SolutionResult,
-    TestResult, text,
+    TestResult, Verdict, text,
 };
 
 const MAX_SIZES_NAMED: usize = 4;
@@ -52,7 +52,11 @@ pub fn conclude(
             found = explanation.clone();
             if explains && !result.passed {
                 explain::by_rebuild(&mut found, runner, task, &large.case(), failure.verdict);
+                if failure.verdict == Verdict::Tle {
+                    found.notes.extend(explain::of_timeout(runner, task, &large.case(), trial.profile));
+                }
             }
+            found.notes.extend(task.judge.sources.draft.as_ref().map(|_| Draft::caution()));
             result.location = found.location;
         }
         result.notes.extend(found.notes);
@@ -60,6 +64,9 @@ pub fn conclude(
     }
     if first_failure.is_none() {
         result.notes.extend(trials.iter().find_map(|trial| excuse(runner, task, trial, explains)));
+        if explains {
+            result.notes.extend(trials.iter().find_map(|trial| unseen_fault(runner, task, trial)));
+        }
     }
     let none = |reason: &str| LargeResult {
         bounds: BoundsReached::None,
@@ -81,6 +88,20 @@ pub fn conclude(
             })
         }
     };
+}
+
+/// With no answer to compare with, only the rebuild with checks can show that the output is wrong.
+fn unseen_fault(runner: &mut Runner, task: &Task, trial: &Trial) -> Option<Note> {
+    let (Outcome::Unchecked, Some(large)) = (&trial.outcome, trial.test()) else { return None };
+    let finding =
+        explain::run_with_checks(runner, task, &large.case(), Verdict::Wa)?.notes.into_iter().next()?;
+    let text = format!(
+        "{} (found by a rebuild with run-time checks), so its output on {} is likely to be wrong. {}",
+        finding.text,
+        large.test.name,
+        trial.introduction(task)
+    );
+    Some(Note::new(finding.cause, text))
 }
 
 impl Trial {

@@ -11,12 +11,12 @@ use changed::Changes;
 use filter::TestFilter;
 use select::Selected;
 
-use super::Context;
+use super::{Context, spec};
 use crate::batch::{self, Judged, Options};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::{Finder, Lookup, Submission};
-use crate::inputs::Profile;
-use crate::judge::{Large, Task};
+use crate::inputs::{DraftBounds, Profile};
+use crate::judge::{Large, Sources, Task};
 use crate::model::{Data, Exit, Expectation, Input, LeftOut, Problem, Run, RunError, Test};
 
 pub struct Request {
@@ -31,6 +31,8 @@ pub struct Request {
     pub language: Option<String>,
     /// Whether to add large tests. `None` leaves it to each problem.
     pub large: Option<bool>,
+    /// For the large tests of a problem that states no bounds.
+    pub draft: DraftBounds,
     pub strict: bool,
     pub skip_unmatched: bool,
     /// Which share, from 1, and of how many.
@@ -152,7 +154,14 @@ fn task(
             .file(&submission.matched.problem.dir)
             .help("add one with `judge add`"));
     }
-    let mut task = context.task(submission)?;
+    let judge = context.judge(&submission.matched);
+    let states_bounds = judge.sources.spec.is_some() || judge.derives_spec();
+    let mut task = if request.large == Some(true) && !states_bounds && judge.problem.needs_answers() {
+        task_with_draft(context, request.draft, submission)?
+    } else {
+        spec::warn_of_unused(context, request.draft);
+        context.task(submission)?
+    };
     if request.wants_large(task.problem()) {
         let problem = request.problem.clone().unwrap_or_else(|| task.path.clone());
         task.large = Large::Wanted { profiles: Profile::all().collect(), problem };
@@ -160,6 +169,31 @@ fn task(
         task.large = Large::Declined;
     }
     Ok(filter.apply(task))
+}
+
+fn task_with_draft(context: &Context, bounds: DraftBounds, submission: Submission) -> Result<Task> {
+    let problem = submission.matched.problem.clone();
+    if bounds == DraftBounds::default() {
+        let message = format!(
+            "large tests need bounds, and `{}` has no input.spec and no testlib validator",
+            problem.id
+        );
+        return Err(Diagnostic::new(message)
+            .help("give those of the statement, like `--max-size 2e5 --max-value 1e9`"));
+    }
+    let draft = spec::draft(context, &submission.matched, bounds)?;
+    let mut warnings = vec![draft.introduction("the large tests")];
+    let lacks = [
+        (bounds.max_size.is_none(), "--max-size", "sizes"),
+        (bounds.max_value.is_none(), "--max-value", "values"),
+    ];
+    for (_, flag, what) in lacks.into_iter().filter(|(is_lacking, ..)| *is_lacking) {
+        warnings.push(format!("{flag} was not given, so any {what} stay near those of the samples"));
+    }
+    let judge = context.judge_with(&problem, Sources { draft: Some(draft), ..Sources::of(&problem) });
+    let mut task = context.task_for(&judge, submission)?;
+    task.warnings.extend(warnings);
+    Ok(task)
 }
 
 /// Adds the tasks' results to the run. `on_result` gets each as soon as it and those before it are done.

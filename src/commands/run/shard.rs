@@ -27,9 +27,10 @@ pub fn describe(
     selected: &[Selected],
 ) -> Shard {
     let settings = &context.workspace.settings;
-    let Request { tests, strict, language, skip_unmatched, options, input, large, .. } = request;
+    let Request { tests, strict, language, skip_unmatched, options, input, large, draft, .. } = request;
     let flags = Flags { time_factor: None, ..context.flags.clone() };
-    let how = format!("{:?}", (tests, strict, language, skip_unmatched, options.stop_at, large, flags));
+    let how =
+        format!("{:?}", (tests, strict, language, skip_unmatched, options.stop_at, large, draft, flags));
     let mut key = Key::new("shard").with(how).with_all(input.iter().map(|(_, data)| digest(data)));
     let (mut dependencies, mut problems) = (Dependencies::default(), HashSet::new());
     for selected in selected {

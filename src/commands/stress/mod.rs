@@ -4,6 +4,7 @@ mod line_edits;
 mod recipes;
 mod search;
 mod shrink;
+mod tuning;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,12 +12,13 @@ use std::time::Duration;
 pub use search::search;
 pub use shrink::shrink;
 
-use super::Context;
+use super::{Context, spec};
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute};
 use crate::discover::{Candidate, Finder, Lookup, Match, Nearby, Submission};
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
-use crate::judge::{Case, Grade, Part, Rules, Sources, Task};
+use crate::inputs::DraftBounds;
+use crate::judge::{Case, Draft, Grade, Part, Rules, Sources, Task};
 use crate::model::{Convention, Data, JuryProgram, Note, Problem, Source, Test, TestResult, Verdict};
 use crate::store::{Addition, Name, NewTest, Overwrite};
 use crate::toolchain::{Built, CompileError, Mode, Program};
@@ -148,21 +150,30 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
     if request.save {
         context.store(&context.judge(&matched), home(&matched), Overwrite::Nothing)?;
     }
-    let judge = context.judge_with(&matched.problem, sources(request, &matched)?);
+    let mut judge = context.judge_with(&matched.problem, sources(request, &matched)?);
+    if judge.can_answer() && !judge.can_generate() {
+        let bounds = DraftBounds {
+            max_size: request.plan.max_size,
+            max_value: request.plan.max_value.map(i128::from),
+        };
+        let draft = spec::draft(context, &matched, bounds).map_err(|error| {
+            Diagnostic::new(format!(
+                "stress testing needs an input.spec, a generator or a sample: {}",
+                error.summary()
+            ))
+            .help("add a sample with `judge add`, or give --spec FILE or --generator FILE")
+        })?;
+        workers.observer.warn(&draft.introduction("inputs"));
+        judge = context.judge_with(&matched.problem, Sources { draft: Some(draft), ..judge.sources.clone() });
+    }
     let task = context.task_for(&judge, submission)?;
     task.warnings.iter().for_each(|warning| workers.observer.warn(warning));
-    let lacking = |what: &str, help: &str| {
-        Err(Diagnostic::new(format!("stress testing needs {what}, and `{}` has none", judge.problem.id))
-            .help(help))
-    };
     if !judge.can_answer() {
-        return lacking(
-            "a reference solution",
-            "give one with --reference FILE; a slow and plain one is best",
+        let message =
+            format!("stress testing needs a reference solution, and `{}` has none", judge.problem.id);
+        return Err(
+            Diagnostic::new(message).help("give one with --reference FILE; a slow and plain one is best")
         );
-    }
-    if !judge.can_generate() {
-        return lacking("an input.spec or a generator", "give one with --spec FILE or --generator FILE");
     }
     let built =
         workers.map("building", &[&task], |runner, task| task.build(runner, Mode::Plain)).remove(0)?;
@@ -224,8 +235,7 @@ fn submission(context: &Context, request: &Request) -> Result<Submission> {
         Lookup::Matched(submission) => Ok(submission),
         Lookup::Unmatched { alone, .. } if brings_programs => Ok(alone),
         Lookup::Unmatched { reason, .. } => {
-            Err(reason
-                .help("name a problem with `-p PROBLEM`, or give --reference with --spec or --generator"))
+            Err(reason.help("name a problem with `-p PROBLEM`, or give --reference"))
         }
     }
 }
@@ -276,6 +286,11 @@ fn counterexample(
     let mut explanation = explain::of_failure(attempt)?;
     if request.explain {
         explain::by_rebuild(&mut explanation, runner, subject.task, &case, result.verdict);
+    }
+    if subject.task.judge.sources.draft.is_some()
+        && !(found.is_test && count_tokens(&failure.input) == original_tokens)
+    {
+        explanation.notes.push(Draft::caution());
     }
     Ok(Counterexample {
         result: TestResult {

@@ -45,7 +45,7 @@ pub fn shrink(
     budget: Duration,
     warnings: &mut Vec<String>,
 ) -> Failure {
-    if !subject.task.judge.can_validate() {
+    if !subject.task.judge.can_validate() && subject.task.judge.sources.draft.is_none() {
         warnings.push("the input was not shrunk, because without a spec or a validator an edit could make it invalid; it is the smallest failing one that was generated".into());
         return failure;
     }
@@ -97,6 +97,10 @@ impl Shrinking<'_> {
         // A derived spec may miss a rule or a form of input, so the steps go on from where it ends.
         if let Ok(Some(spec)) = judge.spec_to_draw_from(self.runner) {
             input = spec.shrink(&input, Effort::Everything, self);
+        }
+        // Only a validator can vouch for an edit that leaves the draft.
+        if !judge.can_validate() {
+            return;
         }
         let mut seen = HashSet::from([input.clone()]);
         let mut step = 0;

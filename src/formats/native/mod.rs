@@ -143,6 +143,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         entries.iter().filter(|path| file_stem(path).starts_with("generator") && is_program(path, languages));
     let mut problem = Problem {
         id: file_name(dir),
+        spec_place: Some(dir.join("input.spec")),
         title: parsed.title,
         aliases: parsed.aliases.into_iter().map(Alias::into_text).collect(),
         dir: dir.to_owned(),

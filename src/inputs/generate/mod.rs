@@ -58,9 +58,9 @@ enum Setback {
 type Drawn<T> = std::result::Result<T, Setback>;
 
 impl Spec {
-    /// From now on, generated numbers stay within this of zero, or of the bound that is nearest to zero.
-    pub fn keep_numbers_within(&mut self, reach: u64) {
-        self.reach = Some(reach.into());
+    /// A copy whose generated numbers stay within this of zero, or of the bound that is nearest to zero.
+    pub fn within(&self, reach: Option<u64>) -> Result<Self> {
+        Ok(Self { reach: reach.map(i128::from), ..Self::parse(&self.source, &self.name)? })
     }
 
     fn lowest_values(&self) -> Values {

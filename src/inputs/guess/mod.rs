@@ -4,9 +4,6 @@
 //! `search` finds layouts, `table` sorts the samples' tokens into one, `roles` finds the rules that they keep,
 //! and `write` makes the text, with the bounds of `loose` or of `draft`.
 
-// No command drafts a spec yet.
-#![allow(dead_code)]
-
 mod cost;
 mod draft;
 mod layout;

@@ -1,0 +1,108 @@
+//! How a search adapts its inputs to the reference: smaller when that is too slow, and with fewer different
+//! values when its answers hardly vary.
+
+use crate::diagnostic::Result;
+use crate::inputs::{Edge, Random, Scale, Spec};
+use crate::model::text;
+
+/// How near to zero the numbers of each narrower spec stay.
+const REACHES: [u64; 4] = [1000, 100, 10, 3];
+/// Past this, a reference that gave way once is not asked again.
+const MODEST_SIZE: u64 = 100;
+/// An input this small can be slow only for its values.
+const TINY_SIZE: u64 = 3;
+
+pub struct Tuning {
+    /// The spec, and then the same with each reach that is less than the user's.
+    specs: Vec<(Option<u64>, Spec)>,
+    /// The first of those that may be drawn from.
+    widest: usize,
+    max_size: Option<u64>,
+    /// Draws take any of the specs by turns.
+    mixes_values: bool,
+}
+
+impl Tuning {
+    pub fn new(spec: &Spec, max_value: Option<u64>) -> Result<Self> {
+        let narrower = REACHES.into_iter().filter(|reach| max_value.is_none_or(|most| *reach < most));
+        let reaches = [max_value].into_iter().chain(narrower.map(Some));
+        let specs = reaches.map(|reach| Ok((reach, spec.within(reach)?))).collect::<Result<_>>()?;
+        Ok(Self { specs, widest: 0, max_size: None, mixes_values: false })
+    }
+
+    pub fn has_given_way(&self) -> bool {
+        self.max_size.is_some() || self.widest > 0
+    }
+
+    /// `None` for a large edge case, once the reference has given way.
+    pub fn scale(&self, scale: Scale) -> Option<Scale> {
+        match (scale, self.max_size) {
+            (Scale::Size(size), Some(most)) => Some(Scale::Size(size.min(most))),
+            (Scale::Edge(edge), Some(_)) if edge != Edge::Min => None,
+            _ => Some(scale),
+        }
+    }
+
+    pub fn draw(&self, number: u64, random: &mut Random, scale: Scale) -> Result<Vec<u8>> {
+        let usable = &self.specs[self.widest..];
+        if self.mixes_values
+            && let Scale::Size(_) = scale
+            // Narrow values may not satisfy the spec's conditions.
+            && let Ok(input) = usable[number as usize % usable.len()].1.generate(random, scale)
+        {
+            return Ok(input);
+        }
+        usable[0].1.generate(random, scale)
+    }
+
+    /// After the reference ran out of time or memory at this scale. False when nothing is left to lower.
+    pub fn lower(&mut self, scale: Scale) -> bool {
+        match scale {
+            Scale::Size(size) if size > TINY_SIZE => self.max_size = Some((size * 2 / 3).min(MODEST_SIZE)),
+            Scale::Edge(edge) if edge != Edge::Min => self.max_size = Some(MODEST_SIZE),
+            _ if self.has_wide_values() && self.widest + 1 < self.specs.len() => {
+                (self.widest, self.max_size) = (self.widest + 1, Some(MODEST_SIZE));
+            }
+            Scale::Size(size @ 1..) => self.max_size = Some(size - 1),
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn mix_values(&mut self) {
+        self.mixes_values = self.has_wide_values();
+    }
+
+    /// Whether narrowing would change what is drawn.
+    fn has_wide_values(&self) -> bool {
+        let draw = |spec: &Spec, seed| spec.generate(&mut Random::new(seed, 0), Scale::Size(TINY_SIZE)).ok();
+        let usable = &self.specs[self.widest..];
+        usable.last().is_some_and(|(_, narrowest)| {
+            (0..8).any(|seed| draw(&usable[0].1, seed) != draw(narrowest, seed))
+        })
+    }
+
+    /// What it did, for the user.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.has_given_way() {
+            let size = self.max_size.map(|size| format!("sizes were lowered, as by --max-size {size}"));
+            let reach = if self.widest > 0 { self.specs[self.widest].0 } else { None };
+            let values = reach.map(|reach| format!("values were narrowed, as by --max-value {reach}"));
+            let done: Vec<String> = size.into_iter().chain(values).collect();
+            remarks.push(format!(
+                "the reference ran out of time or memory, so {}; no larger input was tried",
+                done.join(", and ")
+            ));
+        }
+        if self.mixes_values {
+            let reaches =
+                self.specs[self.widest + 1..].iter().filter_map(|(reach, _)| Some((*reach)?.to_string()));
+            remarks.push(format!(
+                "the first answers were nearly all the same, so values were narrowed: later cases keep them within {} of zero by turns",
+                text::listed(reaches, REACHES.len())
+            ));
+        }
+        remarks
+    }
+}
