@@ -162,7 +162,9 @@ fn fill(field: &mut Field, seen: &BTreeSet<String>) {
             seen.iter().map(|value| value.chars().count() as i128).collect()
         }
     };
+    let total = field.total.clone();
     let Some(range) = field.range_mut() else { return };
+    range.high = range.high.take().or(total);
     let is_guessed = range.high.is_none();
     let known = [&range.low, &range.high].into_iter().filter_map(|bound| bound.as_ref()?.constant());
     let all: Vec<i128> = measures.into_iter().chain(known).collect();

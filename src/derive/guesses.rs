@@ -108,8 +108,11 @@ pub fn tighten(
 
 impl Trial<'_> {
     fn holds(&self, guesses: &[Guess]) -> bool {
-        spec(self.outline, guesses)
-            .is_some_and(|spec| self.fitting.iter().all(|input| spec.validate(input).is_ok()))
+        // A list of values comes from the small inputs, though it may leave some out.
+        let rules: Vec<Guess> =
+            guesses.iter().filter(|guess| !matches!(guess, Guess::Values(..))).cloned().collect();
+        let fits = |spec: Spec| self.fitting.iter().all(|input| spec.validate(input).is_ok());
+        spec(self.outline, guesses).is_some() && spec(self.outline, &rules).is_some_and(fits)
     }
 
     /// Adds each guess that the small inputs keep, and gives back the rest.
@@ -193,9 +196,8 @@ fn candidates(outline: &Outline, seen: &Seen) -> Vec<Guess> {
             let is_one_of_many = repeat.is_some() || field.count.is_some();
             let is_tied =
                 field.range().and_then(|range| range.high.as_ref()).is_some_and(|high| !high.is_constant());
-            let most = if is_text { MAX_WORDS } else { MAX_SYMBOLS };
-            if (is_text || is_one_of_many) && !is_tied && values.len() <= most {
-                of_values.push(Guess::Values(id, values.iter().cloned().collect()));
+            if !is_tied && (is_text || (is_one_of_many && values.len() <= MAX_SYMBOLS)) {
+                of_values.push(Guess::Values(id, values.iter().take(MAX_WORDS).cloned().collect()));
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::Runner;
 use crate::files::{self, read_text};
 use crate::inputs::{Edge, Profile, Random, Scale, Spec};
-use crate::model::{Source, Test};
+use crate::model::{JuryProgram, Test};
 use crate::toolchain::MAX_SOURCE_BYTES;
 
 /// Changes whenever the same problem would get another spec or other large tests, so that the cache forgets.
@@ -37,12 +37,13 @@ impl Judge {
         self.sources.spec.is_none() && self.testlib_validator().is_some()
     }
 
-    /// The first validator in C++ that uses testlib, and its code.
-    fn testlib_validator(&self) -> Option<(&Source, String)> {
-        self.sources.validators.iter().find_map(|jury| {
+    /// The path and the code of the first validator that uses testlib.
+    fn testlib_validator(&self) -> Option<&(String, String)> {
+        let read = |jury: &JuryProgram| {
             let code = read_text(&jury.source.path, MAX_SOURCE_BYTES).ok()?;
-            code.contains("registerValidation").then_some((&jury.source, code))
-        })
+            code.contains("registerValidation").then(|| (shown(&jury.source.path), code))
+        };
+        self.testlib_validator.get_or_init(|| self.sources.validators.iter().find_map(read)).as_ref()
     }
 
     /// The spec that inputs are drawn from: the problem's own, or else one derived from its validator. Unlike
@@ -56,20 +57,20 @@ impl Judge {
     }
 
     fn derive_spec(&self, runner: &mut Runner) -> Result<DerivedSpec> {
-        let Some((source, code)) = self.testlib_validator() else {
+        let Some((path, code)) = self.testlib_validator() else {
             return Err(Diagnostic::new(format!(
                 "`{}` has no input.spec and no testlib validator",
                 self.problem.id
             )));
         };
-        let (path, small) = (shown(&source.path), self.small_inputs(runner));
+        let small = self.small_inputs(runner);
         let key =
-            Key::new("spec").about(&path).with(METHOD).with_all(self.validator_ids(runner)?).with_all(&small);
+            Key::new("spec").about(path).with(METHOD).with_all(self.validator_ids(runner)?).with_all(&small);
         let cache = &self.builder.cache;
         let derived = match cache.find(&key, |_| true) {
             Some((_, derived)) => derived,
             None => {
-                let derived = self.probe(runner, &code, small)?;
+                let derived = self.probe(runner, code, small)?;
                 cache.publish(&key, cache.begin()?, &derived);
                 derived
             }

@@ -22,7 +22,7 @@ pub fn render(run: &Run) -> String {
          <title>Judge: {totals}</title><style>{STYLE}</style>\n<h1 class={}>{totals}</h1>\n",
         class(run.exit() == Exit::Success),
     );
-    for warning in &run.warnings {
+    for warning in run.warnings.iter().chain(&super::trust_lines(run)) {
         let _ = writeln!(page, "<p class=note>{}</p>", escape(warning));
     }
     for error in &run.errors {

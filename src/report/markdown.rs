@@ -32,7 +32,11 @@ pub fn render(run: &Run, limit: usize) -> String {
     });
     let failures = within(errors.chain(failures).collect(), 2, "failures are");
     let warnings = within(
-        run.warnings.iter().map(|warning| format!("\n> {}\n", code(warning))).collect(),
+        run.warnings
+            .iter()
+            .chain(&super::trust_lines(run))
+            .map(|warning| format!("\n> {}\n", code(warning)))
+            .collect(),
         8,
         "warnings are",
     );

@@ -49,10 +49,7 @@ pub fn examine(
         return Ok(Some(Doubt::Unsound(reason)));
     }
     let judge = &attempt.task.judge;
-    let of_size = match facts {
-        Some(facts) if attempt.grade.result.verdict != Verdict::Wa => promise_of_size(runner, judge, facts),
-        _ => None,
-    };
+    let of_size = facts.and_then(|facts| promise_of_size(runner, judge, facts, attempt.grade.result.verdict));
     Ok(promise_of_answer(runner, attempt)?.or(of_size).map(Doubt::Promise))
 }
 
@@ -83,19 +80,25 @@ fn dissent(runner: &mut Runner, Attempt { task, case, .. }: Attempt<'_>) -> Resu
         .map(|note| format!("the reference has {}", note.text)))
 }
 
-/// For a run that lacked time or room.
-fn promise_of_size(runner: &mut Runner, judge: &Judge, facts: &LargeFacts) -> Option<String> {
+/// For an input that may be larger than the statement allows. That seldom explains a wrong answer.
+fn promise_of_size(
+    runner: &mut Runner,
+    judge: &Judge,
+    facts: &LargeFacts,
+    verdict: Verdict,
+) -> Option<String> {
     // The bounds of a problem's own spec are those of its statement.
     let derived = judge.derives_spec().then(|| judge.derived_spec(runner).ok())??;
     let is_hard_for_reference = facts.reference_ms.is_some_and(|(used, limit)| used > limit / 8.0);
     let reference_gave_way =
         matches!(facts.setback, Some(Setback::SlowReference | Setback::FailingReference));
     let promise = match () {
+        () if derived.facts.has_made_up_bound => {
+            "the validator says that it made up a bound: see whether the statement allows these sizes and values"
+        }
+        () if verdict == Verdict::Wa => return None,
         () if facts.has_unbounded_cases => {
             "the validator's limit on the number of cases may be made up: see whether the statement allows this many"
-        }
-        () if derived.facts.has_made_up_bound => {
-            "the validator says that it made up a bound: see whether the statement allows these sizes"
         }
         () if reference_gave_way && is_hard_for_reference => {
             "the reference itself cannot take the validator's bounds: see whether the statement allows these sizes"

@@ -188,9 +188,10 @@ impl<'a> Generator<'a> {
 
     /// Counts values that are thrown away, and says whether to go on trying.
     fn may_waste(&mut self, values: usize) -> bool {
-        if let Some(large) = &self.large {
+        if self.large.is_some() {
+            // Patience grows with what has been written, so a spec that nothing satisfies is given up quickly.
             self.waste += values + 1;
-            return self.waste <= large.patience();
+            return self.waste <= MAX_WASTE.min(20_000 + self.out.len() * 10);
         }
         self.waste += values + 50;
         self.waste <= MAX_WASTE + self.out.len() * 200

@@ -88,13 +88,14 @@ impl Plan {
             Pattern::Falling => "descending",
             Pattern::Draining => "half random and half least",
             Pattern::NearZero => "values near zero",
+            Pattern::Zero => "all equal and nearest to zero",
         }
     }
 
     fn distinct_numbers(&self) -> &'static str {
         match self.profile.values {
             Pattern::Highest => "the greatest distinct values",
-            Pattern::Lowest | Pattern::NearZero => "the least distinct values",
+            Pattern::Lowest | Pattern::NearZero | Pattern::Zero => "the least distinct values",
             Pattern::Draining => "random values",
             _ => self.numbers(),
         }
@@ -103,7 +104,7 @@ impl Plan {
     fn strings(&self) -> &'static str {
         match self.profile.values {
             Pattern::Uniform | Pattern::NearZero => "random characters",
-            Pattern::Highest | Pattern::Lowest => "one character throughout",
+            Pattern::Highest | Pattern::Lowest | Pattern::Zero => "one character throughout",
             Pattern::Rising => "sorted characters",
             Pattern::Falling => "two characters in turn",
             Pattern::Draining => "one character up to the last",

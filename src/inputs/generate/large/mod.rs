@@ -112,11 +112,6 @@ impl Plan {
         self.parameters.iter().filter_map(of_field).collect()
     }
 
-    /// How many values may be drawn in vain. A small input gives up sooner.
-    pub fn patience(&self) -> usize {
-        self.cap.saturating_mul(1000).clamp(20_000, super::MAX_WASTE as i128) as usize
-    }
-
     pub fn balance(&self) -> Balance {
         self.profile.balance
     }

@@ -13,6 +13,8 @@ pub enum Pattern {
     /// Uniform, and then the lowest: a heap or a stack fills up, and drains.
     Draining,
     NearZero,
+    /// Zero, or the value that is nearest to it.
+    Zero,
 }
 
 /// Where a single number that is no size falls in its range.
@@ -125,6 +127,6 @@ impl Profile {
             builds_first: true,
             ..RANDOM
         },
-        Self { name: "small-parameters", values: Pattern::Lowest, parameters: Level::Lowest, ..RANDOM },
+        Self { name: "zeros", values: Pattern::Zero, parameters: Level::Lowest, ..RANDOM },
     ];
 }

@@ -51,7 +51,7 @@ impl Plan {
         match self.profile.values {
             Pattern::Highest => Style::Highest,
             Pattern::Lowest => Style::Lowest,
-            Pattern::NearZero => Style::Small(10),
+            Pattern::NearZero | Pattern::Zero => Style::Small(10),
             _ => Style::Uniform,
         }
     }
@@ -135,7 +135,7 @@ impl Plan {
             Pattern::Rising => Pattern::Rising.draw(random, place, (first, last)),
             Pattern::Falling if (place.position + row.number) % 2 == 1 => other,
             Pattern::Draining if is_end => other,
-            Pattern::Lowest | Pattern::Falling | Pattern::Draining => usual,
+            Pattern::Lowest | Pattern::Zero | Pattern::Falling | Pattern::Draining => usual,
         }
     }
 }
@@ -150,6 +150,7 @@ impl Pattern {
             Self::Uniform | Self::Draining => random.between(low, high),
             Self::Highest => high,
             Self::Lowest => low,
+            Self::Zero => 0.clamp(low, high),
             Self::Rising => low + step(),
             Self::Falling => high - step(),
             Self::NearZero => Style::Small(10).draw(random, low, high),
