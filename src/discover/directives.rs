@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Verdict, text};
+use crate::model::{Expectation, Verdict, text};
 
 const LINES_READ: usize = 50;
 const NAMES: [&str; 3] = ["expect", "problem", "language"];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Directives {
-    pub expect: Option<Vec<Verdict>>,
+    pub expect: Option<Expectation>,
     pub problem: Option<String>,
     pub language: Option<String>,
     pub standard: Option<String>,
@@ -38,7 +38,7 @@ impl Directives {
             match name.trim_end_matches(':').to_lowercase().as_str() {
                 _ if !is_comment => {}
                 "expect" if strict => {}
-                "expect" => directives.expect = Some(verdicts(value, error)?),
+                "expect" => directives.expect = Some(expectation(value, error)?),
                 "problem" | "language" if value.is_empty() => {
                     return Err(error(format!("`judge: {name}` needs a name after it")));
                 }
@@ -65,6 +65,34 @@ fn standard(value: &str) -> Option<String> {
     let word = value.split_whitespace().next()?.to_lowercase();
     let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+');
     (is_plain && word.contains(|character: char| character.is_ascii_digit())).then_some(word)
+}
+
+/// `WA|TLE`, `30 points`, or both, as in `TLE, 30 points`.
+fn expectation(value: &str, error: impl Fn(String) -> Diagnostic) -> Result<Expectation> {
+    let (before, rest) =
+        value.split_at(value.find(|next: char| next.is_ascii_digit()).unwrap_or(value.len()));
+    let (number, after) =
+        rest.split_at(rest.find(|next: char| !next.is_ascii_digit() && next != '.').unwrap_or(rest.len()));
+    let unit = after.trim_start().split(|next: char| !next.is_alphabetic()).next().unwrap_or("");
+    let is_points = ["points", "point"].contains(&unit.to_lowercase().as_str());
+    let names = before.trim_end_matches([',', ' ']);
+    let are_only_verdicts = names.split('|').all(|name| name.trim().chars().all(char::is_alphabetic));
+    let points = match number.parse::<f64>() {
+        Ok(points) if is_points && are_only_verdicts => points,
+        _ if before.is_empty() && !rest.is_empty() => {
+            return Err(error(format!("`{}` is not a score to expect", text::clip(value, 40)))
+                .help("write it like `judge: expect 30 points`"));
+        }
+        _ => return Ok(Expectation::of(&verdicts(value, error)?)),
+    };
+    // 33.33 stands for a third of 100.
+    let slack = number.split_once('.').map_or(0.0, |(_, decimals)| 0.5 / 10_f64.powi(decimals.len() as i32));
+    let mut expectation =
+        Expectation::of_points(format!("expect {number} {unit}"), points - slack, points + slack);
+    if !names.is_empty() {
+        expectation.verdicts = verdicts(names, error)?;
+    }
+    Ok(expectation)
 }
 
 /// `WA|TLE`; words after it are the author's own.
@@ -99,7 +127,7 @@ mod tests {
     fn comments_are_read_and_code_is_not() {
         let read = parse("/* judge: problem 시계 맞추기 */\n# judge: expect wa | TLE (too slow)\nprint('# judge: expect RE')").unwrap();
         assert_eq!(read.problem.as_deref(), Some("시계 맞추기"));
-        assert_eq!(read.expect, Some(vec![Verdict::Wa, Verdict::Tle]));
+        assert_eq!(read.expect, Some(Expectation::of(&[Verdict::Wa, Verdict::Tle])));
         assert_eq!(parse("// online judge: Baekjoon\n// judge: AtCoder").unwrap(), Directives::default());
     }
 
@@ -107,8 +135,8 @@ mod tests {
         #![proptest_config(crate::seeded_cases(500))]
 
         #[test]
-        fn a_fault_of_the_judge_can_never_be_expected(value in "(WA|JE|SKIPPED|\\||가|\\*/| |\\PC){0,6}") {
-            let expected = parse(&format!("// judge: expect {value}")).ok().and_then(|read| read.expect);
+        fn a_fault_of_the_judge_can_never_be_expected(value in "(WA|JE|SKIPPED|30|points|\\||가|\\*/| |\\PC){0,6}") {
+            let expected = parse(&format!("// judge: expect {value}")).ok().and_then(|read| Some(read.expect?.verdicts));
             prop_assert!(expected.is_none_or(|verdicts| !verdicts.is_empty() && verdicts.iter().all(|verdict| Verdict::EARNED.contains(verdict))));
         }
     }

@@ -55,6 +55,16 @@ impl Expectation {
         }
     }
 
+    /// A score in this range, with any verdict that a program which runs can get.
+    pub fn of_points(origin: String, low: f64, high: f64) -> Self {
+        let verdicts: Vec<Verdict> =
+            Verdict::EARNED.into_iter().filter(|verdict| *verdict != Verdict::Ce).collect();
+        Self {
+            rules: vec![Rule { origin, score: Some((None, low, high)), ..Rule::default() }],
+            ..Self::of(&verdicts)
+        }
+    }
+
     pub fn accepted() -> Self {
         Self::of(&[Verdict::Ac])
     }
@@ -99,6 +109,9 @@ impl Rule {
         let (group, low, high) = self.score.as_ref()?;
         match score_of(group.as_deref()) {
             Some(score) if (low - 1e-6..=high + 1e-6).contains(&score) => None,
+            Some(score) if low == high => {
+                Some(format!("the score is {score}, but `{origin}` asks for {low}"))
+            }
             Some(score) => Some(format!("the score is {score}, but `{origin}` asks for {low} to {high}")),
             None => Some(format!("`{origin}` asks for a score, but these tests have none")),
         }
