@@ -18,7 +18,6 @@ mod formats;
 mod inputs;
 mod judge;
 mod model;
-#[allow(dead_code)]
 mod mutate;
 mod report;
 mod store;

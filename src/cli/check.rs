@@ -1,20 +1,23 @@
 //! `judge check`
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Console;
 use super::flags::{JudgingFlags, VerbosityFlags, WorkerFlags};
 use crate::batch::Options;
-use crate::commands::check::{Checked, Selection, check, select};
+use crate::commands::check::{Checked, Event, Listener, Request, Selection, check, mutants, select};
+use crate::config::units;
 use crate::diagnostic::Result;
 use crate::model::Exit;
-use crate::report;
+use crate::report::check::Report;
 use crate::report::terminal::Verbosity;
 
 const EXAMPLES: &str = "\
 Examples:
   judge check
   judge check gears --update-answers
+  judge check gears --mutants --save Add the tests that small bugs call for
   judge check contest/problems       Every package in a contest";
 
 /// Check the problems themselves: inputs, reference, and expected verdicts
@@ -27,6 +30,18 @@ pub struct Args {
     /// Rewrite the answer files that the reference disagrees with
     #[arg(long)]
     update_answers: bool,
+    /// Plant small bugs in the reference, and find inputs for those that the tests miss
+    #[arg(long)]
+    mutants: bool,
+    /// Add the fewest of those inputs that catch them all, and tests for the bounds that none reaches
+    #[arg(long, requires = "mutants")]
+    save: bool,
+    /// The time to spend on each problem's mutants
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = units::duration, requires = "mutants")]
+    time: Duration,
+    /// The same seed tries the same inputs
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "mutants")]
+    seed: u64,
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
@@ -35,22 +50,40 @@ pub struct Args {
     verbosity: VerbosityFlags,
 }
 
+impl Args {
+    fn request(&self) -> Request {
+        Request {
+            options: Options { explain: !self.judging.no_explain, ..Options::default() },
+            update_answers: self.update_answers,
+            mutants: self.mutants.then_some(mutants::Request {
+                seed: self.seed,
+                time: self.time,
+                save: self.save,
+            }),
+        }
+    }
+}
+
 pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
-    let context = args.workers.context(args.judging.flags(), console)?;
-    let options = Options { explain: !args.judging.no_explain, ..Options::default() };
+    let (context, request) = (args.workers.context(args.judging.flags(), console)?, args.request());
     let Selection { targets, errors } = select(&context.workspace, &args.problems)?;
     let mut exit = Exit::Success;
     for target in targets {
-        match target.and_then(|target| check(&context, target, &options, args.update_answers)) {
+        let mut printer = Printer::new(console, args.verbosity.level());
+        match target.and_then(|target| check(&context, target, &request, &mut printer)) {
             Ok(checked) => {
-                print(&checked, args.verbosity.level(), console);
-                exit = exit.max(checked.exit());
+                printer.conclude(&checked);
+                exit = exit.max(checked.exit);
             }
             Err(error) if error.exit() == Exit::Interrupted => return Err(error),
             Err(error) => {
+                printer.release();
                 console.error(&error);
                 exit = exit.max(error.exit());
             }
+        }
+        if exit == Exit::Interrupted {
+            return Ok(exit);
         }
     }
     for error in &errors {
@@ -60,10 +93,52 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
     Ok(exit)
 }
 
-fn print(checked: &Checked, verbosity: Verbosity, console: &Console) {
-    if verbosity > Verbosity::Quiet || checked.exit() != Exit::Success {
-        console.print(&report::check::body(checked, console.paint(), verbosity, console.width()));
-        checked.run.errors.iter().for_each(|error| console.error_text(&error.message));
-        console.print(&report::check::conclusion(checked, console.paint()));
+struct Printer<'a> {
+    console: &'a Console,
+    report: Report,
+    /// With `--quiet`, a problem's text waits here until the problem is known to have failed.
+    held: Option<String>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(console: &'a Console, verbosity: Verbosity) -> Self {
+        let report = Report::new(console.paint(), verbosity, console.width());
+        Self { console, report, held: (verbosity == Verbosity::Quiet).then(String::new) }
+    }
+
+    fn print(&mut self, text: &str) {
+        match &mut self.held {
+            Some(held) => held.push_str(text),
+            None if text.is_empty() => {}
+            None => self.console.print(text),
+        }
+    }
+
+    fn release(&mut self) {
+        if let Some(held) = self.held.take() {
+            self.print(&held);
+        }
+    }
+
+    fn conclude(&mut self, checked: &Checked) {
+        if checked.exit != Exit::Success {
+            self.release();
+        }
+        self.print(&self.report.conclusion(checked));
+    }
+}
+
+impl Listener for Printer<'_> {
+    fn hear(&mut self, event: Event<'_>) {
+        let text = self.report.text(&event);
+        self.print(&text);
+        match event {
+            Event::Judged(Ok(solution)) if !solution.passed => self.release(),
+            Event::Judged(Err(error)) => {
+                self.release();
+                self.console.error_text(&error.message);
+            }
+            _ => {}
+        }
     }
 }

@@ -9,16 +9,16 @@ use super::Console;
 use super::flags::WorkerFlags;
 use crate::commands::generate::{self, Request, Wanted};
 use crate::diagnostic::Result;
-use crate::inputs::Edge;
 use crate::judge::Flags;
-use crate::model::{Exit, text};
+use crate::model::{Edge, Exit, text};
 
 const EXAMPLES: &str = "\
 Examples:
   judge gen gears --seed 7
   judge gen gears --edge max > big.in
   judge gen gears --count 20 --save
-  judge gen gears --edge all --save";
+  judge gen gears --edge all --save
+  judge gen pairs --group small --edge max";
 
 /// Print generated inputs, or save them as tests
 #[derive(clap::Args)]
@@ -42,8 +42,8 @@ pub struct Args {
     /// Add them as tests, with the reference's answers
     #[arg(long)]
     save: bool,
-    /// The group's folder to save them in
-    #[arg(long, value_name = "NAME", requires = "save")]
+    /// Keep to this group's constraints, and save in its folder
+    #[arg(long, value_name = "NAME")]
     group: Option<String>,
     #[command(flatten)]
     workers: WorkerFlags,
@@ -59,14 +59,14 @@ impl Args {
         } else {
             Wanted::Edges(Edge::ALL.into_iter().filter(|edge| is_named(edge.name())).collect())
         };
-        Request { problem: self.problem.clone(), seed: self.seed, wanted }
+        Request { problem: self.problem.clone(), seed: self.seed, wanted, group: self.group.clone() }
     }
 }
 
 pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
     let context = args.workers.context(Flags::default(), console)?;
     if args.save {
-        let addition = generate::save(&context, &args.request(), args.group.as_deref())?;
+        let addition = generate::save(&context, &args.request())?;
         console.addition(&addition, "correct the reference, or the answer of that test")?;
         return Ok(Exit::Success);
     }

@@ -5,17 +5,37 @@ use std::ops::ControlFlow;
 use super::Context;
 use crate::diagnostic::{Diagnostic, Result, file_stem};
 use crate::exec::Runner;
-use crate::inputs::{Edge, Random, Scale};
-use crate::judge::{Case, Judge, Part, run_generator};
-use crate::model::{Exit, Test};
-use crate::store::{Addition, Name, NewTest, Overwrite};
+use crate::files;
 
-const MAX_ATTEMPTS: u64 = 100;
+use crate::judge::{Judge, Part, run_generator};
+use crate::model::{Draw, Edge, Exit, Problem, Recipe, Test, text};
+use crate::store::{Addition, Name, NewTest, Overwrite};
 
 pub struct Request {
     pub problem: String,
     pub seed: u64,
     pub wanted: Wanted,
+    /// The inputs keep its constraints, and are saved in its folder.
+    pub group: Option<String>,
+}
+
+impl Request {
+    fn test_name(&self, name: &str) -> String {
+        match &self.group {
+            Some(group) => format!("{}/{name}", text::composed(group.trim_end_matches('/'))),
+            None => name.to_owned(),
+        }
+    }
+
+    /// Any folder will do for a problem with no groups.
+    fn check_group(&self, problem: &Problem) -> Result<()> {
+        let (Some(group), Some(scoring)) = (&self.group, &problem.scoring) else { return Ok(()) };
+        if !problem.is_outside_groups(&self.test_name("generated")) {
+            return Ok(());
+        }
+        let error = Diagnostic::new(format!("`{}` has no group named `{group}`", problem.id));
+        Err(error.suggest(group, scoring.folders.iter().map(String::as_str)))
+    }
 }
 
 pub enum Wanted {
@@ -27,12 +47,6 @@ pub enum Wanted {
     Edges(Vec<Edge>),
     /// Each edge case that can be made.
     AllEdges,
-}
-
-#[derive(Clone, Copy)]
-pub enum Recipe {
-    Random { size: Option<u64> },
-    Edge(Edge),
 }
 
 pub struct Generated {
@@ -48,11 +62,12 @@ pub fn inputs(
     take: impl FnMut(Generated) -> ControlFlow<()>,
 ) -> Result<()> {
     let judge = context.judge(&context.workspace.problem(&request.problem)?);
-    generate_all(context, &judge, &judge.problem.new_test("generated"), request, take)
+    request.check_group(&judge.problem)?;
+    generate_all(context, &judge, &judge.problem.new_test(&request.test_name("generated")), request, take)
 }
 
-/// Adds the inputs as tests, in the folder `group` if there is one.
-pub fn save(context: &Context, request: &Request, group: Option<&str>) -> Result<Addition> {
+/// Adds the inputs as tests.
+pub fn save(context: &Context, request: &Request) -> Result<Addition> {
     let matched = context.workspace.problem(&request.problem)?;
     let judge = context.judge(&matched);
     let store = context.store(&judge, matched.home(), Overwrite::Nothing)?;
@@ -60,10 +75,7 @@ pub fn save(context: &Context, request: &Request, group: Option<&str>) -> Result
         let error = Diagnostic::new("there is no reference to answer the new tests").file(&judge.problem.dir);
         return Err(error.help("write one as reference.EXT, in any language"));
     }
-    let named = |name: &str| match group {
-        Some(group) => Name::Like(format!("{}/{name}", group.trim_end_matches('/'))),
-        None => Name::Like(name.to_owned()),
-    };
+    let named = |name: &str| Name::Like(request.test_name(name));
     let mut tests = Vec::new();
     generate_all(
         context,
@@ -86,10 +98,10 @@ fn generate_all(
     mut take: impl FnMut(Generated) -> ControlFlow<()>,
 ) -> Result<()> {
     let (workers, seed) = (&context.workers, request.seed);
-    let of_edges = |edges: &[Edge]| edges.iter().map(|edge| (Recipe::Edge(*edge), seed)).collect();
-    let recipes: Vec<(Recipe, u64)> = match &request.wanted {
+    let of_edges = |edges: &[Edge]| edges.iter().map(|edge| (Draw::Edge(*edge), seed)).collect();
+    let draws: Vec<(Draw, u64)> = match &request.wanted {
         Wanted::Random { count, size } => {
-            (0..*count).map(|offset| (Recipe::Random { size: *size }, seed.wrapping_add(offset))).collect()
+            (0..*count).map(|offset| (Draw::Random { size: *size }, seed.wrapping_add(offset))).collect()
         }
         Wanted::Edges(edges) => of_edges(edges),
         Wanted::AllEdges => of_edges(&Edge::ALL),
@@ -99,15 +111,16 @@ fn generate_all(
         workers,
         if uses_generators { &[Part::Generators, Part::Validators] } else { &[Part::Validators] },
     )?;
+    judge.narrowed_spec(test)?;
     // At least one must be made.
     let mut may_leave_out = if matches!(request.wanted, Wanted::AllEdges) && judge.spec()?.is_some() {
-        recipes.len() - 1
+        draws.len() - 1
     } else {
         0
     };
-    for (recipe, seed) in recipes {
+    for (draw, seed) in draws {
         workers.cancel.check()?;
-        let generated = generate(judge, &mut workers.runner(), test, recipe, seed);
+        let generated = generate(judge, &mut workers.runner(), test, draw, seed);
         match generated {
             Err(error) if error.exit() == Exit::BadInput && may_leave_out > 0 => {
                 may_leave_out -= 1;
@@ -124,55 +137,24 @@ fn generate_all(
 }
 
 /// The input for this seed. It is valid for a test like `test`.
-pub fn generate(
-    judge: &Judge,
-    runner: &mut Runner,
-    test: &Test,
-    recipe: Recipe,
-    seed: u64,
-) -> Result<Generated> {
+pub fn generate(judge: &Judge, runner: &mut Runner, test: &Test, draw: Draw, seed: u64) -> Result<Generated> {
     let generators = &judge.sources.generators;
     // A problem has a generator because its spec alone makes poor inputs.
-    if matches!(recipe, Recipe::Random { size: None }) && !generators.is_empty() {
+    if matches!(draw, Draw::Random { size: None }) && !generators.is_empty() {
         let source = &generators[(seed % generators.len() as u64) as usize];
         let generator = judge.program(runner, source)?;
         let input = run_generator(runner, &generator, &[seed.to_string()])?.bytes()?;
-        let input =
-            judge.accept_generated(runner, test, input, &format!("{} with seed {seed}", generator.path))?;
-        return Ok(Generated { name: format!("{}-{seed}", file_stem(&source.path)), input });
-    }
-    let Some(spec) = judge.spec()? else {
-        let lack = if generators.is_empty() {
-            "no input.spec and no generator"
-        } else {
-            "no input.spec, which sizes and edge cases come from"
-        };
-        let error = Diagnostic::new(format!("`{}` has {lack}", judge.problem.id));
-        return Err(error.help("describe the input in input.spec, in the problem's folder"));
-    };
-    // A validator may ask for more than the spec can say.
-    let mut stream = 0;
-    loop {
-        let random = &mut Random::new(seed, stream);
-        let (name, scale) = match recipe {
-            Recipe::Edge(edge) => (format!("edge-{}", edge.name()), Scale::Edge(edge)),
-            Recipe::Random { size } => (
-                format!("random-{seed}"),
-                Scale::Size(size.unwrap_or_else(|| 3 + random.magnitude(127) as u64)),
-            ),
-        };
-        let input = spec.generate(random, scale)?;
-        stream += 1;
-        if judge.sources.validators.is_empty() {
-            return Ok(Generated { name, input });
-        }
-        match judge.validate(runner, &Case::new(test, input.clone()))? {
-            Ok(_) => return Ok(Generated { name, input }),
-            Err(objection) if stream == MAX_ATTEMPTS => {
-                let error = Diagnostic::new(format!("the spec makes no valid input for {name}: {objection}"));
-                return Err(error.help("make input.spec as strict as the validator, or write a generator"));
-            }
-            Err(_) => {}
+        // A generator knows nothing of groups, so the spec steps in where it strays from one.
+        let is_narrowed = judge.problem.constraints_of(&test.name).is_some();
+        if !is_narrowed || judge.check_constraints(test, &files::tidy(&input, judge.encoding()))?.is_ok() {
+            let input = judge.accept_generated(
+                runner,
+                test,
+                input,
+                &format!("{} with seed {seed}", generator.path),
+            )?;
+            return Ok(Generated { name: format!("{}-{seed}", file_stem(&source.path)), input });
         }
     }
+    Ok(Generated { name: Recipe::Spec { draw, seed }.name(), input: judge.draw(runner, test, draw, seed)? })
 }

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::Judge;
+use super::{Judge, Part};
 use crate::cache::{self, Key, no_room};
 use crate::diagnostic::Result;
 use crate::exec::{Capture, Role, Runner};
 use crate::files::{self, MAX_HELD_BYTES};
-use crate::model::{Data, Input, Limits, MIB, Source, Test};
+use crate::model::{Data, Input, Limits, MIB, Recipe, Source, Test};
 use crate::toolchain::Program;
 
 const GENERATOR_LIMITS: Limits =
@@ -48,8 +48,13 @@ impl Judge {
     /// The programs that [`Judge::case`] runs for this test. With none, it takes no time.
     pub fn makers_of<'a>(&'a self, test: &'a Test) -> Vec<&'a Source> {
         let mut makers = Vec::new();
-        if let Input::Generated { generator, .. } = &test.input {
+        if let Input::Generated { generator, .. } | Input::Listed(Recipe::Program { generator, .. }) =
+            &test.input
+        {
             makers.push(&**generator);
+        }
+        if let Input::Listed(_) = test.input {
+            makers.extend(self.sources_of(Part::Validators));
         }
         if test.answer.is_none() {
             makers.extend(self.reference());
@@ -89,7 +94,49 @@ impl Judge {
                 let key = Key::new("input").about(&test.name).with(&generator.id).with_all(args);
                 self.cached(&key, || run_generator(runner, &generator, args))
             }
+            Input::Listed(recipe) => {
+                let key = self.listed_key(runner, test, recipe)?;
+                self.cached(&key, || Ok(Capture::holding(&self.make_listed(runner, test, recipe)?)?))
+            }
         }
+    }
+
+    /// Covers what validates the input too, so that one in the cache is known to be valid.
+    fn listed_key(&self, runner: &mut Runner, test: &Test, recipe: &Recipe) -> Result<Key> {
+        let constraints = self.problem.constraints_of(&test.name).map(|(_, constraints)| &constraints.text);
+        let how = format!(
+            "{:?}",
+            (
+                recipe,
+                self.problem.group_of(&test.name),
+                constraints,
+                self.problem.raw_inputs,
+                self.encoding()
+            )
+        );
+        let mut key = Key::new("listed")
+            .about(&test.name)
+            .with(how)
+            .with_all(self.sources.spec.iter().filter_map(|path| cache::digest_file(path)));
+        let generator =
+            if let Recipe::Program { generator, .. } = recipe { Some(&**generator) } else { None };
+        for source in self.sources_of(Part::Validators).into_iter().chain(generator) {
+            key = key.with(&self.program(runner, source)?.id);
+        }
+        Ok(key)
+    }
+
+    fn make_listed(&self, runner: &mut Runner, test: &Test, recipe: &Recipe) -> Result<Vec<u8>> {
+        let (generator, args) = match recipe {
+            Recipe::Spec { draw, seed } => return self.draw(runner, test, *draw, *seed),
+            Recipe::Program { generator, args } => (self.program(runner, generator)?, args),
+        };
+        let input = run_generator(runner, &generator, args)?.bytes()?;
+        if self.validate(runner, &Case::new(test, input.clone()))?.is_ok() {
+            return Ok(input);
+        }
+        let origin = format!("{} (from {})", test.name, generator.path);
+        self.tidied(runner, test, input)?.map_err(|objection| objection.named(origin))
     }
 
     /// What `make` gives, from the cache if it is there.

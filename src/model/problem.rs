@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Allowance, BuildRules, Comparison, Convention, Encoding, JuryProgram, Scoring, Solution, Source,
-    StatedLimits, TestFolder,
+    Allowance, BuildRules, Comparison, Constraints, Convention, Encoding, JuryProgram, Recipe, Scoring,
+    Solution, Source, StatedLimits, TestFolder,
 };
 
 /// What a reader found on disk. It is shared and never changed, which is why it cannot be cloned.
@@ -28,6 +28,8 @@ pub struct Problem {
     pub tests: Vec<Test>,
     pub grading: Grading,
     pub scoring: Option<Scoring>,
+    /// By a group's folder: what its inputs keep besides the spec.
+    pub constraints: BTreeMap<String, Constraints>,
     pub files: NamedFiles,
     /// Inputs reach the solution byte for byte, with no cleaning of BOM or CRLF.
     pub raw_inputs: bool,
@@ -89,6 +91,17 @@ impl Problem {
     pub fn group_of(&self, test: &str) -> Option<&str> {
         let mut folders = self.scoring.iter().flat_map(|scoring| &scoring.folders);
         folders.find(|folder| Path::new(folder_of(test)).starts_with(folder)).map(String::as_str)
+    }
+
+    /// Those of the group that a test of this name is in, with the group's folder.
+    pub fn constraints_of(&self, test: &str) -> Option<(&String, &Constraints)> {
+        self.constraints.get_key_value(self.group_of(test)?)
+    }
+
+    /// Some of the `[[tests]]` run it, perhaps with arguments that it cannot do without.
+    pub fn lists_generator(&self, source: &Source) -> bool {
+        let runs_it = |test: &Test| matches!(&test.input, Input::Listed(Recipe::Program { generator, .. }) if **generator == *source);
+        self.tests.iter().any(runs_it)
     }
 
     /// Points come from groups, and a test of this name would lie in none of them.
@@ -161,7 +174,7 @@ impl Test {
     pub fn stored_input(&self) -> Option<&Data> {
         match &self.input {
             Input::Stored(data) => Some(data),
-            Input::Generated { .. } => None,
+            Input::Generated { .. } | Input::Listed(_) => None,
         }
     }
 }
@@ -169,7 +182,13 @@ impl Test {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     Stored(Data),
-    Generated { generator: Box<Source>, args: Vec<String> },
+    /// A library's, which is taken as its generator prints it.
+    Generated {
+        generator: Box<Source>,
+        args: Vec<String>,
+    },
+    /// One of the `[[tests]]`, which is validated when it is made.
+    Listed(Recipe),
 }
 
 impl Default for Input {

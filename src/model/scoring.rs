@@ -29,6 +29,14 @@ impl Scoring {
     }
 }
 
+/// Conditions that narrow the spec for one group, like `n <= 1000`.
+#[derive(Clone, Debug)]
+pub struct Constraints {
+    pub text: String,
+    /// Where they are written, like `problem.toml:7`.
+    pub place: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,

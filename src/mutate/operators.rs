@@ -135,19 +135,17 @@ fn omission(code: &Code<'_>, at: usize) -> Option<Mutant> {
         {
             Some(code.replace(at..at + 1, Bug::MissingStep, "list"))
         }
-        "-" | "!"
-            if !code.is_binary(at)
-                && !code.in_generics[at]
-                && code.before(at) != "operator"
-                && code.kind(at.wrapping_sub(1)) != Some(Kind::Word)
-                || code.text(at) == "-" && code.before(at) == "return" =>
-        {
-            // In a pattern, it would repeat another arm.
-            (code.text(at + 2) != "=>").then(|| code.delete(at..at + 1, Bug::SwappedOperator))
-        }
+        "-" | "!" if is_unary(code, at) => Some(code.delete(at..at + 1, Bug::SwappedOperator)),
         "not" if code.language == Language::Python => Some(code.delete(at..at + 1, Bug::SwappedOperator)),
         _ => None,
     }
+}
+
+/// Not the `!` of a macro, nor the sign in a pattern, which would then repeat another arm.
+fn is_unary(code: &Code<'_>, at: usize) -> bool {
+    let follows_name = code.kind(at.wrapping_sub(1)) == Some(Kind::Word)
+        && !matches!(code.before(at), "return" | "else" | "if" | "in");
+    !code.is_binary(at) && !code.in_generics[at] && !follows_name && code.text(at + 2) != "=>"
 }
 
 /// The token after an operand like `MOD`, `(n + 1)` or `self.items.len()`.

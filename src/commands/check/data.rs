@@ -1,58 +1,120 @@
-//! Checks a problem's inputs and answers.
+//! Checks a problem's inputs, and that each has an answer.
 
 use std::collections::HashMap;
 
-use super::Findings;
-use crate::commands::generate::{Recipe, generate};
-use crate::diagnostic::{Result, shown};
-use crate::exec::{Capture, Runner};
+use super::{Findings, names};
+use crate::commands::generate::generate;
+use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::exec::Runner;
 use crate::inputs::Coverage;
 use crate::judge::{Case, Judge};
-use crate::model::{Problem, Test, text};
+use crate::model::{Draw, Exit, Input, Problem, Test, text};
 use crate::store::fingerprint;
 use crate::workers::Workers;
 
-const NONSENSE: &[u8] = b"-123456789 nonsense\n";
+/// A library's generated tests are its generators' affair.
+pub fn own_tests(problem: &Problem) -> Vec<&Test> {
+    problem.tests.iter().filter(|test| !matches!(test.input, Input::Generated { .. })).collect()
+}
 
-pub fn check_inputs(workers: &Workers, judge: &Judge, findings: &mut Findings) -> Result<()> {
+struct Examined<'a> {
+    case: Case<'a>,
+    fingerprint: blake3::Hash,
+    validity: std::result::Result<Coverage, Diagnostic>,
+}
+
+/// Whether every listed test could be made.
+pub fn check_inputs(workers: &Workers, judge: &Judge, findings: &mut Findings) -> Result<bool> {
     let problem = &judge.problem;
-    let cases: Vec<Case<'_>> = problem.tests.iter().filter_map(Case::stored).collect();
-    let examined = workers.map("validating", &cases, |runner, case| -> Result<_> {
-        Ok((fingerprint(judge, &judge.read(&case.input)?), judge.validate(runner, case)?))
-    });
-    let (mut coverage, mut seen) = (Coverage::default(), HashMap::new());
-    for (case, examined) in cases.iter().zip(examined) {
-        let ((fingerprint, validity), name) = (examined?, &case.test.name);
+    for folder in problem.constraints.keys() {
+        judge.narrowed_spec(&problem.new_test(&format!("{folder}/new")))?;
+    }
+    let examined =
+        workers.map("validating", &own_tests(problem), |runner, test| examine(judge, runner, test));
+    let (mut coverage, mut cases) = (Coverage::default(), Vec::new());
+    let count = examined.len();
+    for examined in examined {
+        let Examined { case, fingerprint, validity } = match examined {
+            Ok(examined) => examined,
+            Err(Unexamined::Invalid(objection)) => {
+                findings.faults.push(objection.to_string());
+                continue;
+            }
+            Err(Unexamined::Error(error)) => return Err(error),
+        };
         match validity {
             Ok(reached) => coverage.add(reached),
-            Err(objection) => findings
-                .faults
-                .push(objection.named(case.input.path().map_or_else(|| name.clone(), shown)).to_string()),
-        }
-        let first: &Case<'_> = seen.entry((problem.group_of(name), fingerprint)).or_insert(case);
-        if first.test.name != *name {
-            findings.warnings.push(format!("{name} is a duplicate of {}", first.test.name));
-            if answers_differ(judge, &mut workers.runner(), first, case)? {
-                findings
-                    .faults
-                    .push(format!("{} and {name} have one input, but two answers", first.test.name));
+            Err(objection) => {
+                let name = case
+                    .test
+                    .stored_input()
+                    .and_then(|input| input.path())
+                    .map_or_else(|| case.test.name.clone(), shown);
+                findings.faults.push(objection.named(name).to_string());
             }
         }
+        cases.push((case, fingerprint));
     }
+    check_duplicates(judge, &mut workers.runner(), &cases, findings)?;
     if !judge.can_validate() {
-        findings.warnings.push("the inputs were not validated: there is no input.spec or validator".into());
+        findings.doubt("the inputs were not validated: there is no input.spec or validator".into());
     } else if findings.faults.is_empty() {
         findings.facts.push(format!("{} valid", text::counted(cases.len(), "input")));
         findings.warnings.extend(judge.spec()?.iter().flat_map(|spec| spec.unreached(&coverage)));
     }
-    for seed in 1..=judge.sources.generators.len() as u64 {
-        generate(
-            judge,
-            &mut workers.runner(),
-            &problem.new_test("generated"),
-            Recipe::Random { size: None },
-            seed,
-        )?;
+    let generators = &judge.sources.generators;
+    for seed in 1..=generators.len() {
+        if !problem.lists_generator(&generators[seed % generators.len()]) {
+            let test = problem.new_test("generated");
+            generate(judge, &mut workers.runner(), &test, Draw::Random { size: None }, seed as u64)?;
+        }
+    }
+    Ok(cases.len() == count)
+}
+
+enum Unexamined {
+    /// A listed test whose recipe makes no valid input.
+    Invalid(Diagnostic),
+    Error(Diagnostic),
+}
+
+fn examine<'a>(
+    judge: &Judge,
+    runner: &mut Runner,
+    test: &'a Test,
+) -> std::result::Result<Examined<'a>, Unexamined> {
+    let input = judge.input(runner, test).map_err(|error| match error.exit() {
+        Exit::BadInput => Unexamined::Invalid(error),
+        _ => Unexamined::Error(error),
+    })?;
+    let case = Case { test, input, answer: test.answer.clone() };
+    let fingerprint = fingerprint(judge, &judge.read(&case.input).map_err(Unexamined::Error)?);
+    let validity = judge.validate(runner, &case).map_err(Unexamined::Error)?;
+    Ok(Examined { case, fingerprint, validity })
+}
+
+/// Groups share tests on purpose, so a duplicate is a second copy in the same group and folder.
+fn check_duplicates(
+    judge: &Judge,
+    runner: &mut Runner,
+    cases: &[(Case<'_>, blake3::Hash)],
+    findings: &mut Findings,
+) -> Result<()> {
+    let scoring = judge.problem.scoring.as_ref();
+    let groups = scoring.map(|scoring| scoring.groups_by_test()).unwrap_or_default();
+    let (mut anywhere, mut in_group) = (HashMap::new(), HashMap::new());
+    for (case, fingerprint) in cases {
+        let name = &case.test.name;
+        let folder = judge.problem.group_of(name).or_else(|| Some(name.rsplit_once('/')?.0));
+        let twin: &str = in_group.entry((groups.get(name), folder, fingerprint)).or_insert(name.as_str());
+        if twin != name {
+            findings.warnings.push(format!("{name} is a duplicate of {twin}"));
+        }
+        let first: &Case<'_> =
+            anywhere.entry((fingerprint, &case.test.args, &case.test.checker_args)).or_insert(case);
+        if first.test.name != *name && answers_differ(judge, runner, first, case)? {
+            findings.faults.push(format!("{} and {name} have one input, but two answers", first.test.name));
+        }
     }
     Ok(())
 }
@@ -67,12 +129,7 @@ fn answers_differ(judge: &Judge, runner: &mut Runner, first: &Case<'_>, second: 
     }
 }
 
-/// A package's answer files need not be outputs, and its wrong submissions try its checker.
-pub fn has_checker_to_probe(problem: &Problem) -> bool {
-    !problem.grading.checkers.is_empty() && problem.needs_answers() && problem.submissions.is_empty()
-}
-
-pub fn check_answers(workers: &Workers, judge: &Judge, findings: &mut Findings) -> Result<()> {
+pub fn check_answers(judge: &Judge, findings: &mut Findings) {
     let problem = &judge.problem;
     if !judge.can_answer()
         && let Some(names) = names(problem.tests.iter().filter(|test| test.answer.is_none()))
@@ -82,41 +139,4 @@ pub fn check_answers(workers: &Workers, judge: &Judge, findings: &mut Findings) 
     if let Some(names) = names(problem.tests.iter().filter(|test| problem.is_outside_groups(&test.name))) {
         findings.warnings.push(format!("in no group, and so worth no points: {names}"));
     }
-    if has_checker_to_probe(problem) { probe_checker(workers, judge, findings) } else { Ok(()) }
-}
-
-/// `None` when there are none.
-fn names<'a>(tests: impl Iterator<Item = &'a Test>) -> Option<String> {
-    let names = text::listed(tests.map(|test| &test.name), 5);
-    (!names.is_empty()).then_some(names)
-}
-
-/// The reference's run shows neither a wrong answer file that the checker never reads, nor a checker that
-/// accepts anything. An answer file may be a hint and no output, so these are only warnings.
-fn probe_checker(workers: &Workers, judge: &Judge, findings: &mut Findings) -> Result<()> {
-    let cases: Vec<_> = judge
-        .problem
-        .tests
-        .iter()
-        .filter_map(|test| Some((Case::stored(test)?, test.answer.as_ref()?)))
-        .collect();
-    let rulings = workers.map("trying the checker", &cases, |runner, (case, answer)| -> Result<_> {
-        let outputs = [judge.load(answer)?, Capture::holding(NONSENSE)?];
-        // A checker that crashes on an output has not accepted it.
-        let [takes_answer, takes_nonsense] =
-            outputs.map(|output| judge.accepts(runner, case, &output).unwrap_or(false));
-        Ok((case.test, takes_answer, takes_nonsense))
-    });
-    let rulings = rulings.into_iter().collect::<Result<Vec<_>>>()?;
-    if let Some(names) =
-        names(rulings.iter().filter(|(_, takes_answer, _)| !takes_answer).map(|(test, ..)| *test))
-    {
-        findings.warnings.push(format!("the checker rejects the answer file itself on {names}"));
-    }
-    if let Some(names) =
-        names(rulings.iter().filter(|(.., takes_nonsense)| *takes_nonsense).map(|(test, ..)| *test))
-    {
-        findings.warnings.push(format!("the checker accepts nonsense as an output on {names}"));
-    }
-    Ok(())
 }

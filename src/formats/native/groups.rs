@@ -1,11 +1,14 @@
 //! The `[[groups]]` of `problem.toml`.
 
+use std::path::Path;
+
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::config::TomlFile;
 use crate::diagnostic::Result;
-use crate::model::{Aggregation, Group, Member, Scoring, Test, text};
+use crate::files::archive::inner_path;
+use crate::model::{Aggregation, Constraints, Group, Member, Problem, Scoring, Test, text};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +19,13 @@ pub struct GroupTable {
     scoring: GroupScoring,
     #[serde(default)]
     requires: Vec<Spanned<String>>,
+    constraints: Option<Spanned<String>>,
+}
+
+impl GroupTable {
+    pub fn name(&self) -> &str {
+        self.name.get_ref()
+    }
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -28,8 +38,38 @@ enum GroupScoring {
     Sum,
 }
 
+pub fn add_groups(
+    problem: &mut Problem,
+    tables: &[GroupTable],
+    tells_validators: bool,
+    file: &TomlFile,
+) -> Result<()> {
+    let scoring = Scoring { tells_validators, ..scoring(tables, &mut problem.tests, file)? };
+    for (table, group) in tables.iter().zip(&scoring.groups[1..]) {
+        let name = text::visible(table.name());
+        if group.members.is_empty() {
+            problem.warnings.push(format!(
+                "the group `{name}` has no tests yet, so it earns no points; they go in tests/{name}/"
+            ));
+        }
+        let Some(constraints) = &table.constraints else { continue };
+        if problem.spec.is_none() {
+            let error = file.error(constraints, "constraints narrow input.spec, and this problem has none");
+            return Err(
+                error.help("describe the input in input.spec, or have the validator read `--group NAME`")
+            );
+        }
+        let place = file.place(constraints);
+        problem
+            .constraints
+            .insert(text::composed(table.name()), Constraints { text: constraints.get_ref().clone(), place });
+    }
+    problem.scoring = Some(scoring);
+    Ok(())
+}
+
 /// Puts the tests in the order of their groups, after those that have none.
-pub fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Result<Scoring> {
+fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Result<Scoring> {
     let group_of = |test: &Test| {
         tables.iter().position(|table| {
             let name = text::composed(table.name.get_ref());
@@ -50,10 +90,15 @@ pub fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Re
     for (index, table) in tables.iter().enumerate() {
         let (name, points) = (table.name.get_ref(), *table.points.get_ref());
         let members: Vec<Member> = members(Some(index)).collect();
-        if members.is_empty() {
-            return Err(file
-                .error(&table.name, format!("the group `{name}` has no tests of its own"))
-                .help(format!("put them in tests/{name}/")));
+        if name.is_empty() || name.ends_with('/') || inner_path(name).is_none() {
+            return Err(file.error(&table.name, "a group needs a plain name, like `large`"));
+        }
+        if let Some(other) = tables[..index].iter().find(|other| Path::new(name).starts_with(other.name())) {
+            let message = format!(
+                "the group `{name}` can have no tests of its own, because `{}` takes them",
+                other.name()
+            );
+            return Err(file.error(&table.name, message).help("give each group a folder of its own"));
         }
         if !(0.0..=1e9).contains(&points) {
             return Err(file.error(&table.points, "points are a number from 0 to 1e9"));
@@ -68,6 +113,8 @@ pub fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Re
             )
         });
         let (aggregation, test_points) = match table.scoring {
+            // Every test of an empty group passes, which must earn nothing.
+            _ if members.is_empty() => (Aggregation::Sum, 0.0),
             GroupScoring::AllOrNothing => (Aggregation::AllOrNothing, points),
             GroupScoring::Min => (Aggregation::Min, points),
             GroupScoring::Sum => (Aggregation::Sum, points / members.len() as f64),

@@ -1,11 +1,13 @@
 //! The judge's own format: `problem.toml`, `tests/`, and programs known by their names.
 
 mod groups;
+mod listed_tests;
 mod test_files;
 
 use std::path::{Path, PathBuf};
 
-use groups::{GroupTable, scoring};
+use groups::{GroupTable, add_groups};
+use listed_tests::{TestTable, add_listed};
 use serde::Deserialize;
 pub use test_files::add_tests;
 use toml::Spanned;
@@ -16,8 +18,8 @@ use crate::config::{Languages, TomlFile};
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, children, read_text};
 use crate::model::{
-    Comparison, Convention, Grading, JuryProgram, Layout, NamedFiles, Naming, Problem, Scoring, Source,
-    TestFolder, text,
+    Comparison, Convention, Grading, JuryProgram, Layout, NamedFiles, Naming, Problem, Source, TestFolder,
+    text,
 };
 
 /// Files that share a program's name without being a program.
@@ -48,6 +50,7 @@ struct ProblemFile {
     compare: CompareTable,
     files: FilesTable,
     groups: Vec<GroupTable>,
+    tests: Vec<Spanned<TestTable>>,
 }
 
 #[derive(Deserialize)]
@@ -182,6 +185,8 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         (problem.tests, problem.test_folder) = (beside.tests, beside.test_folder);
         problem.secrets.extend(beside.secrets);
     }
+    let group_names: Vec<&str> = parsed.groups.iter().map(GroupTable::name).collect();
+    add_listed(&mut problem, &parsed.tests, &group_names, &file, languages)?;
     if !parsed.groups.is_empty() {
         // Any other might take the arguments for files to read.
         let expects_group = |jury: &JuryProgram| {
@@ -189,8 +194,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
                 .is_ok_and(|code| code.contains("testlib.h") || code.contains("--group"))
         };
         let tells_validators = problem.validators.iter().any(expects_group);
-        problem.scoring =
-            Some(Scoring { tells_validators, ..scoring(&parsed.groups, &mut problem.tests, &file)? });
+        add_groups(&mut problem, &parsed.groups, tells_validators, &file)?;
     }
     Ok(problem)
 }

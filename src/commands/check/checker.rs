@@ -1,0 +1,132 @@
+//! Tries the checker on near misses. The reference's run shows neither a checker that accepts too much, nor one
+//! that crashes on what a wrong solution prints.
+
+use std::collections::BTreeMap;
+
+use super::{Findings, names};
+use crate::diagnostic::Result;
+use crate::exec::{Capture, Runner};
+use crate::files;
+use crate::judge::{Case, Judge};
+use crate::model::{Exit, text};
+use crate::workers::Workers;
+
+/// Near misses are made from the answers of this many tests, and of none that is longer than this.
+const MAX_TESTS: usize = 8;
+const MAX_ANSWER_BYTES: u64 = 1 << 20;
+const NONSENSE: &str = "-123456789 nonsense\n";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reaction {
+    Crashes,
+    Accepts,
+    Rejects,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Miss {
+    Nonsense,
+    Cut,
+    Padded,
+    Mistyped,
+}
+
+impl Miss {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Nonsense => "nonsense as an output",
+            Self::Cut => "an answer that is cut short",
+            Self::Padded => "an answer with a token too many",
+            Self::Mistyped => "a mistyped answer",
+        }
+    }
+}
+
+pub fn probe(workers: &Workers, judge: &Judge, cases: &[Case<'_>], findings: &mut Findings) -> Result<()> {
+    // A package's answer files need not be outputs.
+    let are_outputs = judge.problem.submissions.is_empty();
+    let step = cases.len().div_ceil(MAX_TESTS).max(1);
+    let numbered = cases.iter().enumerate().map(|(number, case)| (case, number % step == 0));
+    let tried: Vec<(&Case<'_>, bool)> =
+        numbered.filter(|(_, gets_misses)| are_outputs || *gets_misses).collect();
+    let reactions = workers.map("trying the checker", &tried, |runner, (case, gets_misses)| -> Result<_> {
+        let Some(answer) = &case.answer else { return Ok((true, Vec::new())) };
+        let takes_answer = reaction(judge, runner, case, &judge.load(answer)?)? == Reaction::Accepts;
+        let mut outputs =
+            Vec::from_iter((are_outputs || takes_answer).then(|| (Miss::Nonsense, NONSENSE.to_owned())));
+        if takes_answer && *gets_misses && files::size(answer) <= MAX_ANSWER_BYTES {
+            outputs.extend(near_misses(&String::from_utf8_lossy(&judge.read(answer)?)));
+        }
+        let react = |(miss, output): (Miss, String)| {
+            Ok((reaction(judge, runner, case, &Capture::holding(output.as_bytes())?)?, miss, output))
+        };
+        Ok((takes_answer, outputs.into_iter().map(react).collect::<Result<Vec<_>>>()?))
+    });
+    let (mut rejected, mut slips) = (Vec::new(), BTreeMap::new());
+    for ((case, _), reactions) in tried.iter().zip(reactions) {
+        let (takes_answer, reactions) = reactions?;
+        rejected.extend((are_outputs && !takes_answer).then_some(case.test));
+        for (reaction, miss, output) in
+            reactions.into_iter().filter(|(reaction, ..)| *reaction != Reaction::Rejects)
+        {
+            let (_, tests) = slips.entry((reaction, miss)).or_insert((output, Vec::new()));
+            tests.push(case.test);
+            tests.dedup_by_key(|test| &test.name);
+        }
+    }
+    if let Some(names) = names(rejected) {
+        findings.doubt(format!("the checker rejects the answer file itself on {names}"));
+    }
+    for ((reaction, miss), (output, tests)) in slips {
+        let does = if reaction == Reaction::Crashes { "crashes on" } else { "accepts" };
+        let (first, names) = (&tests[0].name, names(tests.iter().copied()).unwrap_or_default());
+        let example = text::visible(ending(output.trim_end()));
+        findings.doubt(match miss {
+            Miss::Nonsense => format!("the checker {does} {} on {names}", miss.name()),
+            _ => format!("the checker {does} {} on {names}, like `{example}` for {first}", miss.name()),
+        });
+    }
+    Ok(())
+}
+
+fn reaction(judge: &Judge, runner: &mut Runner, case: &Case<'_>, output: &Capture) -> Result<Reaction> {
+    match judge.accepts(runner, case, output) {
+        Ok(true) => Ok(Reaction::Accepts),
+        Ok(false) => Ok(Reaction::Rejects),
+        Err(error) if error.exit() == Exit::JudgeError => Ok(Reaction::Crashes),
+        Err(error) => Err(error),
+    }
+}
+
+/// Outputs that are wrong in their form, whichever answers the problem allows.
+fn near_misses(answer: &str) -> Vec<(Miss, String)> {
+    let whole = answer.trim();
+    let Some(last) = whole.split_whitespace().next_back() else { return Vec::new() };
+    let before_last = &whole[..whole.len() - last.len()];
+    let mut misses = vec![
+        (Miss::Cut, format!("{}\n", before_last.trim_end())),
+        (Miss::Padded, format!("{whole} {last}\n")),
+    ];
+    if last.parse::<f64>().is_ok() {
+        misses.push((Miss::Mistyped, format!("{before_last}x\n")));
+    } else {
+        misses.push((Miss::Mistyped, format!("{whole}?\n")));
+    }
+    if let Some((first, _)) = whole.split_once(char::is_whitespace)
+        && first.parse::<f64>().is_ok()
+    {
+        misses
+            .extend([(Miss::Mistyped, format!("x{}\n", &whole[first.len()..])), (Miss::Cut, String::new())]);
+    }
+    misses
+}
+
+/// The end of a long output is where it was edited.
+fn ending(output: &str) -> String {
+    const SHOWN: usize = 30;
+    match output.char_indices().nth_back(SHOWN) {
+        Some(_) if output.starts_with('x') => text::clip(output, SHOWN),
+        Some((start, _)) => format!("…{}", &output[start..]),
+        None => output.to_owned(),
+    }
+}

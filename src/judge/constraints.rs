@@ -1,0 +1,42 @@
+//! Holds a group's inputs to its constraints.
+
+use super::Judge;
+use super::validate::Validity;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::inputs::Spec;
+use crate::model::Test;
+
+impl Judge {
+    /// The spec within the constraints of the test's group, if that has any.
+    pub fn narrowed_spec(&self, test: &Test) -> Result<Option<Spec>> {
+        let Some((group, constraints)) = self.problem.constraints_of(&test.name) else { return Ok(None) };
+        // Another spec than the problem's own need not have the names that they use.
+        let (Some(spec), true) = (self.spec()?, self.sources.spec == self.problem.spec) else {
+            return Ok(None);
+        };
+        spec.narrowed(&constraints.text).map(Some).map_err(|error| {
+            let message = format!(
+                "the constraints `{}` of the group `{group}` cannot be used: {}",
+                constraints.text,
+                error.message()
+            );
+            let help = "write conditions on the names in input.spec, like `n <= 1000 and k == 1`";
+            Diagnostic::new(message).named(&constraints.place).help(error.advice().unwrap_or(help))
+        })
+    }
+
+    pub fn check_constraints(&self, test: &Test, input: &[u8]) -> Result<Validity<()>> {
+        let (Some(spec), Some((group, constraints))) =
+            (self.narrowed_spec(test)?, self.problem.constraints_of(&test.name))
+        else {
+            return Ok(Ok(()));
+        };
+        let help = || {
+            format!(
+                "the group `{group}` has the constraints `{}`, at {}",
+                constraints.text, constraints.place
+            )
+        };
+        Ok(spec.validate(input).map(drop).map_err(|objection| objection.help(help())))
+    }
+}
