@@ -52,7 +52,7 @@ impl Report {
     pub fn conclusion(&self, checked: &Checked) -> String {
         let (style, words) = match checked.standing {
             Standing::Sound => (Paint::GOOD, "is sound"),
-            Standing::InDoubt => (Paint::NOTICE, "shows no faults, but the warnings leave it in doubt"),
+            Standing::InDoubt => (Paint::NOTICE, "passes, but the warnings leave it in doubt"),
             Standing::HadGaps => {
                 (Paint::NOTICE, "had tests that missed bugs; the new ones catch them, so check it again")
             }
