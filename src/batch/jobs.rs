@@ -186,7 +186,7 @@ impl<'a> Batch<'a> {
         };
         drop(record);
         match large::try_test(runner, task, &program, task.large_profiles()[slot], self.options, is_alone) {
-            Tried::Done(trial) => lock(&self.records[index]).large.record(slot, trial),
+            Tried::Done(trial) => lock(&self.records[index]).large.record(slot, *trial),
             Tried::Needless => {}
             Tried::RepeatAlone => return JobEnd::RepeatAlone,
         }

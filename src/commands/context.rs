@@ -79,6 +79,9 @@ impl Containment {
     }
 }
 
+/// A problem and its spec.
+type JudgeKey = (ProblemKey, Option<PathBuf>);
+
 /// A workspace with workers, for a command that runs programs. It stays on the command's own thread; what
 /// the workers need of it is in each [`Judge`].
 pub struct Context {
@@ -86,8 +89,7 @@ pub struct Context {
     pub workers: Workers,
     pub flags: Flags,
     pub builder: Arc<Builder>,
-    /// By problem and spec.
-    judges: RefCell<HashMap<(ProblemKey, Option<PathBuf>), Arc<Judge>>>,
+    judges: RefCell<HashMap<JudgeKey, Arc<Judge>>>,
     pub(super) derived_limits: RefCell<HashMap<ProblemKey, Result<DerivedLimit>>>,
 }
 

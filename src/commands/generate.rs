@@ -120,11 +120,12 @@ fn generate_all(
     )?;
     judge.narrowed_spec(test)?;
     // At least one must be made.
-    let mut may_leave_out = if matches!(request.wanted, Wanted::AllEdges) && (judge.spec()?.is_some() || judge.derives_spec()) {
-        draws.len() - 1
-    } else {
-        0
-    };
+    let mut may_leave_out =
+        if matches!(request.wanted, Wanted::AllEdges) && (judge.spec()?.is_some() || judge.derives_spec()) {
+            draws.len() - 1
+        } else {
+            0
+        };
     for (draw, seed) in draws {
         workers.cancel.check()?;
         let generated = generate(judge, &mut workers.runner(), test, draw, seed);

@@ -67,6 +67,11 @@ impl TomlFile {
     }
 
     /// An error about a value that parsed but is wrong.
+    /// Like `problem.toml:7`, for a fault that shows only later.
+    pub fn place<T>(&self, value: &Spanned<T>) -> String {
+        format!("{}:{}", shown(&self.path), self.text[..value.span().start].matches('\n').count() + 1)
+    }
+
     pub fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).file(&self.path).at(&self.text, value.span().start)
     }

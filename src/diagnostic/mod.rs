@@ -133,6 +133,15 @@ impl Diagnostic {
         self.to_string().lines().next().unwrap_or("").to_owned()
     }
 
+    /// With no file, place or help, to go into another message.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     pub fn exit(&self) -> Exit {
         self.0.exit
     }

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
 use crate::files::read_text_in;
 use crate::formats::Format;
 use crate::formats::nearby::{Beside, first_tests};
-use crate::model::{Cause, Expectation, Note, Problem, Solution, Source, Verdict, text};
+use crate::model::{Cause, Expectation, Note, Problem, Solution, Source, text};
 use crate::toolchain::{MAX_SOURCE_BYTES, language_of};
 
 impl Finder<'_> {
@@ -47,7 +47,7 @@ impl Finder<'_> {
             ..Source::new(path)
         };
         language_of(&source, &settings.languages)?;
-        let expectation = Expectation::of(directives.expect.as_deref().unwrap_or(&[Verdict::Ac]));
+        let expectation = directives.expect.unwrap_or_else(Expectation::accepted);
         self.look_up_as(candidate, Solution { source, expectation }, directives.problem.as_deref())
     }
 

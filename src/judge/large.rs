@@ -129,9 +129,7 @@ impl Judge {
 
     pub fn large_test(&self, runner: &mut Runner, profile: Profile) -> Arc<Made> {
         let slot = lock(&self.large.made).entry(profile.name).or_default().clone();
-        let fault = |error: Diagnostic| {
-            Err(Setback::Fault(error.to_string().lines().next().unwrap_or("").to_owned()))
-        };
+        let fault = |error: Diagnostic| Err(Setback::Fault(error.summary()));
         slot.get_or_init(|| Arc::new(self.cached_large_test(runner, profile).unwrap_or_else(fault))).clone()
     }
 

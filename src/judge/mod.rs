@@ -2,8 +2,10 @@
 
 mod answer;
 mod cases;
+mod constraints;
 mod derived;
 mod draft;
+mod draw;
 mod execute;
 mod grade;
 mod large;

@@ -35,6 +35,9 @@ impl Judge {
         if validity.is_err() {
             return Ok(validity);
         }
+        if let Err(objection) = self.check_constraints(case.test, &input)? {
+            return Ok(Err(objection));
+        }
         let names_group = self.problem.scoring.as_ref().is_some_and(|scoring| scoring.tells_validators);
         let group = if names_group { self.problem.group_of(&case.test.name) } else { None };
         for jury in &self.sources.validators {

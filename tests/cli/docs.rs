@@ -55,7 +55,8 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
             .unwrap()
             .map(|entry| format!("docs/{}", entry.unwrap().file_name().display())),
     );
-    pages.retain(|page| page != "docs/problems.md" || !is_missing("python3"));
+    let needs_python = |page: &str| ["docs/problems.md", "docs/adding-tests.md"].contains(&page);
+    pages.retain(|page| !needs_python(page) || !is_missing("python3"));
     let workspace = || {
         ["judge.toml", "problems", "solutions", "examples"]
             .iter()

@@ -9,6 +9,7 @@ mod checking;
 mod comparing;
 mod containment;
 mod docs;
+mod drafting;
 mod encodings;
 mod finding;
 mod juries;

@@ -46,7 +46,7 @@ enum Outcome {
 }
 
 pub enum Tried {
-    Done(Trial),
+    Done(Box<Trial>),
     /// The profile adds nothing to the others.
     Needless,
     /// Its timing is in doubt.
@@ -57,7 +57,7 @@ impl Stage {
     pub fn start(runner: &mut Runner, task: &Task) -> Self {
         match task.judge.spec_for_large_tests(runner) {
             Ok(_) => Self::Started(task.large_profiles().iter().map(|_| None).collect()),
-            Err(error) => Self::Impossible(error.to_string().lines().next().unwrap_or("").to_owned()),
+            Err(error) => Self::Impossible(error.summary()),
         }
     }
 
@@ -111,10 +111,10 @@ pub fn try_test(
         Ok(large) => match grade(runner, task, program, large, options, is_alone) {
             Ok(Some(outcome)) => outcome,
             Ok(None) => return Tried::RepeatAlone,
-            Err(fault) => Outcome::Dropped(fault.to_string().lines().next().unwrap_or("").to_owned()),
+            Err(fault) => Outcome::Dropped(fault.summary()),
         },
     };
-    Tried::Done(Trial { profile, made, outcome })
+    Tried::Done(Box::new(Trial { profile, made, outcome }))
 }
 
 /// `None` if it is to be timed again, alone.

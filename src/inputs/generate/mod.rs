@@ -15,31 +15,11 @@ use super::grid::{Grid, Placement};
 use super::parse::too_large;
 use super::syntax::{Item, Order, Spec, Statement, separate};
 use crate::diagnostic::Result;
+pub use crate::model::Edge;
 
 /// How often one row is drawn again, and how much may be thrown away in all.
 const MAX_ATTEMPTS: u32 = 2000;
 const MAX_WASTE: usize = MAX_VALUES / 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edge {
-    Min,
-    Max,
-    OneHuge,
-    ManyTiny,
-}
-
-impl Edge {
-    pub const ALL: [Self; 4] = [Self::Min, Self::Max, Self::OneHuge, Self::ManyTiny];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Min => "min",
-            Self::Max => "max",
-            Self::OneHuge => "one-huge",
-            Self::ManyTiny => "many-tiny",
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {

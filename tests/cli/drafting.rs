@@ -1,0 +1,150 @@
+//! From one sample to a spec, a stress test or a speed check.
+
+use crate::workspace::*;
+
+const READ: &str = "n = int(input())\na = list(map(int, input().split()))\n";
+
+/// The problem is to count the pairs of equal numbers.
+fn with_sample(solution: &str) -> Workspace {
+    Workspace::bare()
+        .with("1.in", "5\n3 1 3 4 3\n")
+        .with("1.out", "3\n")
+        .with("sol.py", format!("{READ}{solution}\n"))
+        .with("brute.py", format!("{READ}print(sum(a[i] == a[j] for i in range(n) for j in range(i)))\n"))
+}
+
+const RIGHT: &str =
+    "import collections\nprint(sum(c * (c - 1) // 2 for c in collections.Counter(a).values()))";
+const WRONG: &str = "print(a.count(a[0]) * (a.count(a[0]) - 1) // 2)";
+
+#[test]
+fn a_draft_is_printed_and_saved_but_overwrites_nothing() {
+    let workspace = with_sample(RIGHT);
+    let draft = workspace.judge("spec sol.py").exits(0).says("a[n]").says("guess").stdout;
+    assert!(!workspace.has("input.spec"));
+    workspace.judge("spec sol.py --write").exits(0).says("wrote input.spec");
+    assert_eq!(workspace.read("input.spec"), draft);
+    workspace.judge("gen sol.py").exits(0);
+    workspace.write("input.spec", "n in 1..3\n");
+    workspace.judge("spec sol.py --write").exits(2).says("exists already");
+    assert_eq!(workspace.read("input.spec"), "n in 1..3\n");
+    Workspace::bare().with("sol.py", "").judge("spec sol.py").exits(2).says("no sample").says("judge add");
+}
+
+#[test]
+fn bounds_are_written_as_statements_write_them() {
+    let workspace = with_sample(RIGHT);
+    let draft = |bound: &str| workspace.judge(&format!("spec sol.py --max-size {bound}"));
+    for bound in ["200000", "200,000", "2*10^5", "0.2E6"] {
+        assert_eq!(draft(bound).exits(0).stdout, draft("2e5").says("2e5").stdout);
+    }
+    for bound in ["1.5", "1e30", "many", "''"] {
+        draft(bound).exits(2).says("2e5");
+    }
+}
+
+#[test]
+fn stress_needs_only_a_sample_and_says_that_the_input_is_drafted() {
+    if is_missing("python3") {
+        return;
+    }
+    let ran = with_sample(WRONG).judge("stress sol.py --reference brute.py --json -").exits(1).says("a[n]");
+    let found = &ran.json()["counterexample"];
+    assert_eq!(found["input"].as_str().unwrap().split_whitespace().count(), 4, "{found:#}");
+    assert_note(found, "may break a rule of the statement");
+}
+
+#[test]
+fn a_drafted_input_that_crashes_the_reference_is_passed_over() {
+    if is_missing("python3") {
+        return;
+    }
+    let picky =
+        |condition: &str| with_sample(RIGHT).with("brute.py", format!("{READ}assert {condition}\n{RIGHT}"));
+    let stress = "stress sol.py --reference brute.py --cases 30";
+    picky("n % 2").judge(stress).exits(0).says("passed over");
+    picky("a == [3, 1, 3, 4, 3]").judge(stress).exits(3).says("crashes on every input");
+    picky("n % 2").with("input.spec", "n in 1..9\na[n] in 1..9").judge(stress).exits(3);
+}
+
+#[test]
+fn stress_lowers_sizes_for_a_reference_that_gives_way() {
+    let workspace = Workspace::bare()
+        .with("input.spec", "n in 1..1e5\na[n] in 1..9")
+        .with("sol.sh", "read n; echo $n")
+        .with("brute.sh", "read n; while [ $n -gt 7 ]; do :; done; echo $n");
+    workspace
+        .judge("stress sol.sh --reference brute.sh --cases 120")
+        .exits(0)
+        .says("sizes were lowered")
+        .says("120 cases");
+}
+
+#[test]
+fn stress_narrows_values_when_the_answers_hardly_vary() {
+    let workspace = Workspace::bare()
+        .with("input.spec", "a in 1..1e9, b in 1..1e9, c in 1..1e9")
+        .with("sol.sh", "echo no")
+        .with("brute.sh", "read a b c; [ $a -gt 3 -a $((a * b)) = $((c * 6)) ] && echo yes || echo no");
+    let before = workspace.judge("gen sol.sh --seed 5").exits(0).stdout;
+    workspace.judge("stress sol.sh --reference brute.sh --cases 3000").exits(1).says("values were narrowed");
+    assert_eq!(workspace.judge("gen sol.sh --seed 5").stdout, before);
+}
+
+#[test]
+fn large_tests_need_only_a_sample_and_its_bounds() {
+    if is_missing("python3") {
+        return;
+    }
+    let workspace = with_sample(RIGHT);
+    workspace.judge("run sol.py --large").exits(2).says("--max-size");
+    workspace
+        .judge("run sol.py --large --max-size 2e4 --max-value 1e9")
+        .exits(0)
+        .says("n = 20,000")
+        .says("no reference");
+    let workspace = with_sample("def f(i): return i and f(i - 1)\nprint(f(n) + 3)");
+    let result = workspace.expect("sol.py --large --max-size 2e4 --max-value 1e9", "RE");
+    assert_note(&result, "came from a draft");
+    let notes = result["notes"].as_array().unwrap();
+    let command = notes.iter().find_map(|note| note.as_str()?.split("to get it: ").nth(1)).unwrap();
+    workspace.shell(command).exits(0);
+    assert!(workspace.read("large-random.in").starts_with("20000\n"));
+}
+
+#[test]
+fn overflow_is_found_with_no_reference() {
+    let sum = "fn main() {\nlet text = std::io::read_to_string(std::io::stdin()).unwrap();\nlet mut sum = 0;\n\
+        for word in text.split_whitespace().skip(1) { sum += word.parse::<i32>().unwrap() }\nprintln!(\"{sum}\") }";
+    let workspace = Workspace::bare().with("1.in", "3\n5 1 2\n").with("1.out", "8\n").with("sol.rs", sum);
+    assert_note(
+        &workspace.result("sol.rs --large --max-size 1000 --max-value 1e9"),
+        "integer overflow at sol.rs:4",
+    );
+    assert_eq!(
+        workspace.result("sol.rs --large --max-size 1000 --max-value 9")["causes"],
+        serde_json::json!(["tests-found"])
+    );
+}
+
+/// It spins until it has used the CPU time that a law gives, so the load on the machine changes nothing.
+fn burning(seconds: &str) -> Workspace {
+    with_sample(&format!(
+        "import time\nend = time.process_time() + {seconds}\nwhile time.process_time() < end: pass\nprint(3)"
+    ))
+}
+
+#[test]
+fn a_tle_says_how_far_off_it_is_unless_the_fit_is_poor() {
+    if is_missing("python3") {
+        return;
+    }
+    let run = "sol.py --large --max-size 2e5 --max-value 9 --time-limit 500ms";
+    let result = burning("n * n / 4e8").expect(run, "TLE");
+    assert_note(&result, "about n², so about");
+    assert_note(&result, " s at n = 200,000");
+    for (seconds, flag) in [("n * n / 4e8", "--no-explain"), ("(9 if n > 5000 else 0)", "")] {
+        let result = burning(seconds).expect(&format!("{run} {flag}"), "TLE");
+        assert!(!result["causes"].to_string().contains("growth"), "{result:#}");
+    }
+}
