@@ -77,7 +77,8 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
     if selected.iter().all(is_skipped) && plan.run.errors.is_empty() {
         return Err(Diagnostic::new("nothing to judge: no file matches a problem that has such tests"));
     }
-    if let Some(revision) = &request.changed {
+    // GitHub gives zeros as the commit before a branch's first push.
+    if let Some(revision) = &request.changed && *revision != "0".repeat(40) {
         let outputs: Vec<&Path> =
             [workspace.cache.root()].into_iter().chain(request.options.keep_output.as_deref()).collect();
         let changes = Changes::since(revision, &workspace.here, &workspace.settings, &outputs)?;
