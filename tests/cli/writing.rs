@@ -55,3 +55,11 @@ fn many_answers_are_updated_with_few_open_files() {
     workspace.shell("ulimit -n 100; judge check ab --update-answers -j 2").exits(0);
     assert_eq!(workspace.read("problems/ab/tests/149.ans"), "3\n");
 }
+
+#[test]
+fn an_input_past_the_size_limit_is_refused_before_it_is_made() {
+    let workspace = Workspace::ab().with("problems/ab/input.spec", "n in 1..1.5e7\na[n] in 1..1e18");
+    let before = stored(&workspace);
+    workspace.judge("gen ab --edge max --save").exits(2).says("input.spec:2").says("256 MiB");
+    assert_eq!(stored(&workspace), before);
+}

@@ -78,7 +78,9 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
         return Err(Diagnostic::new("nothing to judge: no file matches a problem that has such tests"));
     }
     // GitHub gives zeros as the commit before a branch's first push.
-    if let Some(revision) = &request.changed && *revision != "0".repeat(40) {
+    if let Some(revision) = &request.changed
+        && *revision != "0".repeat(40)
+    {
         let outputs: Vec<&Path> =
             [workspace.cache.root()].into_iter().chain(request.options.keep_output.as_deref()).collect();
         let changes = Changes::since(revision, &workspace.here, &workspace.settings, &outputs)?;

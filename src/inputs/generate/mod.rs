@@ -15,11 +15,14 @@ use super::grid::{Grid, Placement};
 use super::parse::too_large;
 use super::syntax::{Item, Order, Spec, Statement, separate};
 use crate::diagnostic::Result;
+use crate::files::MAX_HELD_BYTES;
 pub use crate::model::Edge;
+use crate::model::show_bytes;
 
 /// How often one row is drawn again, and how much may be thrown away in all.
 const MAX_ATTEMPTS: u32 = 2000;
 const MAX_WASTE: usize = MAX_VALUES / 4;
+const MAX_BYTES: usize = MAX_HELD_BYTES as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
@@ -66,7 +69,9 @@ impl Spec {
                 (Err(Setback::TooLarge(_)), Scale::Size(size @ 1..)) | (Err(_), Scale::Size(size @ 16..)) => {
                     scale = Scale::Size(size / 4)
                 }
-                (Err(Setback::TooLarge(at)), _) => return Err(self.error(at, too_large())),
+                (Err(Setback::TooLarge(at)), _) => {
+                    return Err(self.error(at, format!("{} or {}", too_large(), show_bytes(MAX_HELD_BYTES))));
+                }
                 (Err(Setback::Stuck(at)), _) => {
                     let error = self.error(at, "no values were found that satisfy this");
                     return Err(error.help(
@@ -231,7 +236,7 @@ impl<'a> Generator<'a> {
     fn within_room(&self, count: i128, at: usize) -> Drawn<usize> {
         match count {
             ..0 => Err(Setback::Stuck(at)),
-            _ if count > self.room as i128 => Err(Setback::TooLarge(at)),
+            _ if count > self.room as i128 || self.out.len() > MAX_BYTES => Err(Setback::TooLarge(at)),
             _ => Ok(count as usize),
         }
     }
@@ -336,7 +341,15 @@ impl<'a> Generator<'a> {
             } else {
                 self.in_column(id, &mut column, position, length)?
             };
+            let before = self.out.len();
             take(&mut self.out, position, code);
+            // Where every element is the same, the second shows how long the whole will be.
+            let is_constant =
+                position == 1 && order == Order::default() && matches!(style, Style::Highest | Style::Lowest);
+            let to_come = if is_constant { (self.out.len() - before) * (length - 2) } else { 0 };
+            if self.out.len() + to_come > MAX_BYTES {
+                return Err(Setback::TooLarge(self.spec.fields[id].at));
+            }
         }
         self.values.index = outer_index;
         Ok(())
