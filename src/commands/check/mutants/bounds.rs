@@ -83,8 +83,10 @@ fn candidates(
         Edge::ALL.into_iter().flat_map(|edge| (0..EDGE_DRAWS).map(move |offset| (Draw::Edge(edge), offset)));
     let random = (0..RANDOM_DRAWS).map(|offset| (Draw::Random { size: None }, offset));
     let (draws, test): (Vec<_>, _) = (random.chain(edges).collect(), judge.problem.new_test("generated"));
+    // Each seed has draws of its own.
+    let first_seed = seed.wrapping_sub(1).wrapping_mul(RANDOM_DRAWS).wrapping_add(1);
     let made = workers.map("looking for inputs at the bounds", &draws, |runner, (draw, offset)| {
-        let input = generate(judge, runner, &test, *draw, seed.wrapping_add(*offset)).ok()?.input;
+        let input = generate(judge, runner, &test, *draw, first_seed.wrapping_add(*offset)).ok()?.input;
         let left = spec.unreached(&spec.validate(&input).ok()?);
         let answer = judge.answer(runner, &Case::new(&test, input.clone())).ok()?.unwrap_or_default();
         Some(Candidate {
