@@ -2,10 +2,10 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use super::large::{self, Stage, Tried};
-use super::plan::{Job, Plan};
+use super::plan::{Job, JobPlan};
 use super::record::Record;
 use super::skipping::Skipping;
 use super::{Judged, Options, StopAt, conclude};
@@ -15,25 +15,25 @@ use crate::explain::{self, Attempt, Explanation};
 use crate::inputs::Profile;
 use crate::judge::{Case, Grade, Task};
 use crate::model::{Cause, Exit, Progress, RunError, SolutionResult, TestResult, Verdict};
-use crate::toolchain::{Built, Mode, Program};
+use crate::toolchain::{Built, Mode};
 use crate::workers::{JobEnd, lock};
 
 pub struct Batch<'a> {
     cancel: &'a Cancel,
     options: &'a Options,
     tasks: &'a [Task],
-    plan: &'a Plan<'a>,
+    plan: &'a JobPlan<'a>,
     cases: Vec<OnceLock<Result<Case<'a>>>>,
     records: Vec<Mutex<Record<'a>>>,
-    /// For each problem, its tasks that are not concluded yet.
+    /// For each judge, its tasks that are not concluded yet.
     tasks_left: Vec<AtomicUsize>,
     tests_done: AtomicUsize,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(cancel: &'a Cancel, options: &'a Options, tasks: &'a [Task], plan: &'a Plan<'a>) -> Self {
+    pub fn new(cancel: &'a Cancel, options: &'a Options, tasks: &'a [Task], plan: &'a JobPlan<'a>) -> Self {
         let mut tasks_left = vec![0; tasks.len()];
-        plan.problem_of_task.iter().for_each(|problem| tasks_left[*problem] += 1);
+        plan.judge_of_task.iter().for_each(|problem| tasks_left[*problem] += 1);
         let mut batch = Self {
             cancel,
             options,
@@ -101,12 +101,6 @@ impl<'a> Batch<'a> {
         Skipping::new(self.plan.groups[task].as_ref(), stop_at)
     }
 
-    /// The solution, unless it did not build or the test is to be skipped.
-    fn program_for(&self, task: usize, test: usize) -> Option<Arc<Program>> {
-        let record = lock(&self.records[task]);
-        if record.skipping.skips(test) { None } else { record.program() }
-    }
-
     fn grade(
         &self,
         runner: &mut Runner,
@@ -115,7 +109,8 @@ impl<'a> Batch<'a> {
         made: Option<usize>,
         is_alone: bool,
     ) -> JobEnd {
-        if let Some(program) = self.program_for(index, number) {
+        let program = lock(&self.records[index]).program_for(number);
+        if let Some(program) = program {
             let (task, test) = (&self.tasks[index], &self.tasks[index].tests()[number]);
             let case = match made.and_then(|case| self.cases[case].get()) {
                 Some(case) => case.clone(),
@@ -136,7 +131,7 @@ impl<'a> Batch<'a> {
                     let result = TestResult::without_run(&test.name, Verdict::Je, error.to_string());
                     lock(&self.records[index]).add(number, result, Explanation::default());
                 }
-                Err(error) => lock(&self.records[index]).error = Some(error),
+                Err(error) => lock(&self.records[index]).refuse(number, error),
             }
         }
         self.tests_done.fetch_add(1, Ordering::Relaxed);
@@ -155,10 +150,11 @@ impl<'a> Batch<'a> {
                 (record.is_before_every_failure(test), record.has_room_for_evidence(test));
             drop(record);
             if is_first || has_room {
-                result.evidence = Some(Box::new(explain::evidence(attempt)?));
+                // The grade stands even if it cannot be explained.
+                result.evidence = explain::evidence(attempt).ok().map(Box::new);
             }
             if is_first && result.verdict.is_failure() {
-                explanation = explain::of_failure(attempt)?;
+                explanation = explain::of_failure(attempt).unwrap_or_default();
             }
         }
         lock(&self.records[task]).add(test, result, explanation);
@@ -171,7 +167,9 @@ impl<'a> Batch<'a> {
 
     fn start_large(&self, runner: &mut Runner, task: usize) {
         let record = lock(&self.records[task]);
-        let is_due = record.program().is_some() && (record.first_failure.is_none() || self.runs_all());
+        let is_due = record.program().is_some()
+            && record.error().is_none()
+            && (record.first_failure.is_none() || self.runs_all());
         drop(record);
         if is_due {
             let stage = Stage::start(runner, &self.tasks[task]);
@@ -201,7 +199,7 @@ impl<'a> Batch<'a> {
         if !self.cancel.is_set() {
             lock(&self.records[index]).judged = Some(judged);
         }
-        if self.tasks_left[self.plan.problem_of_task[index]].fetch_sub(1, Ordering::AcqRel) == 1 {
+        if self.tasks_left[self.plan.judge_of_task[index]].fetch_sub(1, Ordering::AcqRel) == 1 {
             task.judge.release();
         }
     }
@@ -210,7 +208,7 @@ impl<'a> Batch<'a> {
         let task = &self.tasks[index];
         let mut record = lock(&self.records[index]);
         let (built, results) = (record.built.take(), std::mem::take(&mut record.results));
-        let (error, first_failure) = (record.error.take(), record.first_failure.take());
+        let (error, first_failure) = (record.error(), record.first_failure.take());
         let stage = std::mem::take(&mut record.large);
         drop(record);
         error.map_or(Ok(()), Err)?;
@@ -231,8 +229,11 @@ impl<'a> Batch<'a> {
             conclude::from_tests(task, results, self.skipping(index), stage.results(self.runs_all()));
         if let Some((test, mut explanation)) = first_failure {
             let verdict = result.tests[test].verdict;
-            if self.options.explain && !result.passed && verdict != Verdict::Je {
-                let case = task.judge.case(runner, &task.tests()[test])?;
+            if self.options.explain
+                && !result.passed
+                && verdict != Verdict::Je
+                && let Ok(case) = task.judge.case(runner, &task.tests()[test])
+            {
                 explain::by_rebuild(&mut explanation, runner, task, &case, verdict);
                 if explanation.notes.iter().any(|note| note.cause == Cause::TooSlow) {
                     explanation.notes.extend(explain::of_timeout(runner, task, &case, Profile::RANDOM));

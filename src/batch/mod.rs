@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub use calibrate::{DerivedLimit, derive_time_limit};
 use jobs::Batch;
 pub use large::doubt;
-use plan::Plan;
+use plan::JobPlan;
 
 use crate::judge::Task;
 use crate::model::{RunError, SolutionResult};
@@ -49,7 +49,7 @@ pub fn judge(
     tasks: &[Task],
     mut on_result: impl FnMut(&Task, &Judged),
 ) -> Vec<Judged> {
-    let (plan, scheduler) = Plan::new(tasks, workers.memory_budget);
+    let (plan, scheduler) = JobPlan::new(tasks, workers.memory_budget);
     let batch = Batch::new(&workers.cancel, options, tasks, &plan);
     let mut results = Vec::with_capacity(tasks.len());
     let mut deliver = |index: usize| {

@@ -1,6 +1,7 @@
 //! Turns tasks into jobs, and says what each job waits for.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::groups::GroupIndex;
 use crate::judge::{Judge, Part, Task};
@@ -44,10 +45,10 @@ pub enum Job<'a> {
 }
 
 #[derive(Default)]
-pub struct Plan<'a> {
+pub struct JobPlan<'a> {
     pub jobs: Vec<Job<'a>>,
-    /// For each task, the number of its problem. Tasks of one problem share its builds and cases.
-    pub problem_of_task: Vec<usize>,
+    /// For each task, the number of its judge. Tasks of one judge share its builds and cases.
+    pub judge_of_task: Vec<usize>,
     /// For each task, if it gets a score.
     pub groups: Vec<Option<GroupIndex<'a>>>,
     builds: HashMap<(usize, &'a Source), JobId>,
@@ -55,13 +56,13 @@ pub struct Plan<'a> {
     cases: HashMap<(usize, &'a str, &'a Input), (JobId, usize)>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> JobPlan<'a> {
     pub fn new(tasks: &'a [Task], memory_budget: u64) -> (Self, Scheduler) {
         let (mut plan, mut scheduler) = (Self::default(), Scheduler::new(memory_budget));
         let mut problems = HashMap::new();
         for (index, task) in tasks.iter().enumerate() {
             let count = problems.len();
-            plan.problem_of_task.push(*problems.entry(task.problem().key()).or_insert(count));
+            plan.judge_of_task.push(*problems.entry(Arc::as_ptr(&task.judge)).or_insert(count));
             plan.groups.push(task.scoring().map(|scoring| GroupIndex::new(scoring, task.tests())));
             plan.add_task(&mut scheduler, index, task);
         }
@@ -73,7 +74,7 @@ impl<'a> Plan<'a> {
     }
 
     fn add_task(&mut self, scheduler: &mut Scheduler, index: usize, task: &'a Task) {
-        let (problem, tests) = (self.problem_of_task[index], task.tests());
+        let (problem, tests) = (self.judge_of_task[index], task.tests());
         let solution = self.add(scheduler, Job::BuildSolution { task: index }, &[], BUILD_MEMORY);
         let mut builds = self.add_builds(scheduler, problem, &task.judge, task.judge.sources_of(Part::Jury));
         builds.push(solution);

@@ -22,8 +22,8 @@ pub struct Record<'a> {
     /// The earliest test that has failed so far, and why.
     pub first_failure: Option<(usize, Explanation)>,
     pub large: Stage,
-    /// Keeps the task from being judged at all.
-    pub error: Option<Diagnostic>,
+    /// The earliest test that could not be judged. Unless it is skipped, neither can the task.
+    error: Option<(usize, Diagnostic)>,
     pub judged: Option<Judged>,
     with_evidence: BTreeSet<usize>,
 }
@@ -42,10 +42,28 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The solution, unless it did not build or cannot be judged.
+    pub fn refuse(&mut self, test: usize, error: Diagnostic) {
+        if self.error.as_ref().is_none_or(|(first, _)| test < *first) {
+            self.error = Some((test, error));
+        }
+    }
+
+    /// A test that one worker would have skipped raises no error, however many there are.
+    pub fn error(&self) -> Option<Diagnostic> {
+        let (test, error) = self.error.as_ref()?;
+        (!self.skipping.skips(*test)).then(|| error.clone())
+    }
+
+    /// The solution, unless it did not build or the test is not to be run.
+    pub fn program_for(&self, test: usize) -> Option<Arc<Program>> {
+        let is_past_error =
+            self.error.as_ref().is_some_and(|(first, _)| test > *first) && self.error().is_some();
+        if self.skipping.skips(test) || is_past_error { None } else { self.program() }
+    }
+
     pub fn program(&self) -> Option<Arc<Program>> {
         match &self.built {
-            Some(Ok(Built::Ready(program))) if self.error.is_none() => Some(program.clone()),
+            Some(Ok(Built::Ready(program))) => Some(program.clone()),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use super::Context;
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
 use crate::discover::{Match, Nearby};
 use crate::files::{self, write_new};
-use crate::inputs::{self, DraftBounds};
+use crate::inputs::{self, DraftBounds, NO_LAYOUT};
 use crate::judge::Draft;
 use crate::model::{Data, Test};
 
@@ -29,11 +29,11 @@ pub fn describe(context: &Context, name: &str, bounds: DraftBounds) -> Result<De
             warn_of_unused(context, bounds);
             spec.text().to_owned()
         }
-        Ok(None) => draft(context, &matched, bounds)?.text,
+        Ok(None) => draft_text(context, &matched, bounds)?,
         Err(error) if judge.derives_spec() => {
-            let drafted = draft(context, &matched, bounds).map_err(|_| error.clone())?;
+            let drafted = draft_text(context, &matched, bounds).map_err(|_| error.clone())?;
             context.workers.observer.warn(&format!("{error}, so this is a draft from the tests"));
-            drafted.text
+            drafted
         }
         Err(error) => return Err(error),
     };
@@ -65,7 +65,17 @@ impl Described {
     }
 }
 
+/// One to draw inputs from.
 pub fn draft(context: &Context, matched: &Match, bounds: DraftBounds) -> Result<Draft> {
+    let text = draft_text(context, matched, bounds)?;
+    if text.starts_with(NO_LAYOUT) {
+        return Err(Diagnostic::new("the samples show no layout to draft an input.spec from")
+            .help("describe the input in input.spec, beside the solution or in the problem's folder"));
+    }
+    Ok(Draft { text, bounds })
+}
+
+fn draft_text(context: &Context, matched: &Match, bounds: DraftBounds) -> Result<String> {
     let own = if let Nearby::Instead(tests) = &matched.nearby { tests } else { &matched.problem };
     let joining = context.vouched_tests(matched)?;
     let mut inputs: Vec<&Data> = joining.iter().chain(&own.tests).filter_map(Test::stored_input).collect();
@@ -77,8 +87,7 @@ pub fn draft(context: &Context, matched: &Match, bounds: DraftBounds) -> Result<
     let small = inputs.iter().filter(|input| files::size(input) <= MAX_SAMPLE_BYTES).count();
     let judge = context.judge(matched);
     let samples = inputs.iter().take(small.clamp(1, MAX_SAMPLES)).map(|input| judge.read(input));
-    let text = inputs::draft(&samples.collect::<Result<Vec<_>>>()?, bounds).map_err(|error| {
+    inputs::draft(&samples.collect::<Result<Vec<_>>>()?, bounds).map_err(|error| {
         error.help("add a sample with `judge add`, or describe the input in input.spec beside the solution")
-    })?;
-    Ok(Draft { text, bounds })
+    })
 }

@@ -130,7 +130,7 @@ fn overflow_is_found_with_no_reference() {
 /// It spins until it has used the CPU time that a law gives, so the load on the machine changes nothing.
 fn burning(seconds: &str) -> Workspace {
     with_sample(&format!(
-        "import time\nend = time.process_time() + {seconds}\nwhile time.process_time() < end: pass\nprint(3)"
+        "import os, time\nwhile time.process_time() < 0.12 + {seconds}: pass\nprint(3, flush=True)\nos._exit(0)"
     ))
 }
 

@@ -199,3 +199,15 @@ fn the_debug_log_shows_the_match_the_settings_the_commands_and_the_cache() {
     first.says("ab.rs is for ab").says("judge.toml").says("problem.toml").says("rustc").says("miss");
     workspace.judge("run ab.rs").exits(0).says("hit");
 }
+
+#[test]
+fn a_test_that_is_skipped_raises_no_error_however_many_jobs_run() {
+    let workspace = Workspace::ab()
+        .with_test("ab/tests/2", "5 5\n", "10\n")
+        .with("ab.sh", "read a b; [ $a = 5 ] || sleep 1");
+    // The output of the second test cannot be kept, because a folder is in its place.
+    workspace.write("kept/ab.sh/2.out/in-the-way", "");
+    for jobs in [1, 2] {
+        workspace.judge(&format!("run ab.sh --fail-fast --keep-output kept -j {jobs}")).exits(1);
+    }
+}

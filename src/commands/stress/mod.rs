@@ -158,7 +158,7 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
         };
         let draft = spec::draft(context, &matched, bounds).map_err(|error| {
             Diagnostic::new(format!(
-                "stress testing needs an input.spec, a generator or a sample: {}",
+                "stress testing needs an input.spec or a generator here: {}",
                 error.message()
             ))
             .help("add a sample with `judge add`, or give --spec FILE or --generator FILE")

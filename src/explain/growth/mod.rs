@@ -2,6 +2,7 @@
 
 mod fit;
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use fit::Point;
@@ -12,15 +13,19 @@ use crate::judge::{Case, Rules, Task};
 use crate::model::{Cause, Note, SizeReached, Verdict};
 use crate::toolchain::{Built, Mode, Program};
 
-/// No run is started after this.
-const BUDGET: Duration = Duration::from_secs(6);
+/// No run is started once the runs have used this much CPU, or on a busy machine after the longer time.
+const BUDGET_MS: f64 = 4000.0;
+const DEADLINE: Duration = Duration::from_secs(30);
 const RUN_LIMIT: Duration = Duration::from_secs(1);
 /// Each run aims at this many times the time of the one before.
 const STEP: f64 = 2.4;
 /// In milliseconds beyond the program's start: less is noise, and more is enough.
-const LEAST_MS: f64 = 12.0;
+const LEAST_MS: f64 = 15.0;
 const ENOUGH_MS: f64 = 280.0;
 const POINTS: usize = 4;
+const FIRST_SIZE: f64 = 7.0;
+/// An exponential goes from no time to far too much below this size.
+const SMALL_SIZE: f64 = 50.0;
 
 /// `profile` is the shape of the test that it failed. `None` unless the times follow a known law closely.
 pub fn growth(runner: &mut Runner, task: &Task, profile: Profile) -> Option<Note> {
@@ -28,8 +33,16 @@ pub fn growth(runner: &mut Runner, task: &Task, profile: Profile) -> Option<Note
     let whole = spec.large(profile, 0, i128::MAX)?;
     let size = whole.sizes.iter().rev().max_by_key(|size| size.value)?;
     let Ok(Built::Ready(program)) = task.build(runner, Mode::Plain) else { return None };
-    let mut timer =
-        Timer { runner, task, program: &program, spec, profile, has_sizes: whole.largest_size > 0 };
+    let mut timer = Timer {
+        runner,
+        task,
+        program: &program,
+        spec,
+        profile,
+        has_sizes: whole.largest_size > 0,
+        started: Instant::now(),
+        spent_ms: 0.0,
+    };
     let points = timer.points(size.value)?;
     // A size that stops growing between the timed inputs and the whole one bends the curve where it is not seen.
     let bends =
@@ -60,46 +73,64 @@ struct Timer<'a> {
     profile: Profile,
     /// Otherwise the input's own numbers are what grows.
     has_sizes: bool,
+    started: Instant,
+    spent_ms: f64,
 }
 
 impl Timer<'_> {
     /// In rising size, without the time that the program takes to start.
     fn points(&mut self, whole: i64) -> Option<Vec<Point>> {
-        let started = Instant::now();
-        let start = self.time(1)??.millis.min(self.time(1)??.millis);
+        let start = self.least_time(1.0, 0.0..f64::MAX)??.millis;
+        let floor = LEAST_MS.max(start / 2.0);
+        let net = |timed: Point| Point { millis: timed.millis - start, ..timed };
         let (mut points, mut too_slow) = (Vec::<Point>::new(), whole as f64 + 1.0);
-        let (mut last, mut size) = (Point { size: 1.0, millis: 0.0 }, 4.0_f64);
-        while started.elapsed() < BUDGET && size > last.size && size < too_slow {
-            let Some(timed) = self.time(size as i128)? else {
+        let (mut too_quick, mut last, mut size) = (1.0, 1.0, FIRST_SIZE);
+        while self.has_time() && last < size && size < too_slow {
+            let Some(point) = self.least_time(size, start + floor..start + floor * 4.0)?.map(net) else {
                 too_slow = size;
-                size = (last.size * size).sqrt().round();
+                size = (last * size).sqrt().round();
                 continue;
             };
-            let point = Point { size: timed.size, millis: (timed.millis - start).max(0.0) };
-            if point.millis >= LEAST_MS.max(start / 3.0) {
+            // An earlier time that this one does not pass was noise.
+            points.retain(|earlier| earlier.millis < point.millis);
+            if point.millis >= floor {
                 points.push(point);
+            } else {
+                too_quick = size;
             }
-            if point.millis >= ENOUGH_MS || point.size <= last.size && size > 64.0 * last.size {
+            if point.millis >= ENOUGH_MS.max(floor * 6.0) {
                 break;
             }
-            let halfway = (size * too_slow).sqrt().round();
-            let next = (size * step_after(last, point)).round().max(size + 1.0);
-            (last, size) = (Point { size, ..point }, if next < too_slow { next } else { halfway });
+            let next = (size * step_after(&points, size)).round().max(size + 1.0);
+            (last, size) = (size, if next < too_slow { next } else { (size * too_slow).sqrt().floor() });
         }
         // A steep curve can pass from noise to enough in a step or two, so the gap below is filled in.
-        let mut below = last.size.min(points.first()?.size / 2.0);
-        while points.len() < POINTS && started.elapsed() < BUDGET {
-            let size = (below * points[0].size).sqrt().round().min(points[0].size - 1.0);
-            if size <= below {
+        while points.len() < POINTS && self.has_time() {
+            let size = (too_quick * points.first()?.size).sqrt().round().min(points[0].size - 1.0);
+            if size <= too_quick {
                 break;
             }
-            let timed = self.time(size as i128)??;
-            match timed.millis - start {
-                millis if millis >= LEAST_MS.max(start / 3.0) => points.insert(0, Point { millis, ..timed }),
-                _ => below = size,
+            match net(self.least_time(size, start + floor..start + floor * 4.0)??) {
+                point if point.millis >= floor => points.insert(0, point),
+                _ => too_quick = size,
             }
         }
-        Some(points)
+        (!points.is_empty()).then_some(points)
+    }
+
+    /// A time that is in the `noisy` range is taken again, and the lesser counts.
+    fn least_time(&mut self, size: f64, noisy: Range<f64>) -> Option<Option<Point>> {
+        match self.time(size as i128)? {
+            Some(first) if noisy.contains(&first.millis) => {
+                let second = self.time(size as i128)??;
+                Some(Some(Point { millis: first.millis.min(second.millis), ..first }))
+            }
+            other => Some(other),
+        }
+    }
+
+    fn has_time(&self) -> bool {
+        self.spent_ms < BUDGET_MS && self.started.elapsed() < DEADLINE
     }
 
     /// The outer `None` is for an input that tells nothing, and the inner for one that takes too long.
@@ -111,6 +142,8 @@ impl Timer<'_> {
         judge.validate(self.runner, &case).ok()?.ok()?;
         let rules = Rules { time: RUN_LIMIT, ..self.task.rules.clone() };
         let result = judge.grade(self.runner, self.program, &case, &rules).ok()?.result;
+        self.spent_ms += result.cpu_ms;
+        log::debug!("growth: {} at size {size}, in {} ms", result.verdict, result.cpu_ms);
         match result.verdict {
             Verdict::Unchecked => Some(Some(Point { size, millis: result.cpu_ms })),
             Verdict::Tle => Some(None),
@@ -126,14 +159,18 @@ impl Timer<'_> {
     }
 }
 
-/// By how much to multiply the size, from how steeply the time rose up to `point`.
-fn step_after(last: Point, point: Point) -> f64 {
-    if point.millis < 2.0 {
-        // An exponential goes from no time to far too much between 16 and 32.
-        return if point.size < 40.0 { 1.3 } else { 2.0 };
+/// By how much to multiply the size, from how steeply the time has risen.
+fn step_after(points: &[Point], size: f64) -> f64 {
+    match points {
+        [] if size < SMALL_SIZE => 1.3,
+        [] => 2.5,
+        [_] if size < SMALL_SIZE => 1.07,
+        [_] => 1.5,
+        [first, .., last] => {
+            let slope = (last.millis / first.millis).ln() / (last.size / first.size).ln();
+            STEP.powf(1.0 / slope.max(1.0))
+        }
     }
-    let slope = (point.millis / last.millis.max(0.5)).ln() / (point.size / last.size).ln();
-    STEP.powf(1.0 / slope.max(1.0))
 }
 
 fn roughly(seconds: f64) -> String {

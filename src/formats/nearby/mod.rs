@@ -119,7 +119,7 @@ impl Surroundings {
                 .map(|folder| (file_name(&folder).to_lowercase(), folder))
                 .collect(),
             saved_by_cph: cph::Listing::of(dir),
-            answers: pairs.filter_map(|pair| pair.answer.clone()).collect(),
+            answers: pairs.flat_map(|pair| pair.answer.iter().chain(&pair.other_answers)).cloned().collect(),
             places,
         }
     }
@@ -187,7 +187,7 @@ impl Surroundings {
             problem.tests.extend(more.pairs.iter().map(|pair| pair.test()));
         }
         problem.warnings.extend(unused(places, &problem));
-        problem.neighbours_secrets = self.answers.clone();
+        (problem.secrets, problem.neighbours_secrets) = (Vec::new(), self.answers.clone());
         problem.id = if choice.is_named { file_stem(solution) } else { file_name(&self.dir) };
         problem.found_beside = Some(solution.to_owned());
         problem

@@ -33,6 +33,10 @@ const MAX_LAYOUTS: usize = 4;
 
 const HEADING: &str = "# Drafted from the samples. Compare what is guessed with the statement.\n";
 
+/// Starts a draft that is not worth drawing inputs from.
+pub const NO_LAYOUT: &str =
+    "# The samples show no layout, so this is only their characters. Write it from the statement.\n";
+
 /// What the statement says, where the user has told us.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DraftBounds {
@@ -108,7 +112,7 @@ fn any_text(samples: &Samples<'_>) -> String {
     let rows = samples.ranges.iter().map(|range| range.len() as i128);
     let longest = samples.lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0);
     format!(
-        "# The samples show no layout, so this is only their characters. Write it from the statement.\n\
+        "{NO_LAYOUT}\
          repeat {}..{} until end: line[0..{}] of {}  # guessed: all of it\n",
         number(rows.clone().min().unwrap_or(0)),
         number(rows.max().unwrap_or(0)),

@@ -88,6 +88,7 @@ fn handle(
             let solution = start(solution, solution_ends, solution_errors.as_fd())?;
             supervisor.watch(&mut [solution, interactor], Some(&mut relay))
         }
+        // The kernel drops the descriptors that it has no room to pass.
         _ => Err(io::Error::other("too many files are open")),
     }
 }

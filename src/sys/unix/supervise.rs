@@ -182,6 +182,7 @@ impl Supervisor<'_> {
     /// Returns when every party has ended, or with an error when the judge has gone. The solution is first.
     pub fn watch(&self, parties: &mut [Party<'_>], relay: Option<&mut Relay>) -> io::Result<Report> {
         let report = self.watch_until_ended(parties, relay);
+        // Only an error leaves any running, and then no one reads the reason.
         for party in parties.iter_mut() {
             party.stop(Stop::Rejected);
         }
