@@ -6,7 +6,7 @@ use super::{Attempt, Explanation, stderr};
 use crate::diagnostic::{Result, shown};
 use crate::files::{self, ENCODING_ADVICE, Saved, read_text};
 use crate::judge::{Grade, Task};
-use crate::model::{Cause, NamedFiles, Note, Signal, Stop, Verdict, show_bytes, text};
+use crate::model::{Cause, Data, NamedFiles, Note, Signal, Stop, Verdict, show_bytes, text};
 use crate::toolchain::{MAX_SOURCE_BYTES, Program, holds_any};
 
 const THREAD_DEATHS: &[&str] = &["Exception in thread", "panicked at"];
@@ -89,6 +89,22 @@ pub fn exit_code(Attempt { task, case, grade, .. }: Attempt<'_>) -> Result<Optio
         )));
     }
     Ok(None)
+}
+
+/// A program that reads until the end takes these for more input.
+pub fn blank_ending(Attempt { task, case, grade, .. }: Attempt<'_>) -> Result<Option<Note>> {
+    let (Some(path), Verdict::Wa | Verdict::Re) =
+        (case.test.stored_input().and_then(Data::path), grade.result.verdict)
+    else {
+        return Ok(None);
+    };
+    let end = task.judge.load(&case.input)?.tail(256);
+    let blanks = &end[end.trim_ascii_end().len()..];
+    let text = format!(
+        "{} ends in a blank line, which a program may take for more input; remove it if the statement has none",
+        shown(path)
+    );
+    Ok((memchr::memchr_iter(b'\n', blanks).count() > 1).then(|| Note::new(Cause::Spacing, text)))
 }
 
 /// For a test whose encoding was only assumed, or is unknown.

@@ -44,6 +44,7 @@ pub fn of_failure(attempt: Attempt<'_>) -> Result<Explanation> {
     }
     notes.extend(causes::exit_code(attempt)?);
     notes.extend(causes::encoding(attempt)?);
+    notes.extend(causes::blank_ending(attempt)?);
     if let Some(stderr) = program.stderr_excerpt(&grade.run.stderr, evidence::STDERR_LINES) {
         notes.extend(advice::for_message(&stderr.text));
     }

@@ -60,3 +60,14 @@ fn lines_may_end_in_cr_alone() {
         .with("swap.sh", "read a; read b; echo $b; echo $a");
     workspace.expect("swap.sh", "AC");
 }
+
+#[test]
+fn a_failure_on_an_input_that_ends_in_blank_lines_says_so() {
+    let each = "while read a b; do echo $((a + b)); done";
+    for input in ["1 2\n\n", "1 2\r\n  \r\n"] {
+        assert_note(
+            &Workspace::ab().with_test("ab/tests/1", input, "3").with("ab.sh", each).expect("ab.sh", "WA"),
+            "1.in ends in a blank line",
+        );
+    }
+}
