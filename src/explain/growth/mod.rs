@@ -14,14 +14,14 @@ use crate::model::{Cause, Note, SizeReached, Verdict};
 use crate::toolchain::{Built, Mode, Program};
 
 /// No run is started once the runs have used this much CPU, or on a busy machine after the longer time.
-const BUDGET_MS: f64 = 4000.0;
+const BUDGET_MS: f64 = 6000.0;
 const DEADLINE: Duration = Duration::from_secs(30);
-const RUN_LIMIT: Duration = Duration::from_secs(1);
+const RUN_LIMIT: Duration = Duration::from_millis(1500);
 /// Each run aims at this many times the time of the one before.
 const STEP: f64 = 2.4;
 /// In milliseconds beyond the program's start: less is noise, and more is enough.
 const LEAST_MS: f64 = 15.0;
-const ENOUGH_MS: f64 = 280.0;
+const ENOUGH_MS: f64 = 350.0;
 const POINTS: usize = 4;
 const FIRST_SIZE: f64 = 7.0;
 /// An exponential goes from no time to far too much below this size.
@@ -50,7 +50,8 @@ pub fn growth(runner: &mut Runner, task: &Task, profile: Profile) -> Option<Note
     if whole.sizes.iter().any(bends) {
         return None;
     }
-    let law = fit::law(&points)?;
+    // Noise weighs most on the least time.
+    let law = fit::law(&points).or_else(|| fit::law(&points[1..]))?;
     let seconds = law.millis_at(size.value as f64) / 1000.0;
     if seconds < task.rules.time.as_secs_f64() * 0.8 {
         return None;
@@ -81,7 +82,7 @@ impl Timer<'_> {
     /// In rising size, without the time that the program takes to start.
     fn points(&mut self, whole: i64) -> Option<Vec<Point>> {
         let start = self.least_time(1.0, 0.0..f64::MAX)??.millis;
-        let floor = LEAST_MS.max(start / 2.0);
+        let floor = LEAST_MS.max(start * 0.7);
         let net = |timed: Point| Point { millis: timed.millis - start, ..timed };
         let (mut points, mut too_slow) = (Vec::<Point>::new(), whole as f64 + 1.0);
         let (mut too_quick, mut last, mut size) = (1.0, 1.0, FIRST_SIZE);
@@ -98,10 +99,10 @@ impl Timer<'_> {
             } else {
                 too_quick = size;
             }
-            if point.millis >= ENOUGH_MS.max(floor * 6.0) {
+            if point.millis >= ENOUGH_MS.max(floor * 7.0) {
                 break;
             }
-            let next = (size * step_after(&points, size)).round().max(size + 1.0);
+            let next = (size * step_after(&points, size, whole)).round().max(size + 1.0);
             (last, size) = (size, if next < too_slow { next } else { (size * too_slow).sqrt().floor() });
         }
         // A steep curve can pass from noise to enough in a step or two, so the gap below is filled in.
@@ -160,10 +161,10 @@ impl Timer<'_> {
 }
 
 /// By how much to multiply the size, from how steeply the time has risen.
-fn step_after(points: &[Point], size: f64) -> f64 {
+fn step_after(points: &[Point], size: f64, whole: i64) -> f64 {
     match points {
-        [] if size < SMALL_SIZE => 1.3,
-        [] => 2.5,
+        [] if size < SMALL_SIZE && whole < 1000 => 1.3,
+        [] => 2.7,
         [_] if size < SMALL_SIZE => 1.07,
         [_] => 1.5,
         [first, .., last] => {
