@@ -77,6 +77,11 @@ const VALIDATORS: &[(&str, &[&str], &str)] = &[
         &["3\n2 1\n1 2\n1 1\n"],
         "n in 1..900\nrepeat n as distinct(x, y):\n  x in 1..30, y in 1..30\n",
     ),
+    (
+        r#"int lines = 0; while (true) { int x = @Int(0, 9); $ ensure(++lines <= 50); if (x == 0) break; }"#,
+        &[],
+        "repeat 1..49 until \"0\" as cases:\n  x in 1..9\n",
+    ),
     (r#"@Line("[A-Z][a-z]{1,19}", "name");"#, &[], "name_1 of \"A-Z\" ~ name[1..19] of \"a-z\"\n"),
 ];
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::values::Value;
 use super::{Flow, Stop, Walked, Walker};
-use crate::derive::algebra::{negated, parts};
+use crate::derive::algebra::{negated, parts, shifted};
 use crate::derive::cpp::{Expression, Statement};
 use crate::derive::layout::{self, Event};
 use crate::derive::outline::{Domain, Ending};
@@ -105,8 +105,12 @@ impl Walker {
             }
             _ => Vec::new(),
         };
-        if let Some(repeat) = self.repeat {
-            self.outline.repeats[repeat].ending = Ending::Line(words.join(" "));
+        if let Some(repeat) = self.repeat.map(|repeat| &mut self.outline.repeats[repeat]) {
+            // A limit that is checked before the closing line is known counts that line too.
+            if repeat.ending == Ending::EndOfInput {
+                repeat.count.high = repeat.count.high.take().map(|limit| shifted(limit, -1));
+            }
+            repeat.ending = Ending::Line(words.join(" "));
         }
         if let Value::Number(closes) = closes {
             self.require(negated(closes));
