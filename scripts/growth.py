@@ -62,13 +62,22 @@ def measure(judge: str, law: str, size: int, extension: str, work: str) -> str:
         (folder / "1.in").write_text("4\n3 1 3 7\n")
         (folder / "1.out").write_text("0\n")
         bounds = ["--max-size", str(size), "--max-value", "1e9"]
-        notes, _ = judged(judge, folder, [source, "--large", *bounds, "--time-limit", "1s", "-t", "large-random"])
-        subprocess.run([judge, "spec", source, *bounds, "--write"], cwd=folder, capture_output=True, check=True)
+        notes, _ = judged(
+            judge, folder, [source, "--large", *bounds, "--time-limit", "1s", "-t", "large-random"]
+        )
+        subprocess.run(
+            [judge, "spec", source, *bounds, "--write"], cwd=folder, capture_output=True, check=True
+        )
         with (folder / "large.txt").open("wb") as large:
-            subprocess.run([judge, "gen", source, "--large", "random"], cwd=folder, stdout=large, check=True)
+            subprocess.run(
+                [judge, "gen", source, "--large", "random"], cwd=folder, stdout=large, check=True
+            )
         _, seconds = judged(judge, folder, [source, "--input", "large.txt", "--time-limit", "300s"])
     said = re.search(r"grows as about (.+), so about ([\d.,]+) s", "\n".join(notes))
-    print(f"{law:13} {extension:4} n = {size:<8} takes {seconds:5.1f} s: {said[0] if said else notes}", flush=True)
+    print(
+        f"{law:13} {extension:4} n = {size:<8} takes {seconds:5.1f} s: {said[0] if said else notes}",
+        flush=True,
+    )
     if not said:
         return "wrong" if any("grows as" in note for note in notes) else "silent"
     ratio = float(said[2].replace(",", "")) / seconds
