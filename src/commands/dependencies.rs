@@ -31,7 +31,7 @@ impl Dependencies {
 
     pub fn add_program(&mut self, source: &Source, settings: &Settings) {
         let inputs = inputs_of(source, settings);
-        self.paths.extend(inputs.files);
+        self.paths.extend(inputs.files.into_iter().chain(inputs.passed_over));
         self.partly_known.extend(inputs.is_partial.then(|| source.path.clone()));
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::MAX_SOURCE_BYTES;
+use crate::diagnostic::file_stem;
 use crate::files::read_text;
 use crate::model::{Cause, Note};
 
@@ -94,7 +95,8 @@ pub fn outline(text: &str) -> Outline {
 
 /// Files beside the source, or in a package that it imports, that define a class it uses.
 /// One with its own `main` is another solution.
-pub fn helper_files(text: &str, dir: &Path) -> BTreeSet<PathBuf> {
+/// The second set has the files of those names that are missing, or are no helpers.
+pub fn helper_files(text: &str, dir: &Path) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
     let Outline { declared, package, .. } = outline(text);
     let mut names = words(text);
     let root = dir.ancestors().nth(package.map_or(0, |package| package.split('.').count())).unwrap_or(dir);
@@ -107,24 +109,22 @@ pub fn helper_files(text: &str, dir: &Path) -> BTreeSet<PathBuf> {
                 .take_while(|word| word.starts_with(char::is_lowercase))
                 .fold(root.to_owned(), |dir, part| dir.join(part))
         })
-        .filter(|imported| imported.is_dir())
+        .filter(|imported| !imported.starts_with(root.join("java")) || imported.is_dir())
         .collect();
     dirs.insert(dir.to_owned());
     names.retain(|word| word.starts_with(char::is_uppercase) && !declared.iter().any(|name| name == word));
     names.sort_unstable();
     names.dedup();
-    let is_helper = |name: &str, path: &Path| {
-        read_text(path, MAX_SOURCE_BYTES).map_or(true, |text| {
+    let is_helper = |path: &PathBuf| {
+        read_text(path, MAX_SOURCE_BYTES).is_ok_and(|text| {
             let outline = outline(&text);
-            outline.main_class.is_none() && outline.declared.iter().any(|declared| declared == name)
+            outline.main_class.is_none() && outline.declared.contains(&file_stem(path))
         })
     };
     names
         .into_iter()
-        .flat_map(|name| dirs.iter().map(move |dir| (name, dir.join(format!("{name}.java")))))
-        .filter(|(name, path)| is_helper(name, path))
-        .map(|(_, path)| path)
-        .collect()
+        .flat_map(|name| dirs.iter().map(move |dir| dir.join(format!("{name}.java"))))
+        .partition(is_helper)
 }
 
 fn is_letter(character: char) -> bool {

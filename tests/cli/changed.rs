@@ -167,3 +167,21 @@ fn a_crate_given_by_path_reaches_its_users() {
     workspace.write("value/src/inner.rs", "pub const V: i32 = 4;");
     workspace.judge("run --changed HEAD").exits(1);
 }
+
+#[test]
+fn a_java_helper_that_is_no_longer_one_reaches_its_users() {
+    if is_missing("git") || is_missing("javac") {
+        return;
+    }
+    let main = "import lib.Value;\nclass Main { public static void main(String[] a) { System.out.println(Value.V); } }";
+    let workspace = Workspace::ab()
+        .with("judge.toml", "exclude = ['lib']")
+        .with("solutions/ab.java", main)
+        .with("solutions/lib/Value.java", "package lib;\npublic class Value { public static int V = 3; }");
+    workspace.shell(COMMIT).exits(0);
+    workspace.judge("run --time-limit 10s").exits(0);
+    for change in ["echo 'class Other {}' > solutions/lib/Value.java", "rm -r solutions/lib"] {
+        workspace.shell(change).exits(0);
+        workspace.judge("run --changed HEAD").exits(1);
+    }
+}

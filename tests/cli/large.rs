@@ -196,9 +196,9 @@ fn other_problems_get_large_tests_only_when_asked() {
     Workspace::ab()
         .with("ab.sh", SUM_SH)
         .judge("run ab.sh --large")
-        .exits(0)
+        .exits(2)
         .says("no input.spec and no testlib validator");
-    Workspace::ab().judge("spec ab").exits(2).says("no input.spec and no testlib validator");
+    Workspace::ab().judge("spec ab").exits(0).says("Drafted");
 }
 
 #[test]

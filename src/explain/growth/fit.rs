@@ -11,7 +11,7 @@ pub struct Point {
 const POWERS: [(f64, f64, f64, &str); 5] = [
     (0.8, 1.3, 1.0, ""),
     (1.4, 1.62, 1.5, "^1.5"),
-    (1.78, 2.35, 2.0, "²"),
+    (1.78, 2.24, 2.0, "²"),
     (2.68, 3.38, 3.0, "³"),
     (3.7, 4.5, 4.0, "⁴"),
 ];
@@ -90,7 +90,7 @@ impl Law {
             Kind::Power { mark: "", .. } => format!("{size} or {size} log {size}"),
             Kind::Power { mark, .. } => format!("{size}{mark}"),
             // A factor of the size itself raises the base a little.
-            Kind::Exponential { base } if (0.93..1.14).contains(&(base / base.round())) => {
+            Kind::Exponential { base } if (0.9..1.14).contains(&(base / base.round())) => {
                 format!("{}^{size}", base.round())
             }
             Kind::Exponential { base } => format!("{base:.1}^{size}"),

@@ -24,6 +24,8 @@ const MAX_FILES: usize = 2000;
 pub struct Includes {
     /// Every path that could be meant, whether or not it exists.
     pub files: BTreeSet<PathBuf>,
+    /// Files that it names and does not use, but would if they held something else or existed.
+    pub passed_over: BTreeSet<PathBuf>,
     /// It names a file in a way that only its compiler or a run can work out, so `files` may lack some.
     pub is_partial: bool,
     /// The folders, besides its own, that a script imports from.
@@ -55,13 +57,17 @@ pub fn included_by(main: &Path, mut earlier: Option<String>, syntax: Syntax, sea
             Syntax::Rust => rust::modules(&without_comments(&text), &file),
             Syntax::Python => python::modules(&text, dir, main.parent().unwrap_or(dir), search),
             Syntax::JavaScript => javascript::modules(&without_comments(&text), dir),
-            Syntax::Java => Includes { files: java::helper_files(&text, dir), ..Includes::default() },
+            Syntax::Java => {
+                let (files, passed_over) = java::helper_files(&text, dir);
+                Includes { files, passed_over, ..Includes::default() }
+            }
             Syntax::None => Includes::default(),
         };
         // Past a link, `..` leads somewhere else than the path's text says.
         all.is_partial |= named.is_partial || (!named.files.is_empty() && file.is_symlink());
         all.is_shadowed |= named.is_shadowed;
         all.import_roots.extend(named.import_roots);
+        all.passed_over.extend(named.passed_over);
         for path in named.files {
             let plain = absolute(&path);
             all.is_partial |= plain != path && path.canonicalize().ok() != plain.canonicalize().ok();

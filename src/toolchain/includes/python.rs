@@ -36,6 +36,7 @@ pub fn modules(text: &str, dir: &Path, root: &Path, libraries: &[PathBuf]) -> In
             named.files.extend(files_of(name, dir.ancestors().nth(above).unwrap_or(dir)));
         } else if is_standard && is_solution(&root.join(format!("{first}.py"))) {
             named.is_shadowed = true;
+            named.passed_over.extend(files_of(name, root));
         } else if !BUILT_IN.contains(&first) {
             named.files.extend(files_of(name, root));
             for library in libraries.iter().take(if is_standard { 0 } else { usize::MAX }) {
@@ -52,6 +53,8 @@ fn add_from_library(named: &mut Includes, name: &str, library: &Path) {
         if files.iter().any(|file| file.starts_with(library) && file.is_file()) {
             named.import_roots.insert(start.to_owned());
             named.files.extend(files);
+        } else {
+            named.passed_over.extend(files);
         }
     }
 }
