@@ -59,7 +59,7 @@ fn many_answers_are_updated_with_few_open_files() {
 #[test]
 fn an_input_past_the_size_limit_is_refused_before_it_is_made() {
     let workspace = Workspace::ab()
-        .with("problems/ab/input.spec", "n in 1..1.5e7\na[n] in 1..1e18")
+        .with("problems/ab/input.spec", "n in 1..15e6\na[n] in 1..1e18")
         .with("problems/ab/reference.sh", "echo 3");
     let before = stored(&workspace);
     workspace.judge("gen ab --edge max --save").exits(2).says("input.spec:2").says("256 MiB");
