@@ -1,6 +1,6 @@
 //! What each kind of job does.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -9,7 +9,7 @@ use super::plan::{Job, JobPlan};
 use super::record::Record;
 use super::skipping::Skipping;
 use super::{Judged, Options, StopAt, conclude};
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::diagnostic::{Diagnostic, IoContext, Result, slashed};
 use crate::exec::{Cancel, Runner};
 use crate::explain::{self, Attempt, Explanation};
 use crate::inputs::Profile;
@@ -251,7 +251,8 @@ impl<'a> Batch<'a> {
 /// As `DIR/SOLUTION/TEST.out`, with `TEST.err` if there is any.
 pub fn keep_output(dir: &Path, solution: &str, grade: &Grade) -> Result<()> {
     let inside = |name: &str| {
-        name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect::<Vec<_>>().join("/")
+        let parts = Path::new(name).components().filter(|part| matches!(part, Component::Normal(_)));
+        slashed(&parts.collect::<PathBuf>())
     };
     for (extension, capture) in [("out", &grade.run.stdout), ("err", &grade.run.stderr)] {
         let path = dir.join(inside(solution)).join(format!("{}.{extension}", inside(&grade.result.name)));

@@ -1,12 +1,13 @@
 //! Keeps the cache within its size, dropping what was used least recently.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
 use super::Cache;
 use crate::diagnostic::{IoContext, Result};
+use crate::sys::files::if_unheld;
 
 /// A running estimate of the total, which saves walking the cache after every build.
 const USAGE: &str = "usage";
@@ -80,7 +81,5 @@ fn size_below(dir: &Path) -> u64 {
 }
 
 fn remove_unless_held(dir: &Path) -> bool {
-    File::open(dir).is_ok_and(|lock| {
-        !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) && fs::remove_dir_all(dir).is_ok()
-    })
+    if_unheld(dir, || fs::remove_dir_all(dir).is_ok()) == Some(true)
 }

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, real_path, shown};
 use crate::sys;
 
 /// Changes whenever the layout, or what a key covers, does.
@@ -108,10 +108,7 @@ impl Entry {
     }
 
     fn hold(dir: PathBuf, private: Option<TempDir>) -> io::Result<Self> {
-        let lock = File::open(&dir)?;
-        // Where the file system has no locks, only recent use protects an entry.
-        let _ = lock.lock_shared();
-        Ok(Self { dir, lock, private })
+        Ok(Self { lock: sys::files::hold_folder(&dir)?, dir, private })
     }
 
     fn mark_used(&self) {
@@ -135,7 +132,7 @@ impl Cache {
                 fs::create_dir_all(&part)?;
                 sys::files::check_writable(&part)?;
             }
-            dir.join(FORMAT).canonicalize()
+            real_path(dir.join(FORMAT)).map(sys::paths::for_compilers)
         };
         let (root, substitute, warning) = match dir.map(|dir| (dir, prepare(dir))) {
             Some((_, Ok(root))) => (root, None, None),
@@ -204,7 +201,10 @@ impl Cache {
             fs::create_dir_all(&parent)
                 .or_else(|_| fs::remove_file(&parent).and_then(|()| fs::create_dir(&parent)))?;
             let dir = parent.join(short(blake3::hash(&text)));
-            fs::rename(&entry.dir, &dir)?;
+            if dir.exists() {
+                return Err(io::ErrorKind::AlreadyExists.into());
+            }
+            sys::files::patiently(|| fs::rename(&entry.dir, &dir))?;
             Ok((dir, size + text.len() as u64))
         };
         if let Ok((dir, size)) = publish() {

@@ -81,19 +81,18 @@ enum Command {
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    match arguments.get(1).and_then(|first| first.to_str()) {
-        Some(sys::HELPER_ARGUMENT) => {
-            return sys::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
-        }
+    let went_well = match arguments.get(1).and_then(|first| first.to_str()) {
         Some(PROBE_ARGUMENT) => {
-            let is_written =
-                probe(&arguments[2..]).is_some_and(|digits| std::io::stdout().write_all(&digits).is_ok());
-            return if is_written { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+            Some(probe(&arguments[2..]).is_some_and(|digits| std::io::stdout().write_all(&digits).is_ok()))
         }
-        _ => {}
+        first => first.and_then(sys::serve_if_helper),
+    };
+    if let Some(went_well) = went_well {
+        return if went_well { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
+    sys::prepare_process();
     let cli = parse(arguments);
-    sys::raise_open_file_limit();
+
     let console = Arc::new(Console::new(cli.color));
     let exit = dispatch(cli.command, &console).unwrap_or_else(|error| {
         console.error(&error);

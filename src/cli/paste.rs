@@ -1,6 +1,6 @@
 //! Reads stdin. A terminal's own line editing would cut each line at 4 KiB in silence, so it is turned off.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 
 use unicode_width::UnicodeWidthStr;
 
@@ -34,10 +34,10 @@ fn paste(what: &str, console: &Console) -> Result<Vec<u8>> {
     if !io::stdin().is_terminal() {
         return read_stdin();
     }
-    let _restored = KeyByKey::start()?;
+    let terminal = KeyByKey::start()?;
     console.aside(&format!("Paste the {what}, then press Ctrl-D:"));
     let mut pasted = Vec::new();
-    for key in io::stdin().lock().bytes() {
+    for key in terminal.keys() {
         match key? {
             CTRL_C => {
                 console.aside("");

@@ -11,7 +11,7 @@ use crate::exec::log_start;
 use crate::judge::run_generator;
 use crate::model::Source;
 use crate::sys;
-use crate::toolchain::{Built, Mode};
+use crate::toolchain::{Built, Mode, PLACEHOLDER_WORDS, holds_any};
 
 /// As the first argument, makes the binary try what a contained program must not be able to do.
 pub const PROBE_ARGUMENT: &str = "--internal-probe";
@@ -58,31 +58,40 @@ fn toolchain(context: &Context, language: &Language) -> Toolchain {
         .filter(|name| !name.starts_with('{'))
     {
         match context.builder.tools.find(name, &context.workspace.here, "") {
-            Ok(tool) => first = first.or(Some(tool)),
+            Ok(tool) => first = first.or(Some((name, tool))),
             Err(_) => return Toolchain::Missing { tool: name.clone(), install: language.install.clone() },
         }
     }
-    first.map_or(Toolchain::NeedsNone, |tool| Toolchain::Found {
-        version: version(&tool.path).unwrap_or_default(),
-        path: tool.path.clone(),
-    })
+    let Some((name, tool)) = first else { return Toolchain::NeedsNone };
+    match version(&tool.path) {
+        Version::Printed(version) => Toolchain::Found { version, path: tool.path.clone() },
+        Version::OfPlaceholder => {
+            Toolchain::Missing { tool: name.clone(), install: language.install.clone() }
+        }
+    }
 }
 
-fn version(tool: &Path) -> Option<String> {
-    ["--version", "-version", "version"].iter().find_map(|flag| {
+enum Version {
+    /// Empty for a tool that knows none of the usual flags.
+    Printed(String),
+    OfPlaceholder,
+}
+
+fn version(tool: &Path) -> Version {
+    for flag in ["--version", "-version", "version"] {
         log_start([tool.as_os_str(), flag.as_ref()]);
-        let output = Command::new(tool)
-            .arg(flag)
-            .stdin(Stdio::null())
-            .output()
-            .ok()
-            .filter(|output| output.status.success())?;
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        printed
-            .lines()
-            .find(|line| line.contains(|character: char| character.is_ascii_digit()))
-            .map(str::to_owned)
-    })
+        let Ok(output) = Command::new(tool).arg(flag).stdin(Stdio::null()).output() else { continue };
+        let printed = [output.stdout, output.stderr].concat();
+        if holds_any(&printed, PLACEHOLDER_WORDS) {
+            return Version::OfPlaceholder;
+        }
+        let printed = String::from_utf8_lossy(&printed);
+        let line = printed.lines().find(|line| line.contains(|character: char| character.is_ascii_digit()));
+        if let (Some(line), true) = (line, output.status.success()) {
+            return Version::Printed(line.to_owned());
+        }
+    }
+    Version::Printed(String::new())
 }
 
 /// Runs this very binary as a contained program, to see what it can do.
@@ -111,7 +120,9 @@ pub fn protections(context: &Context) -> Result<Vec<Protection>> {
 /// A digit for each of [`PROBES`]: 1 where it succeeded. The arguments are a folder that is not ours to
 /// touch, and the judge's process id.
 pub fn probe(arguments: &[OsString]) -> Option<[u8; 5]> {
-    const OWN_VARIABLES: [&str; 5] = ["PATH", "HOME", "TMPDIR", "LC_ALL", "__CF_USER_TEXT_ENCODING"];
+    let given = sys::paths::environment().into_iter().map(|(name, _)| name);
+    let own: Vec<&str> =
+        given.chain(sys::paths::SCRATCH_VARIABLES).chain(["PATH", "__CF_USER_TEXT_ENCODING"]).collect();
     let [dir, pid] = arguments else { return None };
     let (dir, pid) = (Path::new(dir), pid.to_str()?.parse().ok()?);
     let successes = [
@@ -119,7 +130,7 @@ pub fn probe(arguments: &[OsString]) -> Option<[u8; 5]> {
         std::fs::write(dir.join("stray"), "").is_ok(),
         std::net::UdpSocket::bind("127.0.0.1:0").is_ok(),
         sys::can_signal(pid),
-        std::env::vars_os().any(|(name, _)| !OWN_VARIABLES.iter().any(|own| name == *own)),
+        std::env::vars_os().any(|(name, _)| !own.iter().any(|own| name.eq_ignore_ascii_case(own))),
     ];
     Some(successes.map(|success| b'0' + u8::from(success)))
 }

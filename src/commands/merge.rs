@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, real_path, shown};
 use crate::files::{MAX_HELD_BYTES, read_text};
 use crate::model::{LeftOut, Owner, Run, Shard, text};
 
@@ -66,7 +66,7 @@ fn merge(runs: Vec<(PathBuf, Run)>) -> Result<Run> {
                 .file(&path)
                 .help("run it again"));
         }
-        if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+        if !seen.insert(real_path(&path).unwrap_or_else(|_| path.clone())) {
             return Err(Diagnostic::new("this run is repeated").file(&path));
         }
         merged.solutions.extend(run.solutions);

@@ -10,8 +10,8 @@ use toml::Spanned;
 
 use super::TomlFile;
 use super::units::{Factor, SizeBonus, TimeBonus};
-use crate::diagnostic::{Diagnostic, Result, absolute, lower_extension};
-use crate::model::Allowance;
+use crate::diagnostic::{Diagnostic, Result, absolute, has_folder, lower_extension};
+use crate::model::{Allowance, SYSTEM, System, text};
 
 #[rustfmt::skip]
 const PLACEHOLDERS: &[&str] = &[
@@ -51,6 +51,8 @@ pub struct Language {
     pub include: Vec<PathBuf>,
     /// Environment variables that list more folders of headers or modules.
     pub search_variables: Vec<String>,
+    /// What this system needs to run the program as a contest's Linux would.
+    pub system_flags: Vec<String>,
     /// Flags that only make the program build or start faster, and are dropped if it will not link with them.
     pub fast_flags: Vec<String>,
     /// More of those, for a problem's own programs that include testlib.h.
@@ -115,8 +117,8 @@ struct Words(Vec<String>);
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         match toml::Value::deserialize(deserializer)? {
-            toml::Value::String(text) => {
-                shlex::split(&text).ok_or_else(|| de::Error::custom("a quote is not closed"))
+            toml::Value::String(line) => {
+                text::words(&line).ok_or_else(|| de::Error::custom("a quote is not closed"))
             }
             list => list.try_into().map_err(|_| de::Error::custom("expected a text or a list of texts")),
         }
@@ -138,6 +140,7 @@ pub struct LanguageTable {
     compile: Option<Spanned<Words>>,
     run: Option<Spanned<Words>>,
     flags: Option<Words>,
+    system_flags: Option<Words>,
     fast_flags: Option<Words>,
     testlib_flags: Option<Words>,
     precompile: Option<Vec<String>>,
@@ -164,9 +167,20 @@ pub struct Languages(BTreeMap<String, Arc<Language>>);
 
 impl Languages {
     pub fn built_in() -> Result<Self> {
-        let file = TomlFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
+        Self::built_in_for(SYSTEM)
+    }
+
+    fn built_in_for(system: System) -> Result<Self> {
+        let differences = match system {
+            System::Linux => "",
+            System::MacOs => include_str!("macos.toml"),
+            System::Windows => include_str!("windows.toml"),
+        };
         let mut languages = Self(BTreeMap::new());
-        languages.apply(&file, file.parse()?)?;
+        for text in [include_str!("languages.toml"), differences] {
+            let file = TomlFile::new(Path::new("languages.toml"), text);
+            languages.apply(&file, file.parse()?)?;
+        }
         languages.0.values_mut().for_each(|language| Arc::make_mut(language).is_customised = false);
         Ok(languages)
     }
@@ -255,6 +269,7 @@ impl LanguageTable {
             (language.fast_flags, language.testlib_flags, language.check_flags, language.precompile) =
                 Default::default();
             language.class_archive = false;
+            language.system_flags.clear();
             language.other_standards.clear();
         }
         language.is_customised |= self.compile.is_some() || self.run.is_some();
@@ -270,6 +285,7 @@ impl LanguageTable {
             }
             flags => set(&mut language.flags, flags),
         }
+        set(&mut language.system_flags, words(self.system_flags));
         set(&mut language.fast_flags, words(self.fast_flags));
         set(&mut language.testlib_flags, words(self.testlib_flags));
         set(&mut language.precompile, self.precompile);
@@ -313,7 +329,7 @@ fn checked_command(command: Spanned<Words>, file: &TomlFile) -> Result<Vec<Strin
     }
     let mut words = command.into_inner().0;
     if let Some(program) =
-        words.first_mut().filter(|program| program.contains('/') && !program.starts_with('{'))
+        words.first_mut().filter(|program| has_folder(program) && !program.starts_with('{'))
     {
         *program = file.dir().join(&program).to_string_lossy().into_owned();
     }
@@ -344,4 +360,18 @@ fn with_whole_paths(written: Vec<String>, dir: &Path) -> (Vec<String>, Vec<PathB
         include.extend(is_searched.then_some(path));
     }
     (flags, include)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_system_has_its_own_flags_and_the_same_languages() {
+        let tables = [System::Linux, System::MacOs, System::Windows]
+            .map(|system| Languages::built_in_for(system).unwrap());
+        assert!(tables.iter().all(|table| table.0.keys().eq(tables[0].0.keys())));
+        let flags = tables.map(|table| table.named("cpp").unwrap().system_flags.join(" "));
+        assert_eq!(flags, ["", "-Wl,-stack_size,0x20000000", "-DFOR_LINUX"]);
+    }
 }

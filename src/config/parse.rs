@@ -66,12 +66,12 @@ impl TomlFile {
         Self::new(&self.path, &line.unwrap_or("").replace('\u{a0}', " "))
     }
 
-    /// An error about a value that parsed but is wrong.
     /// Like `problem.toml:7`, for a fault that shows only later.
     pub fn place<T>(&self, value: &Spanned<T>) -> String {
         format!("{}:{}", shown(&self.path), self.text[..value.span().start].matches('\n').count() + 1)
     }
 
+    /// An error about a value that parsed but is wrong.
     pub fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).file(&self.path).at(&self.text, value.span().start)
     }
@@ -91,6 +91,12 @@ fn with_fix(message: &str, line: &str) -> Diagnostic {
     }
     if let Some((message, help)) = message.split_once("; help: ") {
         return Diagnostic::new(message).help(help);
+    }
+    if let (Some((found, _)), Some((key, _))) =
+        (message.split_once(", expected struct "), line.split_once('='))
+    {
+        let help = format!("write `[{}]` on a line of its own, with its keys below it", key.trim());
+        return Diagnostic::new(format!("{found}, expected a table")).help(help);
     }
     let diagnostic = Diagnostic::new(message);
     match line.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {

@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::language::LanguageTables;
 use super::units::{EncodingName, LimitsTable, Size};
 use super::{Languages, TomlFile};
-use crate::diagnostic::{Diagnostic, Result, absolute, shown};
+use crate::diagnostic::{Diagnostic, Result, absolute, shown, slashed};
 use crate::model::{Encoding, MIB, StatedLimits, text};
 
 pub const SETTINGS_FILE: &str = "judge.toml";
@@ -116,7 +116,7 @@ impl Settings {
 
     pub fn excludes(&self, path: &Path) -> bool {
         let relative = path.strip_prefix(&self.root).unwrap_or(path);
-        !self.exclude.is_empty() && self.exclude.is_match(text::composed(&relative.to_string_lossy()))
+        !self.exclude.is_empty() && self.exclude.is_match(text::composed(&slashed(relative)))
     }
 
     /// Takes in the file's values, and gives its `problems`.

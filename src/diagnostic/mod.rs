@@ -6,7 +6,7 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
-pub use paths::{absolute, file_name, file_stem, lower_extension, shown};
+pub use paths::{absolute, file_name, file_stem, has_folder, lower_extension, real_path, shown, slashed};
 
 use crate::model::{Exit, Owner, RunError, text};
 

@@ -10,7 +10,7 @@ use super::index::{Index, Listing, Names};
 use super::naming;
 use crate::cache::{Cache, Entry};
 use crate::config::Settings;
-use crate::diagnostic::{Diagnostic, Result, absolute};
+use crate::diagnostic::{Diagnostic, Result, absolute, has_folder};
 use crate::files::{archive, natural_order};
 use crate::formats::nearby::{self, Beside, Surroundings};
 use crate::formats::{self, Format, builtin, zipped};
@@ -61,7 +61,7 @@ impl Catalog {
     /// By id, alias, folder or zip. A relative path starts from `base`.
     pub fn named(&self, name: &str, base: &Path) -> Result<Arc<Problem>> {
         let path = absolute(&base.join(name));
-        let is_path = name.contains('/') || name.starts_with('.') || archive::is_archive(&path);
+        let is_path = has_folder(name) || name.starts_with('.') || archive::is_archive(&path);
         if is_path && path.exists() {
             return self.at(&path);
         }

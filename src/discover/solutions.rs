@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Finder, Match, Submission, version_control};
 use crate::config::{Language, Settings, Syntax};
-use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown, slashed};
 use crate::files::{archive, children, natural_order, read_text, readable_below};
 use crate::formats::{Format, is_library_repository, is_tool_name};
 use crate::model::{Expectation, LeftOut, Owner, RunError, Solution, Source, text};
@@ -190,9 +190,7 @@ impl Finder<'_> {
             }
         }
         found.extend(packages.iter().flat_map(|package| self.submissions(package, package)));
-        found.sort_by(|left, right| {
-            natural_order(&left.path.to_string_lossy(), &right.path.to_string_lossy())
-        });
+        found.sort_by(|left, right| natural_order(&slashed(&left.path), &slashed(&right.path)));
         all.solutions.extend(found);
     }
 

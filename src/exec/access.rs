@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::diagnostic::real_path;
 use crate::sys::{Grant, Right, paths};
 
 /// A list of grants that steps round hidden paths.
@@ -40,7 +41,7 @@ impl Access {
 
     /// Allows reading a file or a folder, except what is hidden in it.
     pub fn read(&mut self, path: &Path) {
-        if let Some(path) = path.canonicalize().ok().filter(|path| !self.is_secret(path)) {
+        if let Some(path) = real_path(path).ok().filter(|path| !self.is_secret(path)) {
             self.read_around_hidden(&path);
         }
     }
@@ -88,8 +89,8 @@ fn real_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> impl Iterator
     let mut folders: HashMap<&Path, Option<PathBuf>> = HashMap::new();
     paths.into_iter().filter_map(move |path| match (path.parent(), path.file_name()) {
         (Some(dir), Some(name)) if !path.symlink_metadata().ok()?.is_symlink() => {
-            Some(folders.entry(dir).or_insert_with(|| dir.canonicalize().ok()).as_ref()?.join(name))
+            Some(folders.entry(dir).or_insert_with(|| real_path(dir).ok()).as_ref()?.join(name))
         }
-        _ => path.canonicalize().ok(),
+        _ => real_path(path).ok(),
     })
 }

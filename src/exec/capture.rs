@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use crate::model::Excerpt;
+use crate::files::copy_clean;
+use crate::model::{Excerpt, SYSTEM, System};
 use crate::sys;
 
 #[derive(Debug)]
@@ -30,7 +31,19 @@ impl Capture {
     /// A file that a program wrote. A link is refused: it could lead to what the program may not read.
     pub fn left_by_program(path: &Path) -> Option<Self> {
         let file = sys::files::open_without_following(path).ok()?;
-        file.metadata().is_ok_and(|metadata| metadata.is_file()).then_some(Self(file))
+        if !file.metadata().ok()?.is_file() {
+            return None;
+        }
+        Self(file).with_plain_line_ends().ok()
+    }
+
+    /// On Windows a program's `\n` comes out as CRLF. This gives what the same program prints elsewhere, in a
+    /// copy, so no file of the program's stays open either.
+    pub fn with_plain_line_ends(self) -> io::Result<Self> {
+        if SYSTEM != System::Windows {
+            return Ok(self);
+        }
+        Self::written(|copy| copy_clean(&mut self.rewound()?, copy))
     }
 
     pub fn save_as(&self, path: &Path) -> io::Result<()> {

@@ -69,6 +69,12 @@ pub struct Finished {
     pub stderr: Capture,
 }
 
+impl Finished {
+    fn new(outcome: Outcome, stdout: Capture, stderr: Capture) -> Result<Self> {
+        Ok(Self { outcome, stdout: stdout.with_plain_line_ends()?, stderr: stderr.with_plain_line_ends()? })
+    }
+}
+
 pub struct Interaction {
     pub solution: Finished,
     pub interactor: Finished,
@@ -120,7 +126,7 @@ impl Runner {
         let (launch, stdio) = (self.launch(command)?, [stdin.rewound()?, stdout.file(), stderr.file()]);
         let report =
             self.ask(building, |launcher, is_cancelled| launcher.run(launch, stdio, is_cancelled))?;
-        Ok(Finished { outcome: report.outcomes[0], stdout, stderr })
+        Finished::new(report.outcomes[0], stdout, stderr)
     }
 
     /// Runs the two with each one's stdout as the other's stdin.
@@ -138,16 +144,8 @@ impl Runner {
         })?;
         let [solution_errors, interactor_errors] = errors;
         Ok(Interaction {
-            solution: Finished {
-                outcome: report.outcomes[0],
-                stdout: Capture::new()?,
-                stderr: solution_errors,
-            },
-            interactor: Finished {
-                outcome: report.outcomes[1],
-                stdout: Capture::new()?,
-                stderr: interactor_errors,
-            },
+            solution: Finished::new(report.outcomes[0], Capture::new()?, solution_errors)?,
+            interactor: Finished::new(report.outcomes[1], Capture::new()?, interactor_errors)?,
             transcript: Excerpt::tail(&report.transcript, report.transcript_size, 12),
             interactor_saw_end: report.interactor_saw_end,
             has_unread_input: report.has_unread_input,
@@ -157,14 +155,12 @@ impl Runner {
     fn root(&mut self) -> Result<&Path> {
         let root = match self.scratch.take() {
             Some(root) => root,
-            None => tempfile::Builder::new()
-                .prefix("judge-")
-                .permissions(sys::files::owner_only())
-                .tempdir()
-                .map_err(|error| {
+            None => {
+                sys::files::private_folder(tempfile::Builder::new().prefix("judge-")).map_err(|error| {
                     Diagnostic::fault(format!("cannot make a scratch folder: {error}"))
                         .help("free some space, or set TMPDIR to a folder that can be written")
-                })?,
+                })?
+            }
         };
         Ok(self.scratch.insert(root).path())
     }
@@ -181,8 +177,8 @@ impl Runner {
         let Command { role, argv, mut env, dir, mut grants, limits, stack } = command;
         let scratch = self.dir(role)?.into_os_string();
         log_start(&argv);
-        env.push(variable("LC_ALL", sys::paths::UTF8_LOCALE));
-        env.extend(["HOME", "TMPDIR"].map(|name| variable(name, &scratch)));
+        env.extend(sys::paths::environment().into_iter().map(|(name, value)| variable(name, value)));
+        env.extend(sys::paths::SCRATCH_VARIABLES.map(|name| variable(name, &scratch)));
         grants.push(Grant { path: scratch.clone(), right: Right::Write });
         Ok(Launch {
             argv,
@@ -240,10 +236,10 @@ impl Drop for Runner {
 /// Removes a file or a tree, even one that a program made unreadable.
 fn remove_entry(path: &Path) -> io::Result<()> {
     if !path.symlink_metadata()?.is_dir() {
-        return fs::remove_file(path);
+        return sys::files::patiently(|| fs::remove_file(path));
     }
     fs::remove_dir_all(path).or_else(|_| {
-        fs::set_permissions(path, sys::files::owner_only())?;
+        sys::files::unlock_folder(path)?;
         fs::read_dir(path)?.try_for_each(|entry| remove_entry(&entry?.path()))?;
         fs::remove_dir(path)
     })

@@ -54,6 +54,11 @@ const ADVICE: &[(&[&str], Cause, &str)] = &[
         "this standard header needs a newer compiler: install a later G++, put it first on PATH, and set `standard = \"gnu++23\"` under [languages.cpp] in judge.toml",
     ),
     (
+        &["error: 'ext/", "error: 'bits/"],
+        Cause::MissingDependency,
+        "only GCC has this header, and Apple's `g++` is Clang: run `brew install gcc`, and link its `g++-NN` as `g++` in a folder that is first on PATH",
+    ),
+    (
         &[": No such file or directory\n", "' file not found"],
         Cause::MissingDependency,
         "for a header outside the solution's folder, list its folder under `include` in judge.toml",

@@ -3,11 +3,14 @@
 use encoding_rs::EUC_KR;
 
 use super::{Attempt, Explanation, stderr};
+use crate::config::Syntax;
 use crate::diagnostic::{Result, shown};
 use crate::files::{self, ENCODING_ADVICE, Saved, read_text};
 use crate::judge::{Grade, Task};
-use crate::model::{Cause, Data, NamedFiles, Note, Signal, Stop, Verdict, show_bytes, text};
-use crate::toolchain::{MAX_SOURCE_BYTES, Program, holds_any};
+use crate::model::{
+    Cause, Data, Ending, NamedFiles, Note, SYSTEM, Signal, Stop, System, Verdict, show_bytes, text,
+};
+use crate::toolchain::{MAX_SOURCE_BYTES, Program, holds_any, without_comments};
 
 const THREAD_DEATHS: &[&str] = &["Exception in thread", "panicked at"];
 
@@ -17,8 +20,9 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
     let only = |cause, text: &str| Explanation { notes: vec![Note::new(cause, text)], location: None };
     let has_segfault = outcome.was_killed_by(Signal::Segv);
     // The stack may grow to the memory limit, so endless recursion uses all of it.
-    let filled_stack =
-        outcome.stack > outcome.memory / 2 || (has_segfault && outcome.memory > limit / 10 * 9);
+    let filled_stack = outcome.was_killed_by(Signal::StackOverflow)
+        || outcome.stack > outcome.memory / 2
+        || (has_segfault && outcome.memory > limit / 10 * 9);
     if (has_segfault || verdict == Verdict::Mle)
         && !filled_stack
         && let Some(bytes) = program.static_bytes()
@@ -47,7 +51,16 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
         (Verdict::Re | Verdict::Mle, _) if filled_stack => {
             only(Cause::StackOverflow, "stack overflow: the recursion is too deep, or never ends")
         }
-        (Verdict::Re, None) => stderr::explain(&grade.run.stderr, program),
+        (Verdict::Re, None) => {
+            let printed = stderr::explain(&grade.run.stderr, program);
+            // Windows has no sanitizers that would find these two in a rebuild.
+            match outcome.ending {
+                _ if !printed.notes.is_empty() => printed,
+                Ending::Crash(_, Signal::Segv) => only(Cause::BadMemoryAccess, "a bad memory access"),
+                Ending::Crash(_, Signal::Fpe) => only(Cause::DivisionByZero, "a division by zero"),
+                _ => printed,
+            }
+        }
         (Verdict::Mle, None) => {
             let mut notes = stderr::explain(&grade.run.stderr, program).notes;
             notes.retain(|note| note.cause == Cause::StackOverflow);
@@ -73,6 +86,33 @@ pub fn reopened_output(Attempt { task, grade, .. }: Attempt<'_>) -> Option<Note>
     );
     (grade.result.verdict == Verdict::Wa && grade.transcript.is_none())
         .then(|| Note::new(Cause::OpensFile, text))
+}
+
+/// For a wrong answer on Windows, where C's `long` is narrower than on a contest's Linux.
+pub fn narrow_long(Attempt { task, grade, .. }: Attempt<'_>) -> Option<Note> {
+    if SYSTEM != System::Windows || grade.result.verdict != Verdict::Wa {
+        return None;
+    }
+    let mut sources = [&task.solution.source].into_iter().chain(task.judge.reference());
+    let source = sources.find(|source| {
+        let is_c = task.judge.builder.language(source).is_ok_and(|language| language.syntax == Syntax::C);
+        is_c && read_text(&source.path, MAX_SOURCE_BYTES).is_ok_and(|code| has_lone_long(&code))
+    })?;
+    let text = format!(
+        "{} uses `long`, which has 32 bits on Windows and 64 on Linux; `long long` has 64 on both",
+        shown(&source.path)
+    );
+    Some(Note::new(Cause::LanguageVersion, text))
+}
+
+fn has_lone_long(code: &str) -> bool {
+    let code = without_comments(code);
+    let words: Vec<&str> = code
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let runs = words.chunk_by(|left, right| *left == "long" && matches!(*right, "long" | "double"));
+    runs.into_iter().any(|run| run == ["long"])
 }
 
 /// For a run whose only fault is its exit code.

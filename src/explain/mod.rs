@@ -43,6 +43,7 @@ pub fn of_failure(attempt: Attempt<'_>) -> Result<Explanation> {
         notes.extend(task.judge.near_miss(case, &grade.run.stdout, difference)?);
     }
     notes.extend(causes::exit_code(attempt)?);
+    notes.extend(causes::narrow_long(attempt));
     notes.extend(causes::encoding(attempt)?);
     notes.extend(causes::blank_ending(attempt)?);
     if let Some(stderr) = program.stderr_excerpt(&grade.run.stderr, evidence::STDERR_LINES) {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, lower_extension};
+use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, lower_extension, real_path};
 use crate::model::{MIB, show_bytes};
 use crate::sys;
 
@@ -68,7 +68,7 @@ pub fn unpack(archive: &Path, into: &Path, limit: u64) -> Result<()> {
 
 fn link(path: &Path, target: &Path, root: &Path) -> io::Result<()> {
     if !target.is_dir() {
-        return fs::hard_link(target.canonicalize()?, path);
+        return fs::hard_link(real_path(target)?, path);
     }
     // Relative, because the whole folder is moved afterwards.
     let inside = |path: &'_ Path| path.strip_prefix(root).map(Path::to_owned).map_err(io::Error::other);

@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::sys;
+use crate::sys::files::{ordinary_file, patiently};
 
 /// Contents that wait beside their destination. Dropping this leaves the destination as it was.
 pub struct PendingFile {
@@ -23,10 +23,7 @@ impl PendingFile {
             }
             let dir = destination.parent().unwrap_or(Path::new("."));
             fs::create_dir_all(dir)?;
-            let mut temporary = tempfile::Builder::new()
-                .prefix(".judge-")
-                .permissions(sys::files::ordinary_permissions())
-                .tempfile_in(dir)?;
+            let mut temporary = ordinary_file(tempfile::Builder::new().prefix(".judge-"), dir)?;
             temporary.write_all(contents)?;
             Ok(temporary)
         };
@@ -34,11 +31,15 @@ impl PendingFile {
     }
 
     pub fn replace(self) -> Result<()> {
-        self.temporary
-            .persist(&self.destination)
-            .map(drop)
-            .map_err(|error| error.error)
-            .cannot("write", &self.destination)
+        let mut temporary = Some(self.temporary);
+        let attempt = || match temporary.take().map(|file| file.persist(&self.destination)) {
+            Some(Err(PersistError { error, file })) => {
+                temporary = Some(file);
+                Err(error)
+            }
+            _ => Ok(()),
+        };
+        patiently(attempt).cannot("write", &self.destination)
     }
 
     /// Fails if the destination exists.

@@ -4,11 +4,11 @@
 //! and they are moved into place. Whoever finds a staging folder that no judge holds finishes the moves if
 //! it has a journal, and otherwise throws it away.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::diagnostic::{Diagnostic, IoContext, Result, real_path};
 use crate::sys;
 
 /// Holds the staging folders. It has a fixed name, so that looking for them costs one system call.
@@ -64,9 +64,7 @@ impl Transaction {
             .and_then(|()| tempfile::tempdir_in(&pending))
             .cannot("write to", &self.dir)?;
         let staging = staging.path();
-        let lock = File::open(staging).cannot("write to", &self.dir)?;
-        // Where the file system has no locks, nothing is ever recovered either.
-        let _ = lock.lock();
+        let _held = sys::files::hold_folder(staging).cannot("write to", &self.dir)?;
         let mut journal = Vec::new();
         for (number, write) in self.writes.iter().enumerate() {
             fs::write(staged(staging, number), &write.contents).cannot("write", &write.path)?;
@@ -77,7 +75,7 @@ impl Transaction {
         }
         let draft = staging.join("draft");
         fs::write(&draft, journal)
-            .and_then(|()| fs::rename(&draft, staging.join(JOURNAL)))
+            .and_then(|()| rename(&draft, staging.join(JOURNAL)))
             .cannot("write to", &self.dir)?;
         let moved = (0..self.writes.len()).try_for_each(|number| {
             self.move_into_place(staging, number).inspect_err(|_| self.take_back(staging, number))
@@ -93,7 +91,7 @@ impl Transaction {
             return Err(Diagnostic::new("this exists already, and was left as it is").file(path));
         }
         if path.symlink_metadata().is_ok() {
-            fs::rename(path, backup(staging, number)).cannot("write", path)?;
+            rename(path, backup(staging, number)).cannot("write", path)?;
         }
         put(&staged(staging, number), path).cannot("write", path)
     }
@@ -102,9 +100,9 @@ impl Transaction {
     fn take_back(&self, staging: &Path, failed: usize) {
         for (number, write) in self.writes.iter().enumerate().take(failed + 1) {
             if number < failed {
-                let _ = fs::rename(&write.path, staged(staging, number));
+                let _ = rename(&write.path, staged(staging, number));
             }
-            let _ = fs::rename(backup(staging, number), &write.path);
+            let _ = rename(backup(staging, number), &write.path);
         }
     }
 }
@@ -117,9 +115,13 @@ fn backup(staging: &Path, number: usize) -> PathBuf {
     staging.join(format!("{number}.old"))
 }
 
+fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    sys::files::patiently(|| fs::rename(&from, &to))
+}
+
 fn put(staged: &Path, path: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    fs::rename(staged, path)
+    rename(staged, path)
 }
 
 /// Finishes or clears what a killed judge left in the folder. Call it before reading tests there.
@@ -130,23 +132,21 @@ pub fn recover(dir: &Path) {
     }
     for staging in fs::read_dir(&pending).into_iter().flatten().flatten().map(|entry| entry.path()) {
         // Waiting for a live judge keeps half of its tests from being seen.
-        if !staging.is_symlink()
-            && let Ok(lock) = File::open(&staging)
-            && lock.lock().is_ok()
-            && finish(dir, &staging).is_ok()
-        {
-            let _ = fs::remove_dir_all(&staging);
+        if !staging.is_symlink() {
+            sys::files::once_unheld(&staging, || {
+                finish(dir, &staging).and_then(|()| fs::remove_dir_all(&staging))
+            });
         }
     }
     let _ = fs::remove_dir(pending);
 }
 
 fn finish(dir: &Path, staging: &Path) -> io::Result<()> {
-    let (journal, real_dir) = (fs::read(staging.join(JOURNAL)).unwrap_or_default(), dir.canonicalize()?);
+    let (journal, real_dir) = (fs::read(staging.join(JOURNAL)).unwrap_or_default(), real_path(dir)?);
     for (number, name) in journal.split(|byte| *byte == 0).enumerate() {
         let path = crate::diagnostic::absolute(&dir.join(sys::files::path_from_bytes(name)));
         // The journal may have come with someone else's repository.
-        let real_parent = path.ancestors().skip(1).find_map(|above| above.canonicalize().ok());
+        let real_parent = path.ancestors().skip(1).find_map(|above| real_path(above).ok());
         let stays_inside = real_parent.is_some_and(|parent| parent.starts_with(&real_dir));
         if stays_inside && staged(staging, number).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
         {

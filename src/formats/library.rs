@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::sites;
 use crate::config::{Settings, read_yaml, units};
-use crate::diagnostic::{Result, file_name, file_stem, lower_extension, shown};
+use crate::diagnostic::{Result, file_name, file_stem, lower_extension, shown, slashed};
 use crate::files::{MAX_SETTINGS_BYTES, children};
 use crate::model::{
     BuildRules, Convention, Data, Expectation, Grading, Input, JuryProgram, Naming, Problem, Solution,
@@ -32,7 +32,7 @@ struct Metadata {
 pub fn id(dir: &Path) -> String {
     let top = dir.ancestors().find(|above| above.ends_with("testcase"));
     match top.and_then(|top| dir.strip_prefix(top).ok()) {
-        Some(path) if !is_baekjoon(dir) => path.to_string_lossy().into_owned(),
+        Some(path) if !is_baekjoon(dir) => slashed(path),
         _ => file_name(dir),
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Format, Kind};
+use crate::diagnostic::real_path;
 use crate::files::is_litter;
 use crate::model::text::is_number;
 
@@ -13,7 +14,7 @@ pub fn problems_below(root: &Path) -> Vec<(PathBuf, Format)> {
     let mut found = Vec::new();
     match Format::declared_in(root) {
         Some(format) => found.push((root.to_owned(), format)),
-        None => descend(root, 0, &mut HashSet::from_iter(root.canonicalize()), &mut found),
+        None => descend(root, 0, &mut HashSet::from_iter(real_path(root)), &mut found),
     }
     // A repository has a `tests/` of its own, so the root counts only when nothing is below it.
     if found.is_empty() {
@@ -36,10 +37,10 @@ fn descend(dir: &Path, depth: usize, followed: &mut HashSet<PathBuf>, found: &mu
         let is_folder = entry.file_type().is_ok_and(|kind| {
             let is_new = |real: PathBuf| {
                 real.is_dir()
-                    && !dir.canonicalize().is_ok_and(|here| here.starts_with(&real))
+                    && !real_path(dir).is_ok_and(|here| here.starts_with(&real))
                     && followed.insert(real)
             };
-            kind.is_dir() || (kind.is_symlink() && path.canonicalize().is_ok_and(is_new))
+            kind.is_dir() || (kind.is_symlink() && real_path(&path).is_ok_and(is_new))
         });
         if !is_folder || is_litter(&name) {
             continue;

@@ -98,7 +98,15 @@ pub fn grade_of_run(program: &Program, test: &Test, limits: Limits, run: Finishe
         close: verdict == Verdict::Ac && outcome.cpu > limits.time.mul_f64(CLOSE),
         ..TestResult::without_run(&test.name, verdict, message(verdict, &outcome, &limits))
     };
-    Grade { result, run, limits, difference: None, transcript: None, has_unread_input: false }
+    Grade {
+        result,
+        run,
+        limits,
+        difference: None,
+        transcript: None,
+        has_unread_input: false,
+        is_first_start: false,
+    }
 }
 
 fn message(verdict: Verdict, outcome: &Outcome, limits: &Limits) -> String {

@@ -1,5 +1,8 @@
 //! A program's final verdict and score on one case.
 
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
 use super::execute::{command, grade_of_run};
 use super::output::Difference;
 use super::protocol::{Checker, CheckerFiles, Ruling};
@@ -19,16 +22,26 @@ pub struct Grade {
     pub transcript: Option<Excerpt>,
     /// It stood still while what the interactor wrote lay unread.
     pub has_unread_input: bool,
+    /// No run of the program had ended when this one began.
+    pub(super) is_first_start: bool,
 }
+
+const TIME_TO_START: Duration = Duration::from_millis(20);
 
 impl Grade {
     pub fn is_accepted(&self) -> bool {
         self.result.verdict == Verdict::Ac
     }
 
-    /// It ended by itself only a little past the limit, so the machine's load may be to blame.
+    /// The machine may be to blame for this TLE: the run ended by itself only a little past the limit, or it
+    /// never got going. macOS and Windows scan a new program before its first start, which can take seconds.
     pub fn is_near_timeout(&self) -> bool {
-        self.result.verdict == Verdict::Tle && self.run.outcome.stop.is_none()
+        let Finished { outcome, stdout, stderr } = &self.run;
+        let never_started = outcome.stop == Some(Stop::Idle)
+            && outcome.cpu < TIME_TO_START
+            && stdout.size() + stderr.size() == 0
+            && self.is_first_start;
+        self.result.verdict == Verdict::Tle && (outcome.stop.is_none() || never_started)
     }
 
     pub(super) fn set(&mut self, verdict: Verdict, message: impl Into<String>) {
@@ -54,6 +67,7 @@ impl Judge {
         rules: &Rules,
     ) -> Result<Grade> {
         let input = self.load(&case.input)?;
+        let is_first_start = !program.has_run.load(Ordering::Relaxed);
         let is_unanswered = case.answer.is_none() && self.problem.needs_answers();
         let (mut grade, credit) = if self.problem.has_jury() && !is_unanswered {
             let (grade, ruling) = self.grade_by_jury(runner, program, case, input, rules)?;
@@ -63,6 +77,8 @@ impl Judge {
             self.compare(&mut grade, case, rules.leniency)?;
             (grade, None)
         };
+        program.has_run.store(true, Ordering::Relaxed);
+        grade.is_first_start = is_first_start;
         if grade.run.outcome.stop == Some(Stop::Starved) && grade.result.verdict == Verdict::Je {
             return Err(Diagnostic::fault(grade.result.message));
         }

@@ -12,6 +12,7 @@ mod recipe;
 mod results;
 mod scoring;
 mod source;
+mod system;
 mod test_folder;
 pub mod text;
 mod verdict;
@@ -28,6 +29,7 @@ pub use recipe::*;
 pub use results::*;
 pub use scoring::*;
 pub use source::*;
+pub use system::{SYSTEM, System};
 pub use test_folder::*;
 pub use verdict::*;
 

@@ -10,6 +10,8 @@ pub enum Ending {
     Exit(i32),
     /// The system's number for it, and what that means.
     Signal(i32, Signal),
+    /// The status that Windows gives an unhandled exception, and what that means.
+    Crash(u32, Signal),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +28,9 @@ pub enum Signal {
     Alrm,
     /// A file grew past its limit.
     Xfsz,
+    /// Only Windows tells these two apart from other endings.
+    StackOverflow,
+    MissingLibrary,
     Other,
 }
 
@@ -61,7 +66,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn was_killed_by(&self, signal: Signal) -> bool {
-        matches!(self.ending, Ending::Signal(_, own) if own == signal)
+        matches!(self.ending, Ending::Signal(_, own) | Ending::Crash(_, own) if own == signal)
     }
 
     /// The exit code of a program that ended by itself within its limits.
@@ -80,6 +85,14 @@ impl fmt::Display for Outcome {
             (None, Ending::Exit(code)) => return write!(formatter, "ended with exit code {code}"),
             (None, Ending::Signal(number, signal)) => {
                 return write!(formatter, "was killed by signal {number}{}", signal_meaning(signal));
+            }
+            (None, Ending::Crash(status, signal)) => {
+                let meaning = signal.crash_meaning().map(|meaning| format!(" ({meaning})"));
+                return write!(
+                    formatter,
+                    "crashed with the code 0x{status:08X}{}",
+                    meaning.unwrap_or_default()
+                );
             }
             (Some(Stop::Cpu), _) => "ran out of time",
             (Some(Stop::Idle), _) => "waited until it ran out of time",
@@ -107,6 +120,20 @@ fn signal_meaning(signal: Signal) -> &'static str {
         Signal::Term => " (SIGTERM)",
         Signal::Pipe => " (SIGPIPE)",
         Signal::Alrm => " (SIGALRM)",
-        Signal::Xfsz | Signal::Other => "",
+        Signal::Xfsz | Signal::StackOverflow | Signal::MissingLibrary | Signal::Other => "",
+    }
+}
+
+impl Signal {
+    fn crash_meaning(self) -> Option<&'static str> {
+        match self {
+            Self::Segv => Some("a bad memory access"),
+            Self::StackOverflow => Some("a stack overflow"),
+            Self::Fpe => Some("often a division by zero"),
+            Self::Ill => Some("an illegal instruction"),
+            Self::Abrt => Some("an abort or a failed assertion"),
+            Self::MissingLibrary => Some("a DLL that it needs is missing"),
+            _ => None,
+        }
     }
 }

@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::{SYSTEM, System};
+
 /// One line: control characters, invisible marks and invalid bytes become escapes.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), &[])
@@ -88,17 +90,54 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, limit: usize) ->
     }
 }
 
-/// A word that a shell reads back as it is.
+/// A word that this system's shell reads back as it is.
 pub fn shell_word(word: &str) -> String {
-    let plain = |character: char| character.is_alphanumeric() || "_-./:=+,@".contains(character);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+    if SYSTEM == System::Windows { powershell_word(word) } else { posix_word(word) }
+}
+
+fn is_plain(word: &str, allowed: &str) -> bool {
+    !word.is_empty()
+        && word.chars().all(|character| character.is_alphanumeric() || allowed.contains(character))
+}
+
+fn posix_word(word: &str) -> String {
+    if is_plain(word, "_-./:=+,@") { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+fn powershell_word(word: &str) -> String {
+    // PowerShell cuts `-pa.b` in two at the dot.
+    let is_cut = word.starts_with('-') && !word.starts_with("--") && word.contains(['.', ':']);
+    if is_plain(word, r"_-./\:=+") && !is_cut {
+        return word.to_owned();
     }
+    let doubled = |text: String, quote: char| text.replace(quote, &format!("{quote}{quote}"));
+    format!("'{}'", ['\'', '‘', '’', '‚', '‛'].into_iter().fold(word.to_owned(), doubled))
+}
+
+/// Splits a command at spaces, minding quotes; `None` if one is not closed. On Windows a backslash is part of
+/// a path, and escapes nothing.
+pub fn words(command: &str) -> Option<Vec<String>> {
+    if SYSTEM != System::Windows {
+        return shlex::split(command);
+    }
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.into_iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// A command that a shell reads back as these words.
 pub fn command_line(words: &[String]) -> String {
     words.iter().map(|word| shell_word(&visible(word))).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_quoted_for_powershell() {
+        let words = [r"C:\풀이\a.py", "it's $1", "a,b", "@x", "-pa.b", "--seed=1.5", "a’b", ""];
+        let quoted =
+            [r"C:\풀이\a.py", "'it''s $1'", "'a,b'", "'@x'", "'-pa.b'", "--seed=1.5", "'a’’b'", "''"];
+        assert_eq!(words.map(powershell_word), quoted);
+    }
 }

@@ -1,11 +1,13 @@
 //! Where reports go: files, devices and stdout.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{github, html, json, junit, markdown};
-use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, file_name, lower_extension, shown};
+use crate::diagnostic::{
+    Diagnostic, IoContext, Result, absolute, file_name, lower_extension, real_path, shown,
+};
 use crate::files::PendingFile;
 use crate::model::Run;
 use crate::sys;
@@ -70,7 +72,7 @@ impl Destination {
                 .file(path)
                 .help("put the report's own file name, or `-`, after the flag"));
         }
-        let path = path.canonicalize().unwrap_or_else(|_| absolute(path));
+        let path = real_path(path).unwrap_or_else(|_| absolute(path));
         PendingFile::new(&path, b"")?;
         Ok(Self::File(path))
     }
@@ -82,7 +84,10 @@ impl Destination {
                 Ok(())
             }
             Self::File(path) => PendingFile::new(path, report.as_bytes())?.replace(),
-            Self::Stream(path) => std::fs::write(path, report).cannot("write", path),
+            Self::Stream(path) => {
+                let stream = File::options().write(true).open(path);
+                stream.and_then(|mut stream| stream.write_all(report.as_bytes())).cannot("write", path)
+            }
         }
     }
 }

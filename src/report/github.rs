@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::detail::solution_text;
 use super::{Paint, markdown, verdict_phrase};
-use crate::diagnostic::absolute;
+use crate::diagnostic::{absolute, real_path, slashed};
 use crate::model::{Run, text};
 
 /// GitHub's documented limits for one step.
@@ -17,8 +17,8 @@ const MAX_MESSAGE: usize = 3000;
 /// See [`Run::folder`].
 pub fn folder_in_checkout() -> String {
     let below = || {
-        let checkout = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
-        Some(absolute(Path::new(".")).strip_prefix(checkout).ok()?.join("").to_string_lossy().into_owned())
+        let checkout = real_path(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
+        Some(slashed(&absolute(Path::new(".")).strip_prefix(checkout).ok()?.join("")))
     };
     below().unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::config::Languages;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, real_path};
 use crate::files::{archive::inner_path, is_litter};
 use crate::formats::nearby::would_join;
 use crate::model::{Data, Naming, Problem, Test, TestFolder};
@@ -164,7 +164,7 @@ impl<'a> Namer<'a> {
 
     /// Goes by real paths, because a folder on the way may be a link.
     fn holds(&self, file: &Path) -> bool {
-        let real = |path: &Path| path.ancestors().find_map(|above| above.canonicalize().ok());
+        let real = |path: &Path| path.ancestors().find_map(|above| real_path(above).ok());
         file.parent().and_then(real).zip(real(self.dir)).is_some_and(|(parent, dir)| parent.starts_with(dir))
     }
 }

@@ -1,17 +1,24 @@
-//! Every call that differs between systems, and the only `unsafe` code. A new system is a sibling of `unix/`
-//! that exports the same names.
+//! Every call that differs between systems, and the only `unsafe` code. `unix/` and `windows/` export the same
+//! names. The rules for limits and for an interaction are here, once for both.
 #![allow(unsafe_code)]
 
 mod launch;
+mod relay;
+mod supervise;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use launch::{Grant, Launch, Protections, Reply, Report, Right, Setup};
-#[cfg(unix)]
-pub use unix::{
-    FAST_LINKING, HELPER_ARGUMENT, Launcher, anonymous_file, available_memory, can_signal, files,
-    on_interrupt, paths, protections, raise_open_file_limit, serve, terminal,
+pub use os::{
+    Launcher, anonymous_file, available_memory, can_signal, files, on_interrupt, paths, prepare_process,
+    protections, serve_if_helper, terminal,
 };
+#[cfg(unix)]
+use unix as os;
+#[cfg(windows)]
+use windows as os;
 
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-compile_error!("judge runs on Linux and macOS; on Windows, use WSL");
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("judge runs on Linux, macOS and Windows");

@@ -7,7 +7,7 @@ use encoding_rs::UTF_8;
 use crate::config::Syntax;
 use crate::files::{Decoded, ENCODING_ADVICE, decode, encoding_name, encoding_named};
 use crate::model::text::with_constants;
-use crate::model::{Cause, Encoding, Note};
+use crate::model::{Cause, Encoding, Note, SYSTEM, System};
 
 pub struct Adapted {
     pub bytes: Vec<u8>,
@@ -52,6 +52,10 @@ pub fn adapt(
             notes.push(Note::new(Cause::SiteRule, advice));
             text = respaced;
         }
+    }
+    if SYSTEM == System::Windows && matches!(syntax, Syntax::Python | Syntax::JavaScript) {
+        // Windows has no such file, and both languages take a descriptor in place of a name.
+        text = text.replace("'/dev/stdin'", "0").replace("\"/dev/stdin\"", "0");
     }
     text = with_constants(text, constants);
     // The compilers that have a syntax here all accept CRLF and a BOM.

@@ -37,7 +37,11 @@ impl Builder {
             argv.push(path.into());
         }
         // A runtime that a language uses needs the same room, and fails in the same words.
-        let known = self.settings.languages.all().find(|language| tool.path.ends_with(&language.run[0]));
+        let known = self
+            .settings
+            .languages
+            .all()
+            .find(|language| tool.path.with_extension("").ends_with(&language.run[0]));
         let language = Language {
             name: "command".into(),
             memory_bonus: known.map_or(0, |language| language.memory_bonus),
@@ -54,6 +58,7 @@ impl Builder {
             values: Values::default().with_list("command", argv),
             env: Tool::admit(&[&tool], &mut access),
             grants: access.into_grants(),
+            has_run: false.into(),
             dir: None,
             working_files: Vec::new(),
             entry: None,

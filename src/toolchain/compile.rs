@@ -8,29 +8,28 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::attempt::Attempt;
 use super::crates::Crates;
 use super::dependencies::{Dependency, parse_make_rule};
+use super::executable::enlarge_stack;
 use super::launch::program;
 use super::reach::search_folders;
-use super::step::{LIMITS, failed_with, failure, run_build_step};
+use super::step::{LIMITS, check_installed, failure, run_build_step};
 use super::template::Values;
 use super::tools::Tool;
 use super::unit::{Unit, language_of};
-use super::{Builder, Built, CompileError, Mode};
+use super::{Builder, Built, CompileError, Mode, supplied};
 use crate::cache::{Entry, Key, no_room};
 use crate::config::Syntax;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, real_path, shown};
 use crate::exec::{Access, Finished, Runner};
 use crate::files::is_litter;
-use crate::model::{Limits, Source};
-use crate::sys;
+use crate::model::{Limits, SYSTEM, Source, System};
 
 /// In a build's folder.
-pub const BINARY: &str = "out/program";
+pub const BINARY: &str = if matches!(SYSTEM, System::Windows) { r"out\program.exe" } else { "out/program" };
 /// Before glibc 2.34, a static program crashes when it uses threads.
 const UNSAFE_WHEN_STATIC: &[&str] = &["thread", "async", "dlopen"];
-const LINKER_COMPLAINTS: &[&str] =
-    &["cannot find -l", "unable to find library", "linking with", "ld returned", "linker command"];
 
 /// What the cache remembers about a build.
 #[derive(Default, Serialize, Deserialize)]
@@ -55,7 +54,7 @@ pub struct Job<'a> {
     pub mode: Mode,
     pub search: Vec<PathBuf>,
     pub standard: String,
-    /// The user's, and the checks if this is a checked build.
+    /// The system's, the user's, and the checks if this is a checked build.
     pub flags: Vec<String>,
     pub compiler: Option<Arc<Tool>>,
     pub runtime: Option<Arc<Tool>>,
@@ -100,12 +99,12 @@ impl Job<'_> {
         }
     }
 
-    fn fast_flags(&self) -> Vec<String> {
+    pub fn fast_flags(&self) -> Vec<String> {
         let (language, text) = (&self.unit.language, self.unit.main_text());
         let is_risky =
             language.syntax == Syntax::C && UNSAFE_WHEN_STATIC.iter().any(|word| self.unit.mentions(word));
         let has_sanitizer = self.flags.iter().any(|flag| flag.contains("sanitize"));
-        if !sys::FAST_LINKING || self.mode != Mode::Plain || is_risky || has_sanitizer {
+        if self.mode != Mode::Plain || is_risky || has_sanitizer {
             return Vec::new();
         }
         let uses_testlib = self.source.is_tool && self.source.path.is_file() && text.contains("testlib.h");
@@ -170,7 +169,7 @@ impl Builder {
     ) -> Result<Job<'a>> {
         let search = search_folders(source, language_of(source, &self.settings.languages)?, &self.settings);
         let trees: Vec<PathBuf> =
-            self.source_trees(source, &search).filter_map(|tree| tree.canonicalize().ok()).collect();
+            self.source_trees(source, &search).filter_map(|tree| real_path(tree).ok()).collect();
         let may_read = |real: &Path, is_code: bool| {
             let is_near = trees
                 .iter()
@@ -197,7 +196,7 @@ impl Builder {
             .transpose()
         };
         let (compiler, runtime) = (tool(&language.compile)?, tool(&language.run)?);
-        let mut flags = language.flags.clone();
+        let mut flags = [&language.system_flags[..], &language.flags].concat();
         match mode {
             Mode::Checked => flags.extend(language.check_flags.clone()),
             Mode::Trial if language.syntax == Syntax::C => flags.push("-fsyntax-only".into()),
@@ -252,42 +251,13 @@ impl Builder {
                 flags.extend(archive.flags());
             }
             flags.extend(include_flags(job, &root));
-            let mut values = job.values(&root);
-            let language = &job.unit.language;
-            if language.syntax == Syntax::C && !language.is_customised && job.unit.mentions("tmpfile") {
-                let stand_in = root.join("tmpfile.c");
-                fs::write(&stand_in, include_str!("tmpfile.c")).map_err(no_room)?;
-                values = values.clone().with_list(
-                    "sources",
-                    values.fill(&["{sources}".into()]).into_iter().chain([stand_in.into()]),
-                );
-            }
-            let mut attempt = |fast: &[String], reach: Reach| {
-                let flags = flags.iter().cloned().chain(fast.iter().chain(&job.flags).map(OsString::from));
-                self.run_compiler(
-                    job,
-                    &values.clone().with_list("flags", flags),
-                    &root,
-                    &readable,
-                    reach,
-                    runner,
-                )
-            };
-            let fast_flags = job.fast_flags();
-            let mut reach = if job.unit.is_partial { Reach::SourceTrees } else { Reach::OwnFiles };
-            let mut finished = attempt(&fast_flags, reach)?;
-            if reach == Reach::OwnFiles && failed_with(&finished, &["Permission denied", "EACCES"]) {
-                reach = Reach::SourceTrees;
-                finished = attempt(&fast_flags, reach)?;
-            }
-            if !fast_flags.is_empty() && failed_with(&finished, LINKER_COMPLAINTS) {
-                finished = attempt(&[], reach)?;
-            }
+            let finished = self.try_compiler(job, &flags, &root, &readable, runner)?;
             if finished.outcome.exit_code() != Some(0) {
                 return failure(&finished, &job.unit.renames([&root, &root]))
                     .map(Err)
                     .map_err(|error| error.file(&job.source.path));
             }
+            enlarge_stack(&root.join(BINARY)).map_err(no_room)?;
             let own_files =
                 |path: &PathBuf| path.starts_with(&root) || readable.iter().any(|dir| path.starts_with(dir));
             for path in listed_dependencies(&root)
@@ -303,6 +273,34 @@ impl Builder {
         is_reusable &=
             job.unit.files.values().all(|file| fs::read(&file.origin).is_ok_and(|now| now == file.saved));
         Ok(Ok((if is_reusable { self.cache.publish(key, entry, &facts) } else { entry }, facts)))
+    }
+
+    /// Gives the last of the tries.
+    fn try_compiler(
+        &self,
+        job: &Job<'_>,
+        flags: &[OsString],
+        root: &Path,
+        readable: &[PathBuf],
+        runner: &mut Runner,
+    ) -> Result<Finished> {
+        let mut attempt = Attempt::first(job);
+        loop {
+            let values = job.values(root).with("standard", &attempt.standard);
+            let (mut flags, mut sources) = (flags.to_vec(), values.fill(&["{sources}".into()]));
+            for supply in &attempt.supplies {
+                supply.add(root, &mut flags, &mut sources)?;
+            }
+            flags.extend(attempt.fast_flags.iter().chain(&job.flags).map(OsString::from));
+            let values = values.with_list("flags", flags).with_list("sources", sources);
+            let finished = self.run_compiler(job, &values, root, readable, attempt.reach, runner)?;
+            if !attempt.amend(job, &finished) {
+                let _ = fs::remove_dir_all(root.join(supplied::FOLDER));
+                check_installed(&finished, &job.unit.language)
+                    .map_err(|error| error.file(&job.source.path))?;
+                return Ok(finished);
+            }
+        }
     }
 
     pub(super) fn run_compiler(

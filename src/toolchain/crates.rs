@@ -22,7 +22,7 @@ use crate::cache::{Entry, Key, digest_file, no_room};
 use crate::diagnostic::{Diagnostic, Result, file_name};
 use crate::exec::{Access, Runner, log_start, variable};
 use crate::files::files_below;
-use crate::model::{Excerpt, Limits};
+use crate::model::{Excerpt, Limits, text};
 
 const EMPTY_PACKAGE: &str = "judge_crates";
 
@@ -170,7 +170,15 @@ impl Builder {
         let env = vec![variable("RUSTC", &rustc.path)];
         // Cargo runs many compilers, each of which may need the time of one.
         let limits = Limits { time: LIMITS.time * 20, memory: LIMITS.memory * 4, ..LIMITS };
-        let finished = run_build_step(argv, env, &tools, access, [Path::new("/"), &dir], limits, runner)?;
+        let finished = run_build_step(
+            argv,
+            env,
+            &tools,
+            access,
+            [dir.ancestors().last().unwrap_or(&dir), &dir],
+            limits,
+            runner,
+        )?;
         let log = finished.stderr.tail(1 << 20);
         if finished.outcome.exit_code() != Some(0) {
             return Err(Diagnostic::new(format!("its crates could not be built:\n{}", tail(&log))));
@@ -178,7 +186,7 @@ impl Builder {
         for file in files_below(&dir.join("target"), |_| true)? {
             if file
                 .extension()
-                .is_some_and(|extension| ["rlib", "so", "dylib"].iter().any(|kept| extension == *kept))
+                .is_some_and(|extension| ["rlib", "so", "dylib", "dll"].iter().any(|kept| extension == *kept))
             {
                 fs::copy(&file, entry.files().join(file_name(&file))).map_err(no_room)?;
             }
@@ -190,7 +198,7 @@ impl Builder {
 /// The `--extern` flags that Cargo gave the empty package, which settle renames and duplicate versions.
 fn parse_externs(log: &str) -> Externs {
     let line = log.lines().find(|line| line.contains(&format!("--crate-name {EMPTY_PACKAGE}"))).unwrap_or("");
-    let words = shlex::split(line.trim_end().trim_end_matches('`')).unwrap_or_default();
+    let words = text::words(line.trim_end().trim_end_matches('`')).unwrap_or_default();
     let values =
         words.windows(2).filter(|pair| pair[0] == "--extern").filter_map(|pair| pair[1].split_once('='));
     Externs(

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest_file;
+use crate::diagnostic::real_path;
 use crate::sys::{self, paths::is_packaged};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ impl Dependency {
 
     /// The real path, unless it is one of the system's.
     pub fn user_file(&self) -> Option<PathBuf> {
-        if is_packaged(&self.path) { None } else { self.path.canonicalize().ok() }
+        if is_packaged(&self.path) { None } else { real_path(&self.path).ok() }
     }
 
     /// Whether the compiler may have read other contents than those now recorded.
@@ -52,9 +53,10 @@ pub fn parse_make_rule(rule: &[u8]) -> Vec<PathBuf> {
     let mut words = vec![Vec::new()];
     loop {
         let (byte, after) = match rest {
-            [] | [b'\n', ..] => break,
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => break,
+            [b'\\', b'\r', b'\n', after @ ..] => (None, after),
             [b'\\', b'\n', after @ ..] | [b' ', after @ ..] => (None, after),
-            [b'\\', byte @ (b' ' | b'#'), after @ ..]
+            [b'\\', byte @ (b' ' | b'#' | b':'), after @ ..]
             | [b'$', byte @ b'$', after @ ..]
             | [byte, after @ ..] => (Some(*byte), after),
         };
@@ -75,5 +77,7 @@ mod tests {
     fn escapes_and_continued_lines_are_undone() {
         let rule = b"/c/out: /a\\ b/it's.cpp \\\n /x/\\#1$$.h\n\n/other: /ignored\n";
         assert_eq!(parse_make_rule(rule), ["/a b/it's.cpp", "/x/#1$.h"].map(PathBuf::from));
+        let rule = b"C:\\c\\out.exe: C:\\a\\ b\\a.cpp \\\r\n D\\:/x.h\r\n";
+        assert_eq!(parse_make_rule(rule), [r"C:\a b\a.cpp", "D:/x.h"].map(PathBuf::from));
     }
 }

@@ -12,7 +12,6 @@ use super::{Builder, Mode};
 use crate::cache::{Entry, no_room};
 use crate::diagnostic::Result;
 use crate::exec::Runner;
-use crate::sys;
 
 impl Builder {
     /// The header that the source includes first, if it is one to precompile and that works here.
@@ -29,8 +28,8 @@ impl Builder {
         let Some(name) = job.unit.language.precompile.iter().find(|name| Some(name.as_str()) == first) else {
             return Ok(None);
         };
-        // A header beside the source is found before ours; and on macOS `g++` is Clang, which ignores ours.
-        if job.mode != Mode::Plain || job.unit.main.with_file_name(name).exists() || !sys::FAST_LINKING {
+        // A header beside the source is found before ours.
+        if job.mode != Mode::Plain || job.unit.main.with_file_name(name).exists() {
             return Ok(None);
         }
         let key = job.key("header").about(name).with(name);

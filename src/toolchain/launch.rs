@@ -60,6 +60,7 @@ pub fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
         values,
         env,
         grants: access.into_grants(),
+        has_run: false.into(),
         dir: None,
         entry: Some(entry),
     }

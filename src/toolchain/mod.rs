@@ -1,12 +1,13 @@
 //! Source to a runnable [`Program`]: finding the toolchain, adapting the files, compiling and caching.
 
 mod adapt;
+mod attempt;
 mod class_archive;
 mod command;
 mod compile;
 mod crates;
 mod dependencies;
-mod elf;
+mod executable;
 mod header;
 mod includes;
 mod java;
@@ -15,7 +16,9 @@ mod manifest;
 mod program;
 mod reach;
 mod scripts;
+mod shims;
 mod step;
+mod supplied;
 mod template;
 mod tools;
 mod unit;
@@ -24,8 +27,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use includes::without_comments;
 pub use program::{Program, Renames, holds_any};
 pub use reach::{inputs_of, inputs_with};
+pub use step::PLACEHOLDER_WORDS;
 use tools::Tools;
 pub use unit::{HEADER_EXTENSIONS, MAX_SOURCE_BYTES, language_of};
 

@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::compile::BINARY;
-use super::elf;
+use super::executable;
 use super::template::Values;
 use crate::cache::Entry;
 use crate::config::Language;
-use crate::diagnostic::{Diagnostic, shown};
+use crate::diagnostic::{Diagnostic, shown, slashed};
 use crate::exec::{Capture, Command, Finished, Role};
 use crate::model::{Excerpt, KIB, Limits, MIB, Note};
 use crate::sys::Grant;
@@ -25,6 +26,7 @@ pub struct Program {
     pub renames: Renames,
     /// Data files that come with it, by their paths in its working folder.
     pub working_files: Vec<(PathBuf, Vec<u8>)>,
+    pub has_run: AtomicBool,
     pub(super) template: Vec<String>,
     pub(super) values: Values,
     pub(super) env: Vec<OsString>,
@@ -64,7 +66,7 @@ impl Program {
 
     /// What a compiled program takes before it starts.
     pub fn static_bytes(&self) -> Option<u64> {
-        elf::static_bytes(&self.entry.as_ref()?.files().join(BINARY))
+        executable::static_bytes(&self.entry.as_ref()?.files().join(BINARY))
     }
 
     pub fn reports_out_of_memory(&self, stderr: &[u8]) -> bool {
@@ -109,6 +111,8 @@ impl Renames {
 
     pub(super) fn add_file(&mut self, printed: &Path, origin: &Path) {
         self.add(printed.as_os_str().as_encoded_bytes(), shown(origin));
+        // On Windows, some tools print a path with slashes.
+        self.add(slashed(printed), shown(origin));
         self.files.push(shown(origin));
     }
 

@@ -93,6 +93,7 @@ impl Builder {
             values: Values::default().with_list("command", through_shell(&entry.files().join("run"))),
             env: Tool::admit(&tools, &mut access),
             grants: access.into_grants(),
+            has_run: false.into(),
             dir: Some(entry.files()),
             working_files: Vec::new(),
             entry: Some(entry),

@@ -8,12 +8,22 @@ use super::Renames;
 use super::program::holds_any;
 use super::tools::Tool;
 use crate::cache::no_room;
+use crate::config::Language;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Access, Capture, Command, Finished, Role, Runner};
 use crate::model::{Ending, Limits, MIB, Stop, text};
 
 pub const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 512 * MIB };
 const MAX_MESSAGE_LINES: usize = 40;
+
+/// What a system's placeholder for a tool prints, where the tool itself is not installed.
+pub const PLACEHOLDER_WORDS: &[&str] = &[
+    "Unable to locate a Java Runtime",
+    "No Java runtime present",
+    "o developer tools were found",
+    "invalid active developer path",
+    "Python was not found; run without arguments",
+];
 
 /// Runs one contained step of a build in the first folder; it may write to the second.
 pub fn run_build_step(
@@ -49,6 +59,18 @@ pub fn failed_with(finished: &Finished, complaints: &[&str]) -> bool {
     finished.outcome.exit_code() != Some(0) && holds_any(&printed(finished), complaints)
 }
 
+pub fn check_installed(finished: &Finished, language: &Language) -> Result<()> {
+    // A real compiler may quote such words from the source, but never in its first line.
+    let printed = printed(finished);
+    let first_line = printed.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    if finished.outcome.exit_code() != Some(0) && holds_any(first_line, PLACEHOLDER_WORDS) {
+        let message =
+            format!("`{}` was not found: there is only the system's placeholder for it", language.compile[0]);
+        return Err(Diagnostic::new(message).help(&language.install));
+    }
+    Ok(())
+}
+
 /// The message of a failed build. It is an error when the code is not to blame.
 pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
     let whole = text::visible_lines(renames.apply(&printed(finished)));
@@ -79,7 +101,9 @@ pub fn failure(finished: &Finished, renames: &Renames) -> Result<String> {
             .help("get it from https://github.com/MikeMirzayanov/testlib, and put it beside the program or in a folder listed under `include` in judge.toml"));
     }
     match (finished.outcome.stop, finished.outcome.ending) {
-        (Some(Stop::Starved), _) | (None, Ending::Signal(..)) => Err(Diagnostic::fault(message)),
+        (Some(Stop::Starved), _) | (None, Ending::Signal(..) | Ending::Crash(..)) => {
+            Err(Diagnostic::fault(message))
+        }
         // These are a shell's codes for a command that it could not find or start.
         (None, Ending::Exit(126 | 127)) => Err(Diagnostic::new(format!(
             "the compiler could not be started:\n{message}"

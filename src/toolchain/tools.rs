@@ -6,26 +6,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::dependencies::stamp;
 use crate::cache::{Cache, Key, digest_file};
-use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
-use crate::exec::{Access, log_start, variable};
-use crate::sys::{self, paths::PROGRAM_FOLDERS};
-
-/// Files, in a project or in the home folder, that tell a version manager which version to use.
-#[rustfmt::skip]
-const VERSION_FILES: &[&str] = &[
-    "rust-toolchain", "rust-toolchain.toml", ".python-version", ".node-version", ".java-version", ".go-version",
-    ".tool-versions", "mise.toml", ".mise.toml", ".pyenv/version", ".nodenv/version", ".jenv/version", ".goenv/version",
-    ".config/mise/config.toml",
-];
-
-/// Starts of the environment variables that do the same.
-const VERSION_VARIABLES: &[&str] =
-    &["RUSTUP_", "PYENV_", "NODENV_", "JENV_", "GOENV_", "ASDF_", "MISE_", "VOLTA_"];
+use crate::diagnostic::{Diagnostic, Result, absolute, has_folder, real_path};
+use crate::exec::{Access, variable};
+use crate::model::{SYSTEM, System};
+use crate::sys::{
+    self,
+    paths::{program_files, program_folders},
+};
 
 #[derive(Debug)]
 pub struct Tool {
@@ -42,9 +34,10 @@ impl Tool {
     pub fn admit(tools: &[&Self], access: &mut Access) -> Vec<OsString> {
         tools.iter().flat_map(|tool| &tool.roots).for_each(|root| access.read(root));
         let dirs = tools.iter().flat_map(|tool| &tool.search_path).map(PathBuf::as_path);
-        let system = PROGRAM_FOLDERS.map(Path::new);
+        let system = program_folders();
         // A folder with the separator in its name cannot be listed.
-        let search_path = env::join_paths(dirs.chain(system)).or_else(|_| env::join_paths(system));
+        let search_path = env::join_paths(dirs.chain(system.iter().map(PathBuf::as_path)))
+            .or_else(|_| env::join_paths(&system));
         let search_path = variable("PATH", search_path.unwrap_or_default());
         tools.iter().flat_map(|tool| tool.env.clone()).chain([search_path]).collect()
     }
@@ -63,8 +56,8 @@ impl Tool {
 }
 
 pub struct Tools {
-    cache: Arc<Cache>,
-    home: Option<PathBuf>,
+    pub(super) cache: Arc<Cache>,
+    pub(super) home: Option<PathBuf>,
     found: Mutex<HashMap<(String, PathBuf), Arc<Tool>>>,
 }
 
@@ -80,7 +73,13 @@ impl Tools {
         if let Some(tool) = found.get(&key) {
             return Ok(tool.clone());
         }
-        let mut candidates = on_path(name).filter_map(|path| self.resolve_shim(path, dir));
+        let names = match (SYSTEM, name) {
+            // Python's installer for Windows makes no `python3`, and often puts only its launcher on the path.
+            (System::Windows, "python3") => vec!["python3", "python", "py"],
+            _ => vec![name],
+        };
+        let mut candidates =
+            names.into_iter().flat_map(on_path).filter_map(|path| self.resolve_shim(path, dir));
         let Some(path) = candidates.next() else {
             let help = if install.is_empty() { "install it, or put its folder on PATH" } else { install };
             return Err(Diagnostic::new(format!("`{name}` was not found")).help(help));
@@ -91,7 +90,7 @@ impl Tools {
     }
 
     fn describe(&self, name: &str, path: PathBuf, dir: &Path) -> Tool {
-        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let real = real_path(&path).unwrap_or_else(|_| path.clone());
         // A virtualenv works only by its own path, and names the installation that it was made from.
         let environment =
             path.ancestors().nth(2).and_then(|root| fs::read_to_string(root.join("pyvenv.cfg")).ok());
@@ -117,11 +116,11 @@ impl Tools {
         // Conda's launch scripts count on their environment being active.
         let conda = path.ancestors().nth(2).filter(|root| root.join("conda-meta").is_dir());
         let mut variables = Vec::from_iter(conda.map(|root| variable("CONDA_PREFIX", root)));
-        if is_script(&real) && !name.contains('/') {
+        if is_script(&real) && !has_folder(name) {
             // A wrapper may start any tool of that name, through a version manager too.
             identity = identity.with(digest_file(&real).unwrap_or_default());
             for other in on_path(name).filter(|other| *other != path) {
-                roots.extend(other.canonicalize());
+                roots.extend(real_path(&other));
                 if let Some(wrapped) = self.resolve_shim(other, dir).filter(|wrapped| !is_script(wrapped)) {
                     let wrapped = self.describe(name, wrapped, dir);
                     identity = identity.with(wrapped.identity);
@@ -138,93 +137,20 @@ impl Tools {
         }
         Tool { path, identity: identity.name(), roots, search_path, env: variables }
     }
-
-    fn rustup_home(&self) -> Option<PathBuf> {
-        env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(self.home.as_ref()?.join(".rustup")))
-    }
-
-    /// Asks a version manager which program its shim would start, so that the shim's own start-up is not
-    /// charged to every run. The answer is kept until something that could change it does.
-    fn resolve_shim(&self, path: PathBuf, dir: &Path) -> Option<PathBuf> {
-        let Some(manager) = manager_of(&path) else { return Some(path) };
-        let mut variables: Vec<_> = env::vars_os()
-            .filter(|(name, _)| {
-                name == "PATH"
-                    || VERSION_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start))
-            })
-            .map(|(name, value)| format!("{name:?}={value:?}"))
-            .collect();
-        variables.sort();
-        let mut key = Key::new("shim").about(&file_name(&path)).with_path(&path).with_all(variables);
-        let files = dir
-            .ancestors()
-            .chain(self.home.as_deref())
-            .flat_map(|dir| VERSION_FILES.iter().map(|name| dir.join(name)));
-        let manager_root = path.ancestors().nth(2).map(|root| root.join("version"));
-        for file in files.chain(manager_root).chain(self.rustup_home().map(|home| home.join("settings.toml")))
-        {
-            if let Ok(text) = fs::read_to_string(&file) {
-                let has_overrides =
-                    text.split_once("[overrides]").is_some_and(|(_, rest)| rest.contains('='));
-                key = key.with_path(&file).with(text).with_path(if has_overrides {
-                    dir
-                } else {
-                    Path::new("")
-                });
-            }
-        }
-        if let Some((_, real)) = self.cache.find(&key, |real: &PathBuf| real.is_file()) {
-            return Some(real);
-        }
-        log_start([manager.as_os_str(), "which".as_ref(), path.file_name()?]);
-        let mut question = Command::new(manager);
-        let answer = question
-            .arg("which")
-            .arg(path.file_name()?)
-            .current_dir(dir)
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
-        let real = PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim_end());
-        if !answer.status.success() || !real.is_file() {
-            return None;
-        }
-        if let Ok(entry) = self.cache.begin() {
-            self.cache.publish(&key, entry, &real);
-        }
-        Some(real)
-    }
 }
 
-fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
-    let dirs: Vec<PathBuf> = if name.contains('/') {
+pub(super) fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    let dirs: Vec<PathBuf> = if has_folder(name) {
         vec![PathBuf::new()]
     } else {
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
     };
-    dirs.into_iter().map(move |dir| absolute(&dir.join(name))).filter(|path| sys::files::is_executable(path))
+    dirs.into_iter()
+        .flat_map(move |dir| program_files(absolute(&dir.join(name))))
+        .filter(|path| sys::files::is_executable(path))
 }
 
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
     fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
-}
-
-/// The version manager that this program is a shim of.
-fn manager_of(path: &Path) -> Option<PathBuf> {
-    let dir = path.parent()?;
-    let real = path.canonicalize().ok()?;
-    let inode = |path: &Path| path.metadata().ok().map(|metadata| sys::files::identity(&metadata));
-    if dir.ends_with("shims") {
-        let root = dir.parent()?;
-        let name = file_name(root).trim_start_matches('.').to_owned();
-        let manager = root.join("bin").join(&name);
-        return if manager.is_file() { Some(manager) } else { on_path(&name).next() };
-    }
-    if real.ends_with("volta-shim") {
-        return on_path("volta").next();
-    }
-    [dir.join("rustup"), real.with_file_name("rustup")]
-        .into_iter()
-        .find(|rustup| inode(rustup) == inode(path))
 }

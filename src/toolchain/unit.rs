@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::adapt::adapt;
 use super::includes::{included_files, without_comments};
 use super::reach::has_unknown_reads;
 use super::{Renames, java};
-use crate::cache::no_room;
+use crate::cache::{Key, no_room};
 use crate::config::{Language, Languages, Settings, Syntax};
-use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, shown};
+use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, lower_extension, real_path, shown};
 use crate::exec::Access;
 use crate::files::{files_below, read_limited};
-use crate::model::{BuildRules, Encoding, MIB, Note, Source};
+use crate::model::{BuildRules, Encoding, MIB, Note, SYSTEM, Source, System};
 
 pub const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 
@@ -141,7 +141,7 @@ impl Unit {
         }
         for path in included {
             let Some(real) =
-                path.canonicalize().ok().filter(|real| real.is_file() && !unit.files.contains_key(&path))
+                real_path(&path).ok().filter(|real| real.is_file() && !unit.files.contains_key(&path))
             else {
                 continue;
             };
@@ -177,7 +177,7 @@ impl Unit {
         constants: &BTreeMap<String, String>,
     ) -> Result<()> {
         let saved = read_limited(origin, MAX_SOURCE_BYTES)?;
-        self.is_copied |= place != origin;
+        self.is_copied |= place != origin || self.needs_plain_name(origin);
         let adapted = if is_code {
             let adapted = adapt(&saved, self.language.syntax, self.encoding, constants);
             self.is_copied |= !adapted.is_original_usable;
@@ -243,11 +243,32 @@ impl Unit {
 
     /// Where a file is during a build in `root`. Copies keep their whole path, so relative includes work.
     pub fn place(&self, path: &Path, root: &Path) -> PathBuf {
-        if self.is_copied {
-            root.join("src").join(path.strip_prefix("/").unwrap_or(path))
-        } else {
-            path.to_owned()
+        if !self.is_copied {
+            return path.to_owned();
         }
+        let mut place = root.join("src");
+        for component in path.components() {
+            match component {
+                Component::RootDir => {}
+                Component::Prefix(_) => place.push(plain_name(component.as_ref())),
+                Component::Normal(name) if self.needs_plain_name(name.as_ref()) => {
+                    place.push(plain_name(name.as_ref()))
+                }
+                _ => place.push(component),
+            }
+        }
+        place
+    }
+
+    /// On Windows these compilers get their arguments in a legacy encoding, which may lack the letters of a
+    /// name. A Java file must keep its own, which is its class's.
+    fn needs_plain_name(&self, name: &Path) -> bool {
+        let is_affected = match self.language.syntax {
+            Syntax::C => true,
+            Syntax::Java => lower_extension(name) != "java",
+            _ => false,
+        };
+        SYSTEM == System::Windows && is_affected && !name.as_os_str().is_ascii()
     }
 
     pub fn write_copies(&self, root: &Path) -> Result<()> {
@@ -299,4 +320,10 @@ impl Unit {
     pub fn main_text(&self) -> std::borrow::Cow<'_, str> {
         String::from_utf8_lossy(&self.files[&self.main].adapted)
     }
+}
+
+/// A short name in ASCII that stands for this one, with the same extension.
+fn plain_name(name: &Path) -> PathBuf {
+    Path::new(&Key::new("name").with_path(name).name()[..6])
+        .with_extension(lower_extension(name).replace(|letter: char| !letter.is_ascii_alphanumeric(), ""))
 }

@@ -48,9 +48,23 @@ fn a_module_uses_only_those_above_it() {
 fn only_sys_knows_the_system() {
     for layer in layers().iter().filter(|layer| *layer != "sys") {
         for (path, source) in sources(layer) {
-            for name in ["os::unix", "os::fd", "libc::", "rustix::", "signal_hook", "target_os", "\"/proc"] {
+            for name in [
+                "os::unix",
+                "os::fd",
+                "os::windows",
+                "libc::",
+                "rustix::",
+                "windows_sys",
+                "signal_hook",
+                "cfg(windows",
+                "cfg(unix",
+                "cfg(target",
+                "\"/proc",
+            ] {
                 assert!(!source.contains(name), "{path:?} names {name}");
             }
+            let may_name_one = path.ends_with("model/system.rs");
+            assert!(may_name_one || !source.contains("target_os"), "{path:?} names a system");
         }
     }
 }

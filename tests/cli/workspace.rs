@@ -35,7 +35,7 @@ impl Workspace {
     /// With no judge.toml.
     pub fn bare() -> Self {
         let root = tempfile::tempdir().unwrap();
-        let outside = root.path().canonicalize().unwrap();
+        let outside = dunce::canonicalize(root.path()).unwrap();
         for name in ["work", "tmp"] {
             fs::create_dir(outside.join(name)).unwrap();
         }
@@ -104,7 +104,7 @@ impl Workspace {
     }
 
     /// Any program, in this workspace's folder and environment.
-    pub fn program(&self, program: &str) -> Command {
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.dir).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         for name in [
@@ -119,8 +119,13 @@ impl Workspace {
         ] {
             command.env_remove(name);
         }
-        for (name, folder) in [("JUDGE_CACHE_DIR", "cache"), ("XDG_CONFIG_HOME", "config"), ("TMPDIR", "tmp")]
-        {
+        for (name, folder) in [
+            ("JUDGE_CACHE_DIR", "cache"),
+            ("XDG_CONFIG_HOME", "config"),
+            ("APPDATA", "config"),
+            ("TMPDIR", "tmp"),
+            ("TMP", "tmp"),
+        ] {
             command.env(name, self.outside.join(folder));
         }
         command.envs(self.env.clone());
@@ -128,7 +133,7 @@ impl Workspace {
     }
 
     pub fn command(&self, args: &str) -> Command {
-        let mut command = self.program(JUDGE);
+        let mut command = self.program(std::path::absolute(JUDGE).unwrap());
         command.args(shlex::split(args).unwrap());
         command
     }
@@ -246,6 +251,7 @@ pub fn utf16(text: &str) -> Vec<u8> {
 }
 
 /// The user's side, and the program's side, of a terminal that is 100 columns wide.
+#[cfg(unix)]
 pub fn pseudo_terminal() -> (fs::File, fs::File) {
     use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
     let user = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
@@ -274,7 +280,11 @@ pub fn lacks(what: &str, is_there: bool) -> bool {
 }
 
 pub fn is_missing(tool: &str) -> bool {
-    lacks(tool, std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|dir| dir.join(tool).is_file()))
+    let file = format!("{tool}{}", std::env::consts::EXE_SUFFIX);
+    lacks(
+        tool,
+        std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|dir| dir.join(&file).is_file()),
+    )
 }
 
 pub fn has_no_sandbox() -> bool {
@@ -291,13 +301,14 @@ pub fn wait_until(mut is_true: impl FnMut() -> bool) {
 }
 
 /// A judge that runs beside the test, and is killed if the test fails.
-pub struct Background(Option<Child>);
+pub struct Background(pub Option<Child>);
 
 impl Background {
     pub fn start(command: &mut Command) -> Self {
         Self(Some(command.spawn().unwrap()))
     }
 
+    #[cfg(unix)]
     pub fn end_with(mut self, signal: rustix::process::Signal) -> Ran {
         let child = self.0.take().unwrap();
         rustix::process::kill_process(rustix::process::Pid::from_child(&child), signal).unwrap();

@@ -93,7 +93,7 @@ fn nothing_found(dirs: &[PathBuf], warnings: &[String]) -> Diagnostic {
 
 /// The problem comes from `-p`, or from a source file in the arguments, or from the tests that lie here.
 fn ready_made(command: &str, paths: &[PathBuf], finder: &Finder<'_>, here: &Path) -> Result<Selected> {
-    let words = shlex::split(command)
+    let words = text::words(command)
         .filter(|words| !words.is_empty())
         .ok_or_else(|| Diagnostic::new("--command is empty, or a quote in it is not closed"))?;
     if let Some(operator) =

@@ -7,7 +7,7 @@ use super::select::Selected;
 use crate::cache::{Key, digest_file};
 use crate::commands::Context;
 use crate::commands::dependencies::Dependencies;
-use crate::diagnostic::file_name;
+use crate::diagnostic::{file_name, slashed};
 use crate::files::files_below;
 use crate::judge::Flags;
 use crate::model::{Data, Problem, Shard, text};
@@ -36,8 +36,7 @@ pub fn describe(
     for selected in selected {
         let path = &selected.candidate.path;
         let inside = path.strip_prefix(&settings.root);
-        key =
-            key.with(inside.map_or_else(|_| file_name(path), |path| text::composed(&path.to_string_lossy())));
+        key = key.with(inside.map_or_else(|_| file_name(path), |path| text::composed(&slashed(path))));
         key = key.with(digest_file(path).unwrap_or_default());
         let Some(submission) = selected.submission() else { continue };
         dependencies.add_program(&submission.solution.source, settings);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::yaml::{Yaml, words};
 use super::{Package, entries};
-use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension};
+use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, real_path};
 use crate::files::{children, recover};
 use crate::formats::sites;
 use crate::model::{Comparison, Data, Layout, Test};
@@ -120,14 +120,14 @@ impl Reader<'_, '_> {
 
     fn test(&self, input: &Path, name: String, inherited: &Yaml) -> Result<Test> {
         let answer = input.with_extension("ans");
-        let package = self.package.dir.canonicalize()?;
+        let package = real_path(self.package.dir)?;
         for file in [input, &answer] {
             if !file.is_file() {
                 return Err(Diagnostic::new("this file is missing")
                     .file(file)
                     .help("each test of a package needs NAME.in and NAME.ans"));
             }
-            if !file.canonicalize()?.starts_with(&package) {
+            if !real_path(file)?.starts_with(&package) {
                 return Err(Diagnostic::new("this link leads out of the package").file(file));
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown};
+use crate::diagnostic::{Diagnostic, Result, file_name, lower_extension, shown, slashed};
 use crate::files::{files_below, recover};
 use crate::formats::{
     nearby::{rival_answer, tests_below},
@@ -21,8 +21,7 @@ pub fn add_tests(problem: &mut Problem, dir: &Path) -> Result<()> {
     let mut found: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
     let mut ignored = Vec::new();
     for path in files_below(dir, |_| true)? {
-        let name =
-            text::composed(&path.strip_prefix(dir).unwrap_or(&path).with_extension("").to_string_lossy());
+        let name = text::composed(&slashed(&path.strip_prefix(dir).unwrap_or(&path).with_extension("")));
         match ["in", "ans", "out"].iter().position(|extension| lower_extension(&path) == *extension) {
             Some(role) => {
                 if let Some(twin) = found.entry(name).or_default()[role].replace(path.clone()) {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::lower_extension;
+use crate::diagnostic::{lower_extension, slashed};
 use crate::model::{Data, Naming, Test, TestFolder, text};
 
 const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs"];
@@ -72,10 +72,8 @@ fn role_and_key(relative: &str) -> Option<(Role, String)> {
 pub fn pair(dir: &Path, files: Vec<PathBuf>) -> Vec<Pair> {
     let mut found: BTreeMap<String, Vec<(Role, PathBuf)>> = BTreeMap::new();
     for path in files {
-        if let Some((role, key)) = path
-            .strip_prefix(dir)
-            .ok()
-            .and_then(|relative| role_and_key(&text::composed(&relative.to_string_lossy())))
+        if let Some((role, key)) =
+            path.strip_prefix(dir).ok().and_then(|relative| role_and_key(&text::composed(&slashed(relative))))
         {
             found.entry(key).or_default().push((role, path));
         }
@@ -113,7 +111,7 @@ impl Pair {
 
     /// Where to write new tests so that they look like this one.
     pub fn test_folder(&self, dir: &Path, keep_start: bool) -> TestFolder {
-        let relative = |path: &Path| path.strip_prefix(dir).unwrap_or(path).to_string_lossy().into_owned();
+        let relative = |path: &Path| slashed(path.strip_prefix(dir).unwrap_or(path));
         let input = relative(&self.input);
         let answer = self.answer.as_deref().map_or_else(|| answer_name(&input), relative);
         let extensions = [&input, &answer].map(|path| {

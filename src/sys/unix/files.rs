@@ -8,6 +8,8 @@ use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, Permi
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use tempfile::{Builder, NamedTempFile, TempDir};
+
 /// A path as another program printed it.
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
@@ -35,14 +37,48 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
-/// For a folder that only its owner may use.
-pub fn owner_only() -> Permissions {
-    Permissions::from_mode(0o700)
+/// A temporary folder that only its owner may use.
+pub fn private_folder(builder: &mut Builder<'_, '_>) -> io::Result<TempDir> {
+    builder.permissions(Permissions::from_mode(0o700)).tempdir()
 }
 
-/// What any new file gets, where a temporary one would be private.
-pub fn ordinary_permissions() -> Permissions {
-    Permissions::from_mode(0o666)
+/// A temporary file with the permissions that any new file gets.
+pub fn ordinary_file(builder: &mut Builder<'_, '_>, dir: &Path) -> io::Result<NamedTempFile> {
+    builder.permissions(Permissions::from_mode(0o666)).tempfile_in(dir)
+}
+
+/// Undoes what a program did to keep a folder of ours from being emptied.
+pub fn unlock_folder(dir: &Path) -> io::Result<()> {
+    fs::set_permissions(dir, Permissions::from_mode(0o700))
+}
+
+/// For moving or removing a file. Here no other program can stand in the way of that.
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    attempt()
+}
+
+/// Tells other judges that the folder is in use, for as long as the result lives.
+pub fn hold_folder(dir: &Path) -> io::Result<File> {
+    let folder = File::open(dir)?;
+    // Where the file system has no locks, the folder is used all the same.
+    let _ = folder.lock_shared();
+    Ok(folder)
+}
+
+/// Does the work if no judge holds the folder.
+pub fn if_unheld<T>(dir: &Path, work: impl FnOnce() -> T) -> Option<T> {
+    let folder = File::open(dir).ok()?;
+    (!matches!(folder.try_lock(), Err(fs::TryLockError::WouldBlock))).then(work)
+}
+
+/// Does the work once no judge holds the folder. Where that cannot be known, it is not done.
+pub fn once_unheld<T>(dir: &Path, work: impl FnOnce() -> T) -> Option<T> {
+    let folder = File::open(dir).ok()?;
+    folder.lock().is_ok().then(work)
+}
+
+pub fn size_on_disk(metadata: &Metadata) -> u64 {
+    metadata.blocks() * 512
 }
 
 pub fn check_writable(dir: &Path) -> io::Result<()> {

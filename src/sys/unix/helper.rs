@@ -1,26 +1,33 @@
 //! The helper process: takes requests from its launcher and starts the programs.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use signal_hook::consts::SIGCHLD;
 
-use super::host::{self, Footprint, SyscallFilter};
+use super::host::{self, Footprint, Ruleset, SyscallFilter};
 use super::message::{self, Request};
 use super::process::{self, Spawn};
-use super::relay::Relay;
-use super::supervise::{Party, Supervisor, TICK};
+use super::{Group, Waiter};
+use crate::sys::relay::{Ends, Relay};
+use crate::sys::supervise::{Party, TICK, watch};
 use crate::sys::{Grant, Launch, Reply, Report, Setup};
 
 /// As the only argument, makes the binary a helper whose stdin is its channel.
-pub const HELPER_ARGUMENT: &str = "--internal-helper";
+pub(super) const HELPER_ARGUMENT: &str = "--internal-helper";
 
 const MAX_RULESETS: usize = 16;
 
-pub fn serve() -> io::Result<()> {
+/// Says whether it went well, if this process was started as a helper.
+pub fn serve_if_helper(first_argument: &str) -> Option<bool> {
+    (first_argument == HELPER_ARGUMENT).then(|| serve().is_ok())
+}
+
+fn serve() -> io::Result<()> {
     let channel = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (setup, _): (Setup, _) = message::receive(&channel)?;
     let scratch = setup.scratch.clone();
@@ -46,7 +53,7 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
     } else {
         host::prepare_helper(setup.protections, &filter)
     };
-    let supervisor = Supervisor { channel, child_ended, building: setup.building };
+    let waiter = Waiter { channel, child_ended };
     let mut starter = Starter { setup, filter, rulesets: HashMap::new() };
     let mut has_grown = true;
     loop {
@@ -54,9 +61,14 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
             footprint.shrink();
         }
         let (request, fds): (Request, _) = message::receive(channel)?;
+        let files: Vec<File> = fds.into_iter().map(File::from).collect();
         let rulesets = starter.rulesets.len();
         let reply: Reply = match &prepared {
-            Ok(_) => handle(&request, &fds, &mut starter, &supervisor).map_err(|error| error.to_string()),
+            Ok(_) => {
+                let report = handle(&request, &files, &mut starter, &waiter);
+                host::kill_strays();
+                report.map_err(|error| error.to_string())
+            }
             Err(error) => Err(format!("cannot set up the sandbox: {error}; `--no-sandbox` runs without it")),
         };
         message::send(channel, &reply, &[])?;
@@ -68,25 +80,26 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
 
 fn handle(
     request: &Request,
-    fds: &[OwnedFd],
+    files: &[File],
     starter: &mut Starter,
-    supervisor: &Supervisor<'_>,
+    waiter: &Waiter<'_>,
 ) -> io::Result<Report> {
-    match (request, fds) {
+    let is_build = starter.setup.building;
+    match (request, files) {
         (Request::Run(launch), [stdin, stdout, stderr]) => {
-            let party = starter.start(launch, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-            supervisor.watch(&mut [party.with_files(Some(stdout.as_fd()), stderr.as_fd())], None)
+            let spawn = || starter.spawn(launch, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]);
+            watch(&mut [Party::start(launch, Some(stdout), stderr, spawn)?], None, waiter, is_build)
         }
         (Request::Interact { solution, interactor, accept_code }, [solution_errors, interactor_errors]) => {
-            let (mut relay, ends) = Relay::new(*accept_code)?;
-            let mut start = |launch, (stdin, stdout): (OwnedFd, OwnedFd), stderr| {
-                let party = starter.start(launch, [stdin.as_fd(), stdout.as_fd(), stderr])?;
-                io::Result::Ok(party.with_files(None, stderr))
+            let (mut relay, [solution_ends, interactor_ends]) = Relay::new(*accept_code)?;
+            let mut start = |launch, (stdin, stdout): Ends, stderr| {
+                Party::start(launch, None, stderr, || {
+                    starter.spawn(launch, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
+                })
             };
-            let [solution_ends, interactor_ends] = ends;
-            let interactor = start(interactor, interactor_ends, interactor_errors.as_fd())?;
-            let solution = start(solution, solution_ends, solution_errors.as_fd())?;
-            supervisor.watch(&mut [solution, interactor], Some(&mut relay))
+            let interactor = start(interactor, interactor_ends, interactor_errors)?;
+            let solution = start(solution, solution_ends, solution_errors)?;
+            watch(&mut [solution, interactor], Some(&mut relay), waiter, is_build)
         }
         // The kernel drops the descriptors that it has no room to pass.
         _ => Err(io::Error::other("too many files are open")),
@@ -97,11 +110,11 @@ struct Starter {
     setup: Setup,
     filter: SyscallFilter,
     /// Making a ruleset opens every path in it; using one again costs nothing.
-    rulesets: HashMap<Vec<Grant>, OwnedFd>,
+    rulesets: HashMap<Vec<Grant>, Ruleset>,
 }
 
 impl Starter {
-    fn start<'a>(&mut self, launch: &'a Launch, stdio: [BorrowedFd<'_>; 3]) -> io::Result<Party<'a>> {
+    fn spawn(&mut self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> io::Result<Group> {
         if self.setup.protections.files && !self.rulesets.contains_key(&launch.grants) {
             // A compiler's grants are long, and never the same twice.
             if self.rulesets.len() >= MAX_RULESETS || self.setup.building {
@@ -109,7 +122,7 @@ impl Starter {
             }
             self.rulesets.insert(launch.grants.clone(), host::build_ruleset(&launch.grants)?);
         }
-        let started = std::time::Instant::now();
+
         let pid = process::spawn(&Spawn {
             argv: &launch.argv,
             env: &launch.env,
@@ -119,13 +132,10 @@ impl Starter {
             // One byte more, so that a file at the limit can be told from one past it.
             file_size: launch.file_allowance().saturating_add(1),
             cpu_seconds: launch.cpu_allowance().as_secs() + 3,
-            ruleset: self.rulesets.get(&launch.grants).map(AsFd::as_fd),
+            ruleset: self.rulesets.get(&launch.grants).map(|ruleset| ruleset.fd.as_fd()),
             filter: &self.filter,
             portable: self.setup.portable,
-        });
-        let pid = pid.map_err(|error| {
-            io::Error::other(format!("cannot start {}: {error}", launch.argv[0].to_string_lossy()))
         })?;
-        Ok(Party::new(launch, pid, started))
+        Ok(Group::new(pid, launch.limits.memory))
     }
 }

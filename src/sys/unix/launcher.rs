@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::HELPER_ARGUMENT;
+use super::helper::HELPER_ARGUMENT;
 use super::message::{self, Request};
 use crate::sys::{Launch, Reply, Setup};
 

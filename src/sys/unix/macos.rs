@@ -10,8 +10,6 @@ use super::process::Spawn;
 pub(super) use super::process::fork_child as start_child;
 use crate::sys::{Grant, Protections};
 
-/// There is no static libc here.
-pub const FAST_LINKING: bool = false;
 pub(super) const MAX_RSS_UNIT: u64 = 1;
 
 pub struct SyscallFilter;
@@ -42,7 +40,11 @@ impl Footprint {
     pub fn shrink(&self) {}
 }
 
-pub fn build_ruleset(_grants: &[Grant]) -> io::Result<OwnedFd> {
+pub struct Ruleset {
+    pub fd: OwnedFd,
+}
+
+pub fn build_ruleset(_grants: &[Grant]) -> io::Result<Ruleset> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -7,6 +7,7 @@
 
 mod channel;
 pub mod files;
+mod group;
 mod helper;
 mod launcher;
 #[cfg(target_os = "linux")]
@@ -15,22 +16,23 @@ mod linux;
 mod macos;
 mod message;
 pub mod paths;
+mod pipe;
 mod process;
-mod relay;
 mod signals;
-mod supervise;
 pub mod terminal;
 
 use std::time::Duration;
 
-pub use helper::{HELPER_ARGUMENT, serve};
-pub use host::{FAST_LINKING, anonymous_file, available_memory, protections};
+pub use group::{Group, Waiter};
+pub use helper::serve_if_helper;
+pub use host::{anonymous_file, available_memory, protections};
 pub use launcher::Launcher;
 #[cfg(target_os = "linux")]
 use linux as host;
 #[cfg(target_os = "macos")]
 use macos as host;
-pub use process::raise_open_file_limit;
+pub use pipe::{Sink, Source};
+pub use process::prepare_process;
 pub use signals::{can_signal, on_interrupt};
 
 /// One process of a run, at one moment.

@@ -4,21 +4,47 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Searched for programs after a toolchain's own folders.
-pub const PROGRAM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 pub const NULL_DEVICE: &str = "/dev/null";
-/// Under any other locale, Java cannot open a class with a Korean name.
-pub const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+
+/// The names by which programs learn their scratch folder.
+pub const SCRATCH_VARIABLES: [&str; 2] = ["HOME", "TMPDIR"];
+
+/// What every program needs in its environment.
+pub fn environment() -> Vec<(&'static str, OsString)> {
+    // Under any other locale, Java cannot open a class with a Korean name.
+    if cfg!(target_os = "linux") {
+        return vec![("LC_ALL", "C.UTF-8".into())];
+    }
+    // Apple's stand-ins in /usr/bin find the real tools by these.
+    let passed_on =
+        ["JAVA_HOME", "DEVELOPER_DIR", "SDKROOT"].map(|name| Some((name, std::env::var_os(name)?)));
+    passed_on.into_iter().flatten().chain([("LC_ALL", "en_US.UTF-8".into())]).collect()
+}
+
+/// Searched for programs after a toolchain's own folders. The last is NixOS's.
+pub fn program_folders() -> Vec<PathBuf> {
+    ["/usr/local/bin", "/usr/bin", "/bin", "/run/current-system/sw/bin"].map(PathBuf::from).into()
+}
+
+/// The files that a command's name may stand for.
+pub fn program_files(path: PathBuf) -> Vec<PathBuf> {
+    vec![path]
+}
+
+/// The name by which every compiler can open a folder that exists.
+pub fn for_compilers(dir: PathBuf) -> PathBuf {
+    dir
+}
 
 /// Where only a package manager writes.
 const PACKAGED: &[&str] =
-    &["/usr/include", "/usr/lib", "/Library/Developer", "/Applications/Xcode.app", "/nix/store"];
+    &["/usr/include", "/usr/lib", "/Library/Developer", "/Applications/Xcode.app", "/nix/store", "/snap"];
 
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
     "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store", "/proc",
     "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm", "/dev/zero", "/dev/random", "/dev/urandom",
-    "/etc/ssl/openssl.cnf",
+    "/etc/ssl/openssl.cnf", "/snap", "/var/lib/snapd/snap", "/run/current-system/sw",
 ];
 
 /// The entries of `/etc` that runtimes need, by the start of their names. The rest may hold secrets.

@@ -171,8 +171,8 @@ pub fn seal_inherited_state() {
     }
 }
 
-/// Every cache entry in use holds a descriptor, and macOS starts with room for only 256.
-pub fn raise_open_file_limit() {
+/// Raises the limit on open files. Every cache entry in use holds one, and macOS starts with room for only 256.
+pub fn prepare_process() {
     let limit = getrlimit(Resource::Nofile);
     let wanted = limit.maximum.map_or(10_240, |maximum| maximum.min(10_240));
     if limit.current.is_some_and(|current| current < wanted) {

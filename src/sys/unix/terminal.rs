@@ -1,6 +1,6 @@
 //! The terminal's size and modes.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::os::fd::AsFd;
 
 use rustix::termios::{
@@ -30,6 +30,11 @@ impl KeyByKey {
         settings.special_codes[SpecialCodeIndex::VTIME] = 0;
         tcsetattr(io::stdin(), OptionalActions::Now, &settings)?;
         Ok(Self(original))
+    }
+
+    /// The bytes of the keys, which the terminal echoes.
+    pub fn keys(&self) -> impl Iterator<Item = io::Result<u8>> {
+        io::stdin().lock().bytes()
     }
 }
 

@@ -15,7 +15,7 @@ pub use c::directives as c_directives;
 
 use super::{MAX_SOURCE_BYTES, java};
 use crate::config::Syntax;
-use crate::diagnostic::absolute;
+use crate::diagnostic::{absolute, real_path};
 use crate::files::read_text;
 
 const MAX_FILES: usize = 2000;
@@ -70,7 +70,7 @@ pub fn included_by(main: &Path, mut earlier: Option<String>, syntax: Syntax, sea
         all.passed_over.extend(named.passed_over);
         for path in named.files {
             let plain = absolute(&path);
-            all.is_partial |= plain != path && path.canonicalize().ok() != plain.canonicalize().ok();
+            all.is_partial |= plain != path && real_path(&path).ok() != real_path(&plain).ok();
             if plain != main && all.files.insert(plain.clone()) {
                 pending.push(plain);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, slashed};
 use crate::exec::log_start;
 use crate::files::decode;
 use crate::sys::files::path_from_bytes;
@@ -96,7 +96,7 @@ impl Repository {
 
     /// The file's text before the changes.
     pub fn earlier(&self, path: &Path) -> Option<String> {
-        let name = format!("{}:{}", self.base, path.strip_prefix(&self.top).ok()?.to_str()?);
+        let name = format!("{}:{}", self.base, slashed(path.strip_prefix(&self.top).ok()?));
         let bytes = git(&self.top, &["cat-file", "blob", &name]).ok()?;
         Some(decode(&bytes, None).text.replace("\r\n", "\n"))
     }

@@ -13,7 +13,7 @@ use git::{Edit, Repository};
 use super::select::Selected;
 use crate::commands::dependencies::Dependencies;
 use crate::config::Settings;
-use crate::diagnostic::{Result, file_name, file_stem, lower_extension, shown};
+use crate::diagnostic::{Result, file_name, file_stem, lower_extension, real_path, shown};
 use crate::discover::Submission;
 use crate::formats::{Format, is_tool_name};
 use crate::model::Source;
@@ -219,7 +219,7 @@ fn through_links<'p>(
 ) -> Vec<(PathBuf, Edit)> {
     let mut aliases = Vec::new();
     for link in links {
-        let Ok(target) = link.canonicalize() else {
+        let Ok(target) = real_path(link) else {
             aliases.extend(
                 edits.values().any(|edit| *edit == Edit::Deleted).then(|| (link.clone(), Edit::Redirected)),
             );

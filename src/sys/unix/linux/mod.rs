@@ -15,14 +15,12 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs};
 
 pub use self::footprint::Footprint;
-pub use self::landlock::build_ruleset;
+pub use self::landlock::{Ruleset, build_ruleset};
 pub use self::procfs::{available_memory, kill_strays, sample_processes, shared_memory, stack_size};
 pub use self::seccomp::SyscallFilter;
 use super::process::{Child, Spawn, failed_start};
 use crate::sys::Protections;
 
-/// Static linking is possible here, and makes programs start faster.
-pub const FAST_LINKING: bool = true;
 pub(super) const MAX_RSS_UNIT: u64 = 1024;
 
 pub fn protections() -> Protections {

@@ -5,15 +5,12 @@
 //! that rejects without having seen it is known to have rejected what the solution wrote. To learn whether
 //! it asks, the relay offers it one line break, and sees whether that is read.
 
-use std::io;
-use std::os::fd::OwnedFd;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter};
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::io::Errno;
-
+use super::Report;
+use super::os::{Sink, Source};
 use super::supervise::Party;
 use crate::model::Stop;
-use crate::sys::Report;
 
 /// How much one side may write before the other reads, as with the large pipes of contest systems.
 const BACKLOG: usize = 1 << 20;
@@ -25,21 +22,20 @@ pub struct Relay {
     transcript: Transcript,
     accept_code: i32,
     had_traffic: bool,
-    /// The interactor's own end of its input, to see how much is unread.
-    interactor_in: Option<OwnedFd>,
+
     has_offered_more: bool,
     interactor_saw_end: bool,
     has_unread_input: bool,
 }
 
 /// A program's stdin and stdout.
-type Ends = (OwnedFd, OwnedFd);
+pub type Ends = (PipeReader, PipeWriter);
 
 impl Relay {
     /// Also gives the solution's ends, then the interactor's.
     pub fn new(accept_code: i32) -> io::Result<(Self, [Ends; 2])> {
-        let (to_interactor, solution_out, interactor_in) = Lane::new(b'>')?;
-        let (to_solution, interactor_out, solution_in) = Lane::new(b'<')?;
+        let (to_interactor, solution_out, interactor_in) = Lane::new(b'>', true)?;
+        let (to_solution, interactor_out, solution_in) = Lane::new(b'<', false)?;
         let transcript = Transcript::default();
         let relay = Self {
             to_interactor,
@@ -47,7 +43,7 @@ impl Relay {
             transcript,
             accept_code,
             had_traffic: false,
-            interactor_in: Some(interactor_in.try_clone()?),
+
             has_offered_more: false,
             interactor_saw_end: false,
             has_unread_input: false,
@@ -55,12 +51,12 @@ impl Relay {
         Ok((relay, [(solution_in, solution_out), (interactor_in, interactor_out)]))
     }
 
-    pub fn interests(&self) -> impl Iterator<Item = PollFd<'_>> {
-        [&self.to_interactor, &self.to_solution].into_iter().flat_map(|lane| {
-            let readable = lane.source_with_room().map(|fd| PollFd::new(fd, PollFlags::IN));
-            let writable = lane.sink_with_backlog().map(|fd| PollFd::new(fd, PollFlags::OUT));
-            readable.into_iter().chain(writable)
-        })
+    pub fn sources_with_room(&self) -> impl Iterator<Item = &Source> {
+        [&self.to_interactor, &self.to_solution].into_iter().filter_map(Lane::source_with_room)
+    }
+
+    pub fn sinks_with_backlog(&self) -> impl Iterator<Item = &Sink> {
+        [&self.to_interactor, &self.to_solution].into_iter().filter_map(Lane::sink_with_backlog)
     }
 
     pub fn take_traffic(&mut self) -> bool {
@@ -75,18 +71,20 @@ impl Relay {
         if self.to_interactor.total > solution.output_limit() {
             solution.blame(Stop::Output);
         }
-        if let (Some(pipe), true) =
-            (&self.to_solution.sink, !solution.has_ended() && (is_quiet || self.to_solution.is_drained()))
+        if let Some(sink) = &self.to_solution.sink
+            && !solution.has_ended()
+            && (is_quiet || self.to_solution.is_drained())
         {
-            self.has_unread_input = !moved && rustix::io::ioctl_fionread(pipe).is_ok_and(|count| count > 0);
+            self.has_unread_input = !moved && sink.has_unread();
         }
         if self.to_solution.is_drained() {
             self.to_solution.sink = None;
         }
         let has_failed = solution.has_ended() && !solution.ended_with(0);
         if interactor.has_ended() {
-            self.interactor_saw_end |= self.has_offered_more && self.has_read_everything();
-            (self.interactor_in, self.to_interactor.sink) = (None, None);
+            if let Some(sink) = self.to_interactor.sink.take() {
+                self.interactor_saw_end |= self.has_offered_more && !sink.was_left_unread();
+            }
             if !interactor.ended_with(self.accept_code) && !self.interactor_saw_end {
                 solution.stop(Stop::Rejected);
             }
@@ -100,17 +98,12 @@ impl Relay {
         }
     }
 
-    fn has_read_everything(&self) -> bool {
-        self.interactor_in.as_ref().is_some_and(|pipe| rustix::io::ioctl_fionread(pipe) == Ok(0))
-    }
-
     /// A clock could not tell an interactor that waits for input from one that is slow to end.
     fn asks_for_more(&mut self) -> bool {
-        if !self.has_read_everything() {
+        let Some(sink) = self.to_interactor.sink.as_ref().filter(|sink| !sink.has_unread()) else {
             return false;
-        }
-        let Some(sink) = &self.to_interactor.sink else { return false };
-        std::mem::replace(&mut self.has_offered_more, true) || rustix::io::write(sink, b"\n").is_err()
+        };
+        std::mem::replace(&mut self.has_offered_more, true) || sink.write(b"\n").is_err()
     }
 
     /// All of the report but the outcomes.
@@ -128,34 +121,27 @@ impl Relay {
 /// One direction.
 struct Lane {
     mark: u8,
-    source: Option<OwnedFd>,
-    sink: Option<OwnedFd>,
+    source: Option<Source>,
+    sink: Option<Sink>,
     pending: Vec<u8>,
     total: u64,
 }
 
 impl Lane {
     /// Also gives the writer's end and the reader's end.
-    fn new(mark: u8) -> io::Result<(Self, OwnedFd, OwnedFd)> {
+    fn new(mark: u8, keeps_far_end: bool) -> io::Result<(Self, PipeWriter, PipeReader)> {
         let (source, writer) = io::pipe()?;
         let (reader, sink) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&source, true)?;
-        rustix::io::ioctl_fionbio(&sink, true)?;
-        let lane = Self {
-            mark,
-            source: Some(source.into()),
-            sink: Some(sink.into()),
-            pending: Vec::new(),
-            total: 0,
-        };
-        Ok((lane, writer.into(), reader.into()))
+        let far_end = keeps_far_end.then(|| reader.try_clone()).transpose()?;
+        let (source, sink) = (Some(Source::new(source)?), Some(Sink::new(sink, far_end)?));
+        Ok((Self { mark, source, sink, pending: Vec::new(), total: 0 }, writer, reader))
     }
 
-    fn source_with_room(&self) -> Option<&OwnedFd> {
+    fn source_with_room(&self) -> Option<&Source> {
         if self.pending.len() < BACKLOG { self.source.as_ref() } else { None }
     }
 
-    fn sink_with_backlog(&self) -> Option<&OwnedFd> {
+    fn sink_with_backlog(&self) -> Option<&Sink> {
         if self.pending.is_empty() { None } else { self.sink.as_ref() }
     }
 
@@ -169,9 +155,8 @@ impl Lane {
             && let Some(source) = &self.source
         {
             let start = self.pending.len();
-            self.pending.reserve(1 << 16);
-            match rustix::io::read(source, rustix::buffer::spare_capacity(&mut self.pending)) {
-                Err(Errno::AGAIN | Errno::INTR) => {}
+            match source.read(&mut self.pending) {
+                Err(error) if must_wait(&error) => {}
                 Ok(0) | Err(_) => self.source = None,
                 Ok(count) => {
                     transcript.record(self.mark, &self.pending[start..]);
@@ -180,8 +165,8 @@ impl Lane {
                 }
             }
         }
-        match self.sink_with_backlog().map(|sink| rustix::io::write(sink, &self.pending)) {
-            Some(Err(Errno::AGAIN | Errno::INTR)) => {}
+        match self.sink_with_backlog().map(|sink| sink.write(&self.pending)) {
+            Some(Err(error)) if must_wait(&error) => {}
             Some(Ok(count)) => {
                 self.pending.drain(..count);
                 moved = true;
@@ -191,6 +176,10 @@ impl Lane {
         }
         moved
     }
+}
+
+fn must_wait(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
 #[derive(Default)]
@@ -210,7 +199,10 @@ impl Transcript {
                 self.tail.extend(self.speaker.map(|_| b'\n'));
                 self.tail.extend([mark, b' ']);
             }
-            self.tail.extend(line);
+            match line.strip_suffix(b"\r\n") {
+                Some(text) => self.tail.extend(text.iter().chain(b"\n")),
+                None => self.tail.extend(line),
+            }
             self.speaker = (!line.ends_with(b"\n")).then_some(mark);
         }
         self.size += (skipped + self.tail.len() - before) as u64;

@@ -1,0 +1,60 @@
+//! Stand-ins for the toolchains of other systems: a stock Mac's, a snap, and old compilers.
+
+use crate::everywhere::cpp;
+use crate::workspace::{Workspace, assert_note, is_missing, lacks};
+
+fn with_tool(workspace: Workspace, path: &str, script: &str) -> Workspace {
+    workspace.write(&format!("../{path}"), format!("#!/bin/sh\n{script}\n"));
+    workspace.shell(&format!("chmod +x ../{path}")).exits(0);
+    workspace
+}
+
+fn first_on_path(workspace: Workspace, folder: &str) -> Workspace {
+    let path = format!("{}:{}", workspace.outside.join(folder).display(), std::env::var("PATH").unwrap());
+    workspace.with_env("PATH", path)
+}
+
+#[test]
+fn code_for_gcc_builds_with_clang_and_its_library() {
+    let workspace = Workspace::ab();
+    let has_library =
+        workspace.shell("echo '#include <vector>' | clang++ -stdlib=libc++ -xc++ -E -").code == 0;
+    if is_missing("clang++") || lacks("libc++", has_library) {
+        return;
+    }
+    let workspace = with_tool(workspace, "mac/bin/g++", r#"exec clang++ -stdlib=libc++ "$@""#);
+    let code = "// judge: standard gnu++23
+int main() { long long a, b; cin >> a >> b; vector<int> v{a, b}; random_shuffle(v.begin(), v.end());
+cout << __gcd(-6 * v[0] * v[1], -9) * -1 + std::__lg(a) << endl; }";
+    let workspace = first_on_path(workspace, "mac/bin").with("a.cpp", cpp(code));
+    workspace.expect("a.cpp -p ab", "AC");
+    workspace.write("a.cpp", cpp("#include <ext/pb_ds/assoc_container.hpp>"));
+    assert_note(&workspace.expect("a.cpp -p ab", "CE"), "brew install gcc");
+}
+
+#[test]
+fn the_placeholder_of_a_mac_with_no_jdk_is_a_missing_compiler() {
+    let script = "echo 'The operation couldn’t be completed. Unable to locate a Java Runtime.' >&2; exit 1";
+    let workspace = with_tool(with_tool(Workspace::ab(), "mac/bin/javac", script), "mac/bin/java", script);
+    let workspace = first_on_path(workspace, "mac/bin").with("Main.java", "public class Main {}");
+    workspace.judge("run Main.java -p ab").exits(2).says("`javac` was not found").says("install a JDK");
+    workspace.judge("doctor").says("`javac` is missing");
+}
+
+#[test]
+fn a_command_of_a_snap_is_started_from_its_package() {
+    let workspace = with_tool(Workspace::ab(), "snap/lang/current/bin/three", "echo 3");
+    let workspace = with_tool(workspace, "usr/snap", "exit 1");
+    let links =
+        "mkdir ../snap/bin && cd ../snap/bin && ln -s ../../usr/snap lang.three && ln -s lang.three three";
+    workspace.shell(links).exits(0);
+    first_on_path(workspace, "snap/bin").expect("--command three -p ab", "AC");
+}
+
+#[test]
+fn a_program_that_is_slow_to_start_the_first_time_is_timed_again() {
+    let workspace = Workspace::ab();
+    let mark = workspace.dir.join("started").display().to_string();
+    workspace.write("a.sh", format!("[ -e {mark} ] || {{ : > {mark}; sleep 30; }}; echo 3"));
+    workspace.expect("a.sh -p ab --no-sandbox --time-limit 500ms", "AC");
+}
