@@ -1,7 +1,7 @@
 //! Stand-ins for the toolchains of other systems: a stock Mac's, a snap, and old compilers.
 
 use crate::everywhere::cpp;
-use crate::workspace::{Workspace, assert_note, is_missing, lacks};
+use crate::workspace::{REPOSITORY, Workspace, assert_note, is_missing, lacks};
 
 fn with_tool(workspace: Workspace, path: &str, script: &str) -> Workspace {
     workspace.write(&format!("../{path}"), format!("#!/bin/sh\n{script}\n"));
@@ -57,4 +57,25 @@ fn a_program_that_is_slow_to_start_the_first_time_is_timed_again() {
     let mark = workspace.dir.join("started").display().to_string();
     workspace.write("a.sh", format!("[ -e {mark} ] || {{ : > {mark}; sleep 30; }}; echo 3"));
     workspace.expect("a.sh -p ab --no-sandbox --time-limit 500ms", "AC");
+}
+
+#[test]
+fn the_action_takes_a_release_only_if_it_is_there_and_whole() {
+    if is_missing("curl") || is_missing("openssl") {
+        return;
+    }
+    let name = "judge-v1-x86_64-unknown-linux-gnu";
+    let workspace = Workspace::bare().with(&format!("releases/download/v1/{name}/judge"), "the binary");
+    let pack = format!("cd releases/download/v1 && tar czf {name}.tar.gz {name}");
+    let list = format!("openssl dgst -sha256 -r {name}.tar.gz | sed 's/ \\*/  /' > SHA256SUMS");
+    workspace.shell(&format!("{pack} && {list}")).exits(0);
+    let fetch = |system: &str, folder: &str| {
+        let script = format!("{REPOSITORY}/scripts/fetch-release");
+        workspace.shell(&format!("RUNNER_OS={system} RUNNER_ARCH=X64 bash {script} file://$PWD v1 {folder}"))
+    };
+    fetch("Linux", "whole").exits(0);
+    assert_eq!(workspace.read("whole/judge"), "the binary");
+    fetch("macOS", "absent").exits(1);
+    workspace.write(&format!("releases/download/v1/{name}.tar.gz"), "damaged");
+    fetch("Linux", "damaged").exits(2).says("checksum");
 }
