@@ -14,7 +14,9 @@ use crate::exec::{Cancel, Runner};
 use crate::explain::{self, Attempt, Explanation};
 use crate::inputs::Profile;
 use crate::judge::{Case, Grade, Task};
-use crate::model::{Cause, Exit, Progress, RunError, SolutionResult, TestResult, Verdict};
+use crate::model::{
+    Cause, EarlyFailure, Exit, Progress, RunError, SolutionResult, Test, TestResult, Verdict,
+};
 use crate::toolchain::{Built, Mode};
 use crate::workers::{JobEnd, lock};
 
@@ -72,6 +74,21 @@ impl<'a> Batch<'a> {
             total: self.tasks.iter().map(|task| task.tests().len()).sum(),
             activity: activity.unwrap_or_default(),
         }
+    }
+
+    /// The task's first failure, once no earlier test can take its place, while later tests are still being made.
+    pub fn early_failure(&self, index: usize) -> Option<EarlyFailure> {
+        let (task, record) = (self.tasks.get(index)?, lock(self.records.get(index)?));
+        let (first, explanation) = record.first_failure.as_ref()?;
+        let (before, after) = record.results.split_at_checked(*first)?;
+        let is_settled = before.iter().all(Option::is_some);
+        let is_to_make = |(test, result): (&Test, &Option<TestResult>)| {
+            result.is_none() && !task.judge.makers_of(test).is_empty()
+        };
+        let is_waiting = task.tests()[*first..].iter().zip(after).any(is_to_make);
+        let is_unexpected = task.solution.expectation.verdicts == [Verdict::Ac];
+        let test = after.first()?.as_ref().filter(|_| is_settled && is_waiting && is_unexpected)?;
+        Some(EarlyFailure { path: task.path.clone(), test: test.clone(), notes: explanation.notes.clone() })
     }
 
     pub fn perform(&self, runner: &mut Runner, job: Job<'a>, is_alone: bool) -> JobEnd {

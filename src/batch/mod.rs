@@ -39,6 +39,9 @@ pub struct Options {
     pub keep_output: Option<PathBuf>,
 }
 
+/// The workers are looked at every 50 ms. A result that is nearly done is worth that short a wait.
+const LOOKS_BEFORE_EARLY_FAILURE: u32 = 4;
+
 pub type Judged = Result<SolutionResult, RunError>;
 
 /// The results in the order of the tasks. `on_result` gets each as soon as it and those before it are done.
@@ -58,10 +61,18 @@ pub fn judge(
         results.push(judged);
         true
     };
-    let mut next = 0;
+    let (mut next, mut looks_at_failure) = (0, 0);
     let attend = || {
         while deliver(next) {
-            next += 1;
+            (next, looks_at_failure) = (next + 1, 0);
+        }
+        if looks_at_failure < LOOKS_BEFORE_EARLY_FAILURE
+            && let Some(failure) = batch.early_failure(next)
+        {
+            looks_at_failure += 1;
+            if looks_at_failure == LOOKS_BEFORE_EARLY_FAILURE {
+                workers.observer.early_failure(&failure);
+            }
         }
         workers.observer.progress(&batch.progress(next));
     };

@@ -78,12 +78,13 @@ impl<'a> JobPlan<'a> {
         let solution = self.add(scheduler, Job::BuildSolution { task: index }, &[], BUILD_MEMORY);
         let mut builds = self.add_builds(scheduler, problem, &task.judge, task.judge.sources_of(Part::Jury));
         builds.push(solution);
-        let cases: Vec<_> = tests.iter().map(|test| self.add_case(scheduler, problem, task, test)).collect();
+
         let mut order: Vec<usize> = (0..tests.len()).collect();
         order.sort_by_key(|test| !task.first.contains(&tests[*test].name));
         let mut before_conclusion = vec![solution];
+        // Jobs start in this order, so a sample is graded before the programs that make later tests are built.
         for test in order {
-            let (making, case) = cases[test].unzip();
+            let (making, case) = self.add_case(scheduler, problem, task, &tests[test]).unzip();
             let needs: Vec<JobId> = builds.iter().copied().chain(making).collect();
             before_conclusion.push(self.add(
                 scheduler,

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use clap::ColorChoice;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Exit, Progress, text};
-use crate::report::{Paint, added, fit, github};
+use crate::model::{EarlyFailure, Exit, Progress, text};
+use crate::report::{Paint, added, fit, github, terminal};
 use crate::store::Addition;
 use crate::sys::terminal::columns;
 use crate::workers::{Observer, lock};
@@ -27,6 +27,7 @@ struct State {
     /// A report has stdout to itself, so everything else goes to stderr.
     is_stdout_taken: bool,
     shows_progress: bool,
+    shows_early_failures: bool,
     /// When the progress line was last drawn, if it is on the screen.
     drawn: Option<Instant>,
     warned: HashSet<String>,
@@ -62,6 +63,10 @@ impl Console {
 
     pub fn reserve_stdout(&self) {
         lock(&self.state).is_stdout_taken = true;
+    }
+
+    pub fn show_early_failures(&self) {
+        lock(&self.state).shows_early_failures = true;
     }
 
     pub fn hide_progress(&self) {
@@ -195,6 +200,13 @@ impl Observer for Console {
     fn warn(&self, message: &str) {
         if lock(&self.state).warned.insert(message.to_owned()) {
             self.labelled(Paint::NOTICE, "warning:", &text::visible_lines(message));
+        }
+    }
+
+    /// On stderr, so that piped results do not depend on timing.
+    fn early_failure(&self, failure: &EarlyFailure) {
+        if lock(&self.state).shows_early_failures {
+            self.aside(&terminal::early_failure(failure, self.paint_for(io::stderr().is_terminal())));
         }
     }
 

@@ -203,6 +203,8 @@ pub fn judge_and_print(
     let (Plan { tasks, mut run, named }, verbosity) = (plan, args.verbosity.level());
     if verbosity == Verbosity::Quiet {
         console.hide_progress();
+    } else {
+        console.show_early_failures();
     }
     run.warnings.iter().for_each(|warning| console.warn(warning));
     let rows = tasks.iter().map(|task| (task.path.as_str(), task.problem().id.as_str()));

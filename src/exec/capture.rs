@@ -28,6 +28,11 @@ impl Capture {
         Ok(capture)
     }
 
+    /// A file of the user's, to be read where it lies.
+    pub fn in_place(path: &Path) -> io::Result<Self> {
+        File::open(path).map(Self)
+    }
+
     /// A file that a program wrote. A link is refused: it could lead to what the program may not read.
     pub fn left_by_program(path: &Path) -> Option<Self> {
         let file = sys::files::open_without_following(path).ok()?;

@@ -1,11 +1,13 @@
 //! One worker's launchers and scratch folders.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
+use super::reuse::{Servers, Serving};
 use super::{Cancel, Capture};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Excerpt, Limits, Outcome, text};
@@ -40,6 +42,8 @@ pub struct Command {
     pub role: Role,
     /// The first is an absolute path.
     pub argv: Vec<OsString>,
+    /// Another way to make the same run, which a search may use.
+    pub serving: Option<Serving>,
     /// `NAME=value`. Nothing comes from the judge's own environment.
     pub env: Vec<OsString>,
     /// The role's scratch folder when `None`.
@@ -91,12 +95,24 @@ pub struct Runner {
     /// For running and for building, whose system call filters differ.
     launchers: [Option<Launcher>; 2],
     scratch: Option<TempDir>,
+    servers: Servers,
+    may_reuse: bool,
+    /// How many runs came from a server.
+    served: u64,
 }
 
 impl Runner {
     /// Starts nothing until it is first used.
     pub fn new(sandbox: Sandbox, cancel: Cancel) -> Self {
-        Self { sandbox, cancel, launchers: [None, None], scratch: None }
+        Self {
+            sandbox,
+            cancel,
+            launchers: [None, None],
+            scratch: None,
+            servers: Servers::default(),
+            may_reuse: false,
+            served: 0,
+        }
     }
 
     /// Empties the role's scratch folder and gives its path. Call it before each run.
@@ -115,18 +131,61 @@ impl Runner {
         let _ = self.launcher(false);
     }
 
+    /// Does the work with programs reused where they can be, or with every one started afresh.
+    pub fn reusing<T>(&mut self, may_reuse: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.may_reuse, may_reuse);
+        let result = work(self);
+        self.may_reuse = before;
+        result
+    }
+
+    /// It grows with each run that did not have a fresh process.
+    pub fn served(&self) -> u64 {
+        self.served
+    }
+
+    /// Whether a program is kept from changing a file that it was handed.
+    pub fn protects_files(&self) -> bool {
+        let Protections { files, signals, syscalls } = self.sandbox.protections;
+        files && signals && syscalls
+    }
+
     pub fn run(&mut self, command: Command, stdin: &Capture) -> Result<Finished> {
+        // A server's folder has none of the files that were laid out for this run.
+        let may_reuse = self.may_reuse
+            && command.serving.is_some()
+            && command.role == Role::Solution
+            && self.dir(command.role)?.read_dir()?.next().is_none();
+        if !may_reuse {
+            return self.run_fresh(command, stdin);
+        }
+        self.cancel.check()?;
+        if let Some(finished) = self.servers.run(&command, stdin) {
+            self.served += 1;
+            return Ok(finished);
+        }
+        let finished = self.run_fresh(command.clone(), stdin)?;
+        self.servers.learn(self.sandbox, &self.cancel, &command, stdin, &finished);
+        Ok(finished)
+    }
+
+    fn run_fresh(&mut self, command: Command, stdin: &Capture) -> Result<Finished> {
         let (stdout, stderr) = (Capture::new()?, Capture::new()?);
+        let outcome = self.run_with(command, [stdin.rewound()?, stdout.file(), stderr.file()])?;
+        Finished::new(outcome, stdout, stderr)
+    }
+
+    /// `stdio` is stdin, stdout and stderr.
+    pub(super) fn run_with(&mut self, command: Command, stdio: [&File; 3]) -> Result<Outcome> {
         let building = command.role == Role::Compiler;
         if building {
             // Both start at once, and the one for runs is ready when the build is.
             self.launcher(true)?;
             self.warm_up();
         }
-        let (launch, stdio) = (self.launch(command)?, [stdin.rewound()?, stdout.file(), stderr.file()]);
-        let report =
-            self.ask(building, |launcher, is_cancelled| launcher.run(launch, stdio, is_cancelled))?;
-        Finished::new(report.outcomes[0], stdout, stderr)
+        let launch = self.launch(command)?;
+        Ok(self.ask(building, |launcher, is_cancelled| launcher.run(launch, stdio, is_cancelled))?.outcomes
+            [0])
     }
 
     /// Runs the two with each one's stdout as the other's stdin.
@@ -174,7 +233,7 @@ impl Runner {
     }
 
     fn launch(&mut self, command: Command) -> Result<Launch> {
-        let Command { role, argv, mut env, dir, mut grants, limits, stack } = command;
+        let Command { role, argv, mut env, dir, mut grants, limits, stack, .. } = command;
         let scratch = self.dir(role)?.into_os_string();
         log_start(&argv);
         env.extend(sys::paths::environment().into_iter().map(|(name, value)| variable(name, value)));

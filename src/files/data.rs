@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
+use std::path::Path;
 
 use super::{decode, read_limited};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
@@ -74,6 +75,19 @@ fn scan(reader: &mut dyn Reader) -> io::Result<Scan> {
     // The chunk may end in the middle of a character.
     let is_invalid = str::from_utf8(&chunk).is_err_and(|error| error.error_len().is_some());
     Ok(if has_wide_characters || is_invalid || (has_cr && !has_lf) { Scan::Unusual } else { Scan::Plain })
+}
+
+/// Whether the file is ASCII with no CR and no NUL, which no setting would change.
+pub fn is_clean(path: &Path) -> Result<bool> {
+    let (mut file, mut buffer) = (File::open(path).cannot("read", path)?, vec![0; CHUNK as usize]);
+    while let length @ 1.. = file.read(&mut buffer).cannot("read", path)? {
+        if memchr::memchr2(b'\r', 0, &buffer[..length]).is_some()
+            || encoding_rs::Encoding::ascii_valid_up_to(&buffer[..length]) < length
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn converted(mut bytes: Vec<u8>, stated: Option<Encoding>) -> (Box<dyn Reader>, Saved) {

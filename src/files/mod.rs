@@ -9,7 +9,7 @@ mod transaction;
 
 pub use atomic::{PendingFile, write_new};
 pub use data::{
-    MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, open, open_text, read, read_stdin, size, tidy,
+    MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, is_clean, open, open_text, read, read_stdin, size, tidy,
 };
 pub use listing::{children, files_below, is_litter, natural_order, readable_below};
 pub use text::{

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+#[derive(Clone)]
 pub struct Random(ChaCha8Rng);
 
 impl Random {

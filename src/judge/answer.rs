@@ -63,7 +63,8 @@ impl Judge {
     ) -> Result<std::result::Result<Capture, Unanswered>> {
         let usual = self.reference_rules(reference);
         let rules = Rules { time: time.unwrap_or(usual.time), ..usual };
-        let grade = self.execute(runner, reference, case, &self.load(&case.input)?, &rules)?;
+        let input = self.stdin_for(runner, reference, &case.input)?;
+        let grade = self.execute(runner, reference, case, &input, &rules)?;
         let fault = match (grade.result.verdict, grade.run.outcome.exit_code()) {
             (Verdict::Ac, _) => return Ok(Ok(grade.run.stdout)),
             (_, Some(0)) => {

@@ -14,6 +14,8 @@ use crate::toolchain::Program;
 const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(10), memory: 2048 * MIB, output: MAX_HELD_BYTES };
 
+const LARGE_INPUT: u64 = MIB;
+
 /// One input, stored, pasted or generated, and perhaps its answer. `test` gives its name and its arguments.
 #[derive(Clone)]
 pub struct Case<'a> {
@@ -160,6 +162,20 @@ impl Judge {
         let mut cleaned = Vec::with_capacity(bytes.len());
         files::copy_clean(&mut bytes.as_slice(), &mut cleaned)?;
         Ok(cleaned)
+    }
+
+    /// A program's stdin. Copying a large input would take as long as a fast program does, so a clean one is
+    /// handed over as it is, where the program can neither change it nor needs to open it again.
+    pub(super) fn stdin_for(&self, runner: &Runner, program: &Program, input: &Data) -> Result<Capture> {
+        if let Some(path) = input.path()
+            && program.habits.only_reads_stdin
+            && runner.protects_files()
+            && files::size(input) > LARGE_INPUT
+            && files::is_clean(path)?
+        {
+            return Ok(Capture::in_place(path)?);
+        }
+        self.load(input)
     }
 
     /// The same bytes in a private copy. It hides the file's path, and lets a program reopen `/dev/stdin`.

@@ -66,7 +66,7 @@ impl Judge {
         case: &Case<'_>,
         rules: &Rules,
     ) -> Result<Grade> {
-        let input = self.load(&case.input)?;
+        let input = self.stdin_for(runner, program, &case.input)?;
         let is_first_start = !program.has_run.load(Ordering::Relaxed);
         let is_unanswered = case.answer.is_none() && self.problem.needs_answers();
         let (mut grade, credit) = if self.problem.has_jury() && !is_unanswered {

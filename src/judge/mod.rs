@@ -119,6 +119,14 @@ impl Judge {
         }
     }
 
+    /// The program, if it has been built.
+    pub fn built(&self, source: &Source) -> Option<Arc<Program>> {
+        match lock(&self.programs).get(source)?.get()? {
+            Ok(Built::Ready(program)) => Some(program.clone()),
+            _ => None,
+        }
+    }
+
     pub fn sources_of(&self, part: Part) -> Vec<&Source> {
         match part {
             Part::Reference => Vec::from_iter(self.reference()),

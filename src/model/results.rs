@@ -279,3 +279,10 @@ pub struct Progress {
     /// What is being worked on, or the first failure seen in it.
     pub activity: String,
 }
+
+/// A solution's first failure, ahead of its result.
+pub struct EarlyFailure {
+    pub path: String,
+    pub test: TestResult,
+    pub notes: Vec<Note>,
+}

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::detail::solution_text;
+use super::detail::{notes_text, solution_text, test_text};
 use super::{
     Paint, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals, trust_lines,
     verdict_phrase,
 };
-use crate::model::{Exit, Run, SolutionResult, Verdict, show_duration, text};
+use crate::model::{EarlyFailure, Exit, Run, SolutionResult, Verdict, show_duration, text};
 
 const MAX_COLUMN: usize = 60;
 const MAX_STRIP: usize = 32;
@@ -169,6 +169,12 @@ impl Terminal {
             self.paint.with(Paint::FAINT, format_args!("({}{time})", text::counted(tests, "test")))
         )
     }
+}
+
+pub fn early_failure(EarlyFailure { path, test, notes }: &EarlyFailure, paint: Paint) -> String {
+    let head = paint.with(Paint::BAD, format_args!("{path} has failed a test."));
+    let rest = "The others are still being made; Ctrl-C stops that.";
+    format!("{head} {rest}\n\n{}{}", test_text(test, paint), notes_text(notes, paint))
 }
 
 fn style_of(verdict: Verdict) -> anstyle::Style {

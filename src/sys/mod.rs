@@ -12,8 +12,8 @@ mod windows;
 
 pub use launch::{Grant, Launch, Protections, Reply, Report, Right, Setup};
 pub use os::{
-    Launcher, anonymous_file, available_memory, can_signal, files, on_interrupt, paths, prepare_process,
-    protections, serve_if_helper, terminal,
+    Duplex, Launcher, anonymous_file, available_memory, can_signal, files, on_interrupt, paths,
+    prepare_process, protections, serve_if_helper, terminal,
 };
 #[cfg(unix)]
 use unix as os;

@@ -59,6 +59,8 @@ impl Builder {
             env: Tool::admit(&[&tool], &mut access),
             grants: access.into_grants(),
             has_run: false.into(),
+            habits: Default::default(),
+            server: Default::default(),
             dir: None,
             working_files: Vec::new(),
             entry: None,

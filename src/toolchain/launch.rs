@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 
 use super::compile::{Facts, Job};
+use super::servers::Habits;
 use super::tools::Tool;
 use super::{Mode, Program};
 use crate::cache::{Entry, Key};
@@ -15,7 +16,7 @@ pub fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
     let root = entry.files();
     let mut values = job.values(&root);
     let Job { unit, mut access, compiler, runtime, mode, source, .. } = job;
-    let language = unit.language.clone();
+    let (language, habits) = (unit.language.clone(), Habits::of(&unit));
     access.read(&root);
     let mut template = language.run.clone();
     if let Some(runtime) = &runtime {
@@ -61,6 +62,8 @@ pub fn program(job: Job<'_>, id: Key, entry: Entry, facts: &Facts) -> Program {
         env,
         grants: access.into_grants(),
         has_run: false.into(),
+        habits,
+        server: Default::default(),
         dir: None,
         entry: Some(entry),
     }

@@ -16,6 +16,7 @@ mod manifest;
 mod program;
 mod reach;
 mod scripts;
+mod servers;
 mod shims;
 mod step;
 mod supplied;

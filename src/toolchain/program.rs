@@ -2,18 +2,19 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use super::compile::BINARY;
 use super::executable;
+use super::servers::{Habits, Server};
 use super::template::Values;
 use crate::cache::Entry;
 use crate::config::Language;
 use crate::diagnostic::{Diagnostic, shown, slashed};
-use crate::exec::{Capture, Command, Finished, Role};
+use crate::exec::{Capture, Command, Finished, Role, Serving};
 use crate::model::{Excerpt, KIB, Limits, MIB, Note};
-use crate::sys::Grant;
+use crate::sys::{Grant, Right};
 
 pub struct Program {
     /// Differs whenever the program's behaviour could.
@@ -27,6 +28,8 @@ pub struct Program {
     /// Data files that come with it, by their paths in its working folder.
     pub working_files: Vec<(PathBuf, Vec<u8>)>,
     pub has_run: AtomicBool,
+    pub habits: Habits,
+    pub(super) server: OnceLock<Option<Server>>,
     pub(super) template: Vec<String>,
     pub(super) values: Values,
     pub(super) env: Vec<OsString>,
@@ -51,11 +54,22 @@ impl Program {
             .with("memory_kib", (limits.memory.max(8 * MIB) / KIB).to_string())
             .with("memory_mib", limits.memory.div_ceil(MIB).to_string())
             .with("stack_kib", (stack / KIB).to_string());
-        let mut argv = values.fill(&self.template);
-        argv.extend(args.into_iter().map(Into::into));
+        let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+        let serving = self.server.get().and_then(Option::as_ref).map(|server| {
+            let values = server
+                .placeholders
+                .iter()
+                .fold(values.clone(), |values, (name, value)| values.with(name, value));
+            Serving {
+                argv: [values.fill(&self.template), server.arguments.clone()].concat(),
+                grant: Grant { path: server.folder.clone().into(), right: Right::Read },
+                args: args.clone(),
+            }
+        });
         Command {
             role,
-            argv,
+            argv: [values.fill(&self.template), args].concat(),
+            serving,
             env: self.env.clone(),
             dir: self.dir.clone(),
             grants: self.grants.clone(),

@@ -94,6 +94,8 @@ impl Builder {
             env: Tool::admit(&tools, &mut access),
             grants: access.into_grants(),
             has_run: false.into(),
+            habits: Default::default(),
+            server: Default::default(),
             dir: Some(entry.files()),
             working_files: Vec::new(),
             entry: Some(entry),

@@ -42,6 +42,7 @@ pub fn run_build_step(
     let command = Command {
         role: Role::Compiler,
         argv,
+        serving: None,
         env,
         dir: Some(dir.to_owned()),
         grants,

@@ -11,7 +11,7 @@ pub use scheduler::{JobId, Scheduler};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Cancel, Runner, Sandbox};
-use crate::model::{Exit, MIB, Progress};
+use crate::model::{EarlyFailure, Exit, MIB, Progress};
 use crate::sys;
 
 /// What a compiler usually needs.
@@ -23,6 +23,8 @@ pub trait Observer: Send + Sync {
     fn progress(&self, progress: &Progress);
 
     fn warn(&self, message: &str);
+
+    fn early_failure(&self, failure: &EarlyFailure);
 }
 
 /// How a scheduled job ended.

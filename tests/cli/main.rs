@@ -53,6 +53,8 @@ mod promises;
 #[cfg(unix)]
 mod reports;
 #[cfg(unix)]
+mod reuse;
+#[cfg(unix)]
 mod running;
 #[cfg(unix)]
 mod shrinking;

@@ -120,6 +120,19 @@ impl Failure {
 }
 
 impl Subject<'_> {
+    /// Lets the programs that run for each case be reused, where a runner is told to.
+    fn offer_servers(&self, runner: &mut Runner) {
+        let judge = &self.task.judge;
+        judge.builder.offer_server(self.program, runner);
+        for source in [Part::Reference, Part::Generators, Part::Validators]
+            .into_iter()
+            .flat_map(|part| judge.sources_of(part))
+        {
+            // Only what is built already, since a search may never need the rest.
+            judge.built(source).iter().for_each(|program| judge.builder.offer_server(program, runner));
+        }
+    }
+
     /// Has the reference answer the case unless it has an answer, and grades the solution on it.
     pub fn attempt(
         &self,

@@ -35,6 +35,7 @@ struct Shrinking<'a> {
     deadline: Instant,
     refused: HashSet<blake3::Hash>,
     best: Option<Failure>,
+    may_reuse: bool,
 }
 
 pub fn shrink(
@@ -61,8 +62,14 @@ pub fn shrink(
         deadline: started + budget,
         refused: HashSet::new(),
         best: None,
+        may_reuse: false,
     };
-    if verdict != Verdict::Tle || !shrinking.shrink_endless_loop(&failure.input, started + budget / 3) {
+    let is_shrunk = if verdict == Verdict::Tle {
+        shrinking.shrink_endless_loop(&failure.input, started + budget / 3)
+    } else {
+        shrinking.shrink_with_reuse(&failure.input)
+    };
+    if !is_shrunk {
         shrinking.shrink(&failure.input);
     }
     if Instant::now() >= shrinking.deadline {
@@ -74,6 +81,20 @@ pub fn shrink(
 }
 
 impl Shrinking<'_> {
+    /// Shrinks with programs reused, and says whether fresh processes fail on the result too.
+    fn shrink_with_reuse(&mut self, input: &[u8]) -> bool {
+        let before = self.runner.served();
+        self.may_reuse = true;
+        self.shrink(input);
+        self.may_reuse = false;
+        if self.runner.served() == before {
+            return true;
+        }
+        let Some(best) = self.best.take() else { return true };
+        self.best = self.failure_on(&best.input);
+        self.best.is_some()
+    }
+
     /// Shrinks under a short limit, and says whether the result fails under the real one too.
     fn shrink_endless_loop(&mut self, input: &[u8], deadline: Instant) -> bool {
         let (whole_time, whole_deadline) = (self.rules.time, self.deadline);
@@ -114,8 +135,10 @@ impl Shrinking<'_> {
     /// `None` unless the input is valid, the reference answers it, and the solution fails it as before.
     fn failure_on(&mut self, input: &[u8]) -> Option<Failure> {
         let mut case = Case::new(&self.test, input.to_vec());
-        self.subject.task.judge.validate(self.runner, &case).ok()?.ok()?;
-        let failure = self.subject.attempt(self.runner, &mut case, &self.rules).ok()??;
+        let failure = self.runner.reusing(self.may_reuse, |runner| {
+            self.subject.task.judge.validate(runner, &case).ok()?.ok()?;
+            self.subject.attempt(runner, &mut case, &self.rules).ok()?
+        })?;
         failure.is_surely(self.verdict).then_some(failure)
     }
 

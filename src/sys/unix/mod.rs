@@ -31,7 +31,7 @@ pub use launcher::Launcher;
 use linux as host;
 #[cfg(target_os = "macos")]
 use macos as host;
-pub use pipe::{Sink, Source};
+pub use pipe::{Duplex, Sink, Source};
 pub use process::prepare_process;
 pub use signals::{can_signal, on_interrupt};
 

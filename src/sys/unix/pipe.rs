@@ -1,6 +1,11 @@
-//! The relay's ends of its pipes, which never make it wait.
+//! The judge's ends of its channels to programs. Those of the relay never make it wait.
 
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
@@ -45,5 +50,32 @@ impl Sink {
     /// The same, once the program has ended.
     pub fn was_left_unread(&self) -> bool {
         self.has_unread()
+    }
+}
+
+/// The judge's end of a two-way channel, whose other end a program gets as one of its standard streams.
+pub struct Duplex(UnixStream);
+
+impl Duplex {
+    pub fn pair() -> io::Result<(Self, File)> {
+        let (own, far) = UnixStream::pair()?;
+        Ok((Self(own), OwnedFd::from(far).into()))
+    }
+
+    /// After this long, a read fails.
+    pub fn set_patience(&self, patience: Duration) -> io::Result<()> {
+        self.0.set_read_timeout(Some(patience))
+    }
+
+    pub fn read_exact(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        self.0.read_exact(buffer)
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_all(bytes)
+    }
+
+    pub fn close(&self) {
+        let _ = self.0.shutdown(Shutdown::Both);
     }
 }

@@ -18,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 pub use job::{Group, Waiter};
 pub use launcher::Launcher;
 pub use memory::available_memory;
-pub use pipe::{Sink, Source};
+pub use pipe::{Duplex, Sink, Source};
 use signal_hook::consts::{SIGBREAK, SIGINT};
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::Diagnostics::Debug::{

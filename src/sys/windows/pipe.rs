@@ -1,5 +1,6 @@
 //! The relay's ends of its pipes. An anonymous pipe cannot be polled, so a thread waits on each for the relay.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::ptr::{null, null_mut};
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, TrySendError, sync_channel};
 use std::thread;
+use std::time::Duration;
 
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::Storage::FileSystem::FlushFileBuffers;
@@ -131,4 +133,28 @@ impl Sink {
         unsafe { PeekNamedPipe(far_end.as_raw_handle(), null_mut(), 0, null_mut(), &mut count, null_mut()) };
         is_on_its_way || count > 0
     }
+}
+
+/// A two-way channel that a program gets as one of its standard streams. Anonymous pipes run one way, so there
+/// is none, and no program is reused.
+pub enum Duplex {}
+
+impl Duplex {
+    pub fn pair() -> io::Result<(Self, File)> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    pub fn set_patience(&self, _patience: Duration) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn read_exact(&mut self, _buffer: &mut [u8]) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn write_all(&mut self, _bytes: &[u8]) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn close(&self) {}
 }

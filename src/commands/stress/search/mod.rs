@@ -74,6 +74,7 @@ struct Search<'a> {
 }
 
 pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Searched> {
+    subject.offer_servers(&mut workers.runner());
     let mut search = Search::new(workers, subject, plan)?;
     let mut searched = search.generated_cases()?;
     if searched.found.is_none() && plan.uses_tests && plan.cases.is_none() {
@@ -242,14 +243,20 @@ impl<'a> Search<'a> {
             .transpose()
     }
 
-    fn try_case(
-        &self,
-        runner: &mut Runner,
-        number: u64,
-        (recipe, mut random): (Recipe, Random),
-        is_alone: bool,
-    ) {
-        let stop = match self.judge_case(runner, number, recipe, &mut random) {
+    fn try_case(&self, runner: &mut Runner, number: u64, (recipe, random): (Recipe, Random), is_alone: bool) {
+        let mut judge = |may_reuse| {
+            let before = runner.served();
+            let judged = runner
+                .reusing(may_reuse, |runner| self.judge_case(runner, number, recipe, &mut random.clone()));
+            (judged, runner.served() > before)
+        };
+        // The problem's own tests are timed as `judge run` times them.
+        let judged = match judge(!is_alone && !matches!(recipe, Recipe::Test(_) | Recipe::Large(_))) {
+            // Whatever would end the search counts only if fresh processes repeat it.
+            (Ok(Some(_)) | Err(_), true) => judge(false).0,
+            (judged, _) => judged,
+        };
+        let stop = match judged {
             Ok(Some(Stop::Failure(found))) if found.failure.grade.is_near_timeout() && !is_alone => {
                 lock(&self.doubtful).insert(number);
                 None

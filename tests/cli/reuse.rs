@@ -1,0 +1,140 @@
+//! A search starts Python and Java once. Nothing passes from one case to the next, and fresh processes decide.
+
+use crate::everywhere::SUM_PY;
+use crate::workspace::{Background, Workspace, has_no_sandbox, is_missing};
+
+const CASES: usize = 60;
+
+fn workspace() -> Workspace {
+    Workspace::ab()
+        .with("problems/ab/problem.toml", "[limits]\ntime = \"2s\"\n")
+        .with("problems/ab/input.spec", "a in 1..1000, b in 1..1000\n")
+        .with("problems/ab/reference.py", SUM_PY)
+        .with_env("JUDGE_LOG", "debug")
+}
+
+/// Stresses a right solution, and gives how often a command that has this word was started.
+fn starts(workspace: &Workspace, file: &str, word: &str) -> usize {
+    let ran = workspace.judge(&format!("stress {file} -p ab --cases {CASES} -j 1")).exits(0);
+    ran.stderr.lines().filter(|line| line.contains("starting") && line.contains(word)).count()
+}
+
+#[test]
+fn python_is_started_once_however_it_reads_and_ends() {
+    let workspace = workspace();
+    for code in [
+        "print(sum(map(int, open(0).read().split())))",
+        "import os\nos.write(1, b'%d' % sum(map(int, os.read(0, os.fstat(0).st_size).split())))",
+        "out = open(1, 'w')\nout.write(str(sum(map(int, open('/dev/stdin').read().split()))))",
+        "import sys\nif __name__ == '__main__':\n    print(eval(input().replace(' ', '+')), file=sys.stdout)\n    sys.exit()\nprint('never')",
+        "import threading\nthreading.Thread(target=lambda: print(sum(map(int, input().split())))).start()",
+        "import atexit, sys\nprint('debug', file=sys.stderr)\natexit.register(print, sum(map(int, input().split())))",
+        "import math\nmath.runs = getattr(math, 'runs', 0) + 1\nprint(sum(map(int, input().split())) * math.runs)",
+    ] {
+        workspace.write("a.py", code);
+        assert!(starts(&workspace, "a.py", "a.py") < CASES / 2, "{code}");
+    }
+}
+
+#[test]
+fn a_program_that_leaves_a_file_or_a_process_is_started_afresh() {
+    let workspace = workspace();
+    for code in [
+        "import os\nprint(0 if os.path.exists('mark') else sum(map(int, input().split())))\nopen('mark', 'w')",
+        "import os\nif os.fork():\n    print(sum(map(int, input().split())))",
+    ] {
+        workspace.write("a.py", code);
+        assert!(starts(&workspace, "a.py", "a.py") >= CASES, "{code}");
+    }
+}
+
+#[test]
+fn failures_that_come_late_are_found_with_their_own_verdicts() {
+    let workspace = workspace();
+    for (fault, verdict) in [("print(0)", "WA"), ("raise SystemExit(3)", "RE"), ("while True: pass", "TLE")] {
+        workspace.write(
+            "a.py",
+            format!("a, b = map(int, input().split())\nif a % 16 == 11:\n    {fault}\nprint(a + b)"),
+        );
+        let ran = workspace
+            .judge("stress a.py -p ab --cases 2000 --time-limit 600ms --shrink-time 2s --json -")
+            .exits(1);
+        let found = &ran.json()["counterexample"];
+        let first: u32 = found["input"].as_str().unwrap().split(' ').next().unwrap().parse().unwrap();
+        assert!(found["verdict"] == verdict && first % 16 == 11, "{found}");
+    }
+}
+
+#[test]
+fn each_run_draws_other_random_numbers() {
+    // With one state for all runs, a server would give the same wrong answer every time, or never.
+    let code = "import random\na, b = map(int, input().split())\nprint(a + b + (a % 16 == 11 and random.random() < 0.3))";
+    workspace().with("a.py", code).judge("stress a.py -p ab --cases 5000 --shrink-time 1s").exits(1);
+}
+
+#[test]
+fn a_failure_that_only_a_server_gives_is_none() {
+    let code = "import sys\na, b = map(int, input().split())\nprint(a + b + (a % 8 == 3 and sys._getframe().f_back is not None))";
+    let workspace = workspace().with("a.py", code);
+    assert!(starts(&workspace, "a.py", "server.py") >= 2);
+}
+
+#[test]
+fn a_served_program_is_contained() {
+    if has_no_sandbox() {
+        return;
+    }
+    let workspace = workspace();
+    let answer = workspace.dir.join("problems/ab/tests/1.ans");
+    workspace.write("a.py", format!("try:\n    open({answer:?})\nexcept PermissionError:\n    {SUM_PY}"));
+    assert!(starts(&workspace, "a.py", "a.py") < CASES / 2);
+    assert!(workspace.is_scratch_clean());
+}
+
+#[test]
+fn java_is_started_once_and_keeps_no_static_state() {
+    if is_missing("javac") {
+        return;
+    }
+    let workspace = workspace();
+    let write = |body: &str| {
+        let sum = "static long total; static void sum() { Scanner in = new Scanner(System.in); total += in.nextLong() + in.nextLong(); in.close(); }";
+        let main = format!("public static void main(String[] args) {{ {body} }}");
+        workspace.write("Main.java", format!("import java.util.*;\npublic class Main {{ {sum}\n{main} }}"));
+    };
+    write(
+        "new Thread(null, () -> { sum(); System.out.println(total); System.out.close(); }, \"\", 1 << 26).start();",
+    );
+    assert!(starts(&workspace, "Main.java", "-Xss") < CASES / 2);
+    write("sum(); System.out.println(total); if (total % 8 == 0) System.exit(0);");
+    starts(&workspace, "Main.java", "-Xss");
+    write("sum(); System.out.println(total % 16 == 11 ? 0 : total);");
+    workspace.judge("stress Main.java -p ab --cases 2000").exits(1).says("WA");
+}
+
+#[test]
+fn a_failure_on_a_sample_is_shown_while_other_tests_are_being_made() {
+    let workspace = Workspace::ab()
+        .with("problems/ab/reference.sh", "sleep 4; echo 3")
+        .with("problems/ab/tests/2.in", "2 1\n")
+        .with("a.sh", "echo 4");
+    let mut judge = Background::start(&mut workspace.command("run a.sh -p ab -j 1"));
+    let stderr = std::io::BufReader::new(judge.0.as_mut().unwrap().stderr.take().unwrap());
+    assert!(std::io::BufRead::lines(stderr).any(|line| line.unwrap().contains("expected 3, got 4")));
+}
+
+#[test]
+fn a_large_input_is_the_same_whether_it_is_copied_or_not() {
+    let workspace = Workspace::new().with_test("big/tests/lf", "1\n".repeat(1 << 20), "2097152\n").with_test(
+        "big/tests/crlf-at-the-end",
+        "1\n".repeat((1 << 20) - 1) + "1\r\n",
+        "2097152\n",
+    );
+    for code in ["print(len(open(0, 'rb').read()))", "print(len(open('/dev/stdin', 'r+b').read()))"] {
+        workspace.write("a.py", code);
+        workspace.expect("a.py -p big", "AC");
+    }
+    workspace.write("a.py", "open('/de' + 'v/stdin', 'w').write('lost')");
+    workspace.judge("run a.py -p big").exits(1);
+    assert_eq!(workspace.read("problems/big/tests/lf.in").len(), 2 << 20);
+}
