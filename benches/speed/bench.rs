@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 const ROUNDS: usize = 27;
+const SLOW_ROUNDS: usize = 3;
 /// The other judges take seconds, so they run only in every ninth round.
 const PEER_EVERY: usize = 9;
 
@@ -38,7 +39,9 @@ impl Bench {
 
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
-        let mut command = Command::new(if words[0] == "judge" { JUDGE } else { &words[0] });
+        // Another build of the judge can be timed in place of this one.
+        let judge = std::env::var("JUDGE_BENCH_BINARY").unwrap_or_else(|_| JUDGE.into());
+        let mut command = Command::new(if words[0] == "judge" { &judge } else { &words[0] });
         command.args(&words[1..]).current_dir(&self.dir).stdin(Stdio::null()).stdout(Stdio::null());
         command.env("PATH", &self.path).env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
         for (name, folder) in [("JUDGE_CACHE_DIR", "cache"), ("XDG_CONFIG_HOME", "config"), ("TMPDIR", "tmp")]
@@ -52,11 +55,22 @@ impl Bench {
         assert!(self.command(line).status().unwrap().success(), "{line} failed");
     }
 
+    pub fn output(&self, line: &str) -> String {
+        let output = self.command(line).stdout(Stdio::piped()).output().unwrap();
+        assert!(output.status.success(), "{line} failed");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// Two loops of bare spawns, which share the inputs and throw the output away.
     pub fn spawn_loops(&self, program: &str, inputs: &[PathBuf]) {
-        let program = self.dir.join(program);
+        self.spawn_loops_of(&[self.dir.join(program).display().to_string()], inputs);
+    }
+
+    pub fn spawn_loops_of(&self, argv: &[String], inputs: &[PathBuf]) {
         let spawn = |input: &Path| {
-            let status = Command::new(&program)
+            let status = Command::new(&argv[0])
+                .args(&argv[1..])
+                .current_dir(&self.dir)
                 .env_clear()
                 .stdin(File::open(input).unwrap())
                 .stdout(Stdio::null())
@@ -89,11 +103,20 @@ impl Bench {
 /// After one round to warm up, runs them all by turns, and prints each one's median and its ratio to the
 /// floor's.
 pub fn compare(floor: impl Fn(), judge: impl Fn(), peers: Vec<(&str, Work<'_>)>) {
+    compare_for(ROUNDS, floor, judge, peers);
+}
+
+/// For work that takes many seconds.
+pub fn compare_slow(floor: impl Fn(), judge: impl Fn()) {
+    compare_for(SLOW_ROUNDS, floor, judge, Vec::new());
+}
+
+fn compare_for(rounds: usize, floor: impl Fn(), judge: impl Fn(), peers: Vec<(&str, Work<'_>)>) {
     let mut all: Vec<(&str, Work<'_>)> = vec![("floor", Box::new(floor)), ("judge", Box::new(judge))];
     all.extend(peers);
     all.iter().for_each(|(_, work)| work());
     let mut times = vec![Vec::new(); all.len()];
-    for round in 0..ROUNDS {
+    for round in 0..rounds {
         for (index, (_, work)) in
             all.iter().enumerate().filter(|(index, _)| *index < 2 || round % PEER_EVERY == 0)
         {

@@ -3,6 +3,8 @@
 //! `benches/run` starts it with the other judges installed; `cargo bench` leaves them out.
 
 mod bench;
+mod first_use;
+mod interpreted;
 mod peers;
 mod rows;
 

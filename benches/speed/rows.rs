@@ -5,17 +5,22 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use crate::bench::{Bench, Work, compare};
-use crate::peers;
+use crate::{first_use, interpreted, peers};
 
 type Row = fn(&Bench);
 
-pub const ALL: [(&str, Row); 9] = [
+pub const ALL: [(&str, Row); 14] = [
     ("small-tests", small_tests),
     ("edit-rust", edit_rust),
     ("edit-cpp", edit_cpp),
     ("edit-java", edit_java),
     ("large-output", large_output),
+    ("large-input", large_input),
     ("stress", stress),
+    ("stress-python", interpreted::python),
+    ("stress-java", interpreted::java),
+    ("first-use", first_use::first),
+    ("second-use", first_use::again),
     ("many-tests", many_tests),
     ("library", library),
     ("accuracy", accuracy),
@@ -44,7 +49,7 @@ int main() {
 "#;
 
 /// Makes the problem with that many generated gears tests, and gives their inputs.
-fn gears_tests(bench: &Bench, problem: &str, count: usize) -> Vec<PathBuf> {
+pub fn gears_tests(bench: &Bench, problem: &str, count: usize) -> Vec<PathBuf> {
     bench.write("mine.rs", GEARS);
     bench.write(
         &format!("problems/{problem}/reference.rs"),
@@ -111,13 +116,24 @@ fn edit_java(bench: &Bench) {
 
 fn large_output(bench: &Bench) {
     let source = "use std::io::Write;\nfn main() { let mut out = std::io::BufWriter::new(std::io::stdout().lock());\nfor n in 100_000_000..105_000_000 { writeln!(out, \"{n}\").unwrap() } }";
+    large_test(bench, source, "1\n", |bench| peers::all(bench, "mine.rs", &|| {}, &|| {}));
+}
+
+fn large_input(bench: &Bench) {
+    let source = "use std::io::{BufRead, Write};\nfn main() { let mut out = std::io::BufWriter::new(std::io::stdout().lock());\nlet (mut input, mut line) = (std::io::stdin().lock(), String::new());\nwhile input.read_line(&mut line).unwrap() > 0 { writeln!(out, \"{}\", line.trim().parse::<u64>().unwrap() + 1).unwrap(); line.clear() } }";
+    let input: String = (100_000_000..105_000_000).map(|number| format!("{number}\n")).collect();
+    large_test(bench, source, &input, |_| Vec::new());
+}
+
+fn large_test(bench: &Bench, source: &str, input: &str, peers: fn(&Bench) -> Vec<(&str, Work<'_>)>) {
     bench.write("mine.rs", source);
-    bench.write("problems/p/tests/1.in", "1\n");
+    bench.write("problems/p/tests/1.in", input);
     bench.run(RUSTC);
     let write_to = |file: &str| {
         assert!(
             bench
                 .command("./plain")
+                .stdin(File::open(bench.dir.join("problems/p/tests/1.in")).unwrap())
                 .stdout(File::create(bench.dir.join(file)).unwrap())
                 .status()
                 .unwrap()
@@ -130,7 +146,7 @@ fn large_output(bench: &Bench) {
         bench.run("cmp output.txt problems/p/tests/1.ans");
         std::fs::remove_file(bench.dir.join("output.txt")).unwrap();
     };
-    compare(floor, || bench.run(RUN), peers::all(bench, "mine.rs", &|| {}, &|| {}));
+    compare(floor, || bench.run(RUN), peers(bench));
     bench.show_memory(RUN);
 }
 

@@ -91,6 +91,7 @@ pub fn main() -> ExitCode {
         return if went_well { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     sys::prepare_process();
+    exit_on_panic();
     let cli = parse(arguments);
 
     let console = Arc::new(Console::new(cli.color));
@@ -99,6 +100,15 @@ pub fn main() -> ExitCode {
         error.exit()
     });
     ExitCode::from(exit.max(console.finish()) as u8)
+}
+
+/// A bug of the judge is a JE. It ends the process at once, or other workers would wait for this one for ever.
+fn exit_on_panic() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        print(panic);
+        std::process::exit(Exit::JudgeError as i32);
+    }));
 }
 
 /// With no command, `judge` is `judge run`.

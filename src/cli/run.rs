@@ -180,6 +180,9 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
         Err(error) => (Run::failed(error.about_its_file()), Some(error)),
     };
     run.folder = github::folder_in_checkout();
+    if !reports.is_empty() {
+        run.commit = run::current_commit(&absolute(Path::new(".")));
+    }
     reports::write(&reports, &run, console)?;
     error.map_or(Ok(run.exit()), Err)
 }

@@ -8,7 +8,7 @@ use crate::report;
 
 /// Print a problem's statement, limits and samples
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge show gears\n  judge show 14891 --lang ko")]
+#[command(after_help = "Examples:\n  judge show gears\n  judge show 14891 --lang ko\n  judge show 1753.py")]
 pub struct Args {
     /// An id, an alias, a folder, or a solution
     problem: String,

@@ -59,6 +59,8 @@ fn merge(runs: Vec<(PathBuf, Run)>) -> Result<Run> {
     check_shards(&runs)?;
     let are_shards = runs.iter().all(|(_, run)| run.shard.is_some());
     let mut merged = Run::new();
+    let mut commits = runs.iter().map(|(_, run)| &run.commit);
+    merged.commit = commits.next().filter(|first| commits.all(|other| other == *first)).cloned().flatten();
     let mut seen = std::collections::HashSet::new();
     for (path, run) in runs {
         if !run.complete {

@@ -64,9 +64,9 @@ fn scan(reader: &mut dyn Reader) -> io::Result<Scan> {
     let has_wide_characters = chunk[..2].contains(&0);
     let (mut has_lf, mut has_cr) = (false, false);
     while !chunk.is_empty() && !has_wide_characters {
-        has_lf = has_lf || chunk.contains(&b'\n');
+        has_lf = has_lf || memchr::memchr(b'\n', &chunk).is_some();
         has_cr = has_cr || (!has_lf && chunk.contains(&b'\r'));
-        if !chunk.is_ascii() {
+        if !is_ascii(&chunk) {
             break;
         }
         chunk.clear();
@@ -77,13 +77,16 @@ fn scan(reader: &mut dyn Reader) -> io::Result<Scan> {
     Ok(if has_wide_characters || is_invalid || (has_cr && !has_lf) { Scan::Unusual } else { Scan::Plain })
 }
 
+/// The standard library's is fast only where its caller is fully optimised.
+fn is_ascii(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::ascii_valid_up_to(bytes) == bytes.len()
+}
+
 /// Whether the file is ASCII with no CR and no NUL, which no setting would change.
 pub fn is_clean(path: &Path) -> Result<bool> {
     let (mut file, mut buffer) = (File::open(path).cannot("read", path)?, vec![0; CHUNK as usize]);
     while let length @ 1.. = file.read(&mut buffer).cannot("read", path)? {
-        if memchr::memchr2(b'\r', 0, &buffer[..length]).is_some()
-            || encoding_rs::Encoding::ascii_valid_up_to(&buffer[..length]) < length
-        {
+        if memchr::memchr2(b'\r', 0, &buffer[..length]).is_some() || !is_ascii(&buffer[..length]) {
             return Ok(false);
         }
     }

@@ -6,6 +6,7 @@ mod library;
 mod native;
 pub mod nearby;
 mod polygon;
+mod saved_statement;
 mod search;
 mod sites;
 pub mod zipped;
@@ -13,6 +14,7 @@ pub mod zipped;
 use std::path::{Path, PathBuf};
 
 pub use native::is_tool_name;
+pub use saved_statement::{SavedStatement, saved_statement};
 pub use search::{is_library_repository, problems_below};
 
 use crate::config::{Settings, TomlFile};

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
-#[derive(Clone)]
 pub struct Random(ChaCha8Rng);
 
 impl Random {

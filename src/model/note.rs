@@ -6,6 +6,24 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct Note {
     pub cause: Cause,
     pub text: String,
+    /// The figures behind a note on growth.
+    pub growth: Option<Box<Growth>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Growth {
+    pub size_name: String,
+    /// In rising size.
+    pub timed: Vec<Timing>,
+    /// At the greatest size.
+    pub estimate: Timing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub size: f64,
+    /// Without the time that the program takes to start.
+    pub cpu_ms: f64,
 }
 
 /// The codes are part of the JSON format, so none is ever renamed.
@@ -58,7 +76,7 @@ pub enum Cause {
 
 impl Note {
     pub fn new(cause: Cause, text: impl Into<String>) -> Self {
-        Self { cause, text: text.into() }
+        Self { cause, text: text.into(), growth: None }
     }
 }
 
@@ -69,15 +87,19 @@ struct Columns {
     notes: Vec<String>,
     #[serde(default)]
     causes: Vec<Cause>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    growth: Option<Box<Growth>>,
 }
 
 pub fn serialize<S: Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
+    let growth = notes.iter().find_map(|note| note.growth.clone());
     let (notes, causes) = notes.iter().map(|note| (note.text.clone(), note.cause)).unzip();
-    Columns { notes, causes }.serialize(serializer)
+    Columns { notes, causes, growth }.serialize(serializer)
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Note>, D::Error> {
-    let Columns { notes, causes } = Columns::deserialize(deserializer)?;
+    let Columns { notes, causes, mut growth } = Columns::deserialize(deserializer)?;
     let causes = causes.into_iter().chain(std::iter::repeat(Cause::Unknown));
-    Ok(notes.into_iter().zip(causes).map(|(text, cause)| Note { cause, text }).collect())
+    let note = |(text, cause)| Note { cause, text, growth: growth.take_if(|_| cause == Cause::Growth) };
+    Ok(notes.into_iter().zip(causes).map(note).collect())
 }

@@ -27,6 +27,19 @@ pub struct Run {
     /// On GitHub: leads from the repository's root to the folder that the paths start from.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub folder: String,
+    /// `None` outside a git repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Commit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Commit {
+    /// The name of the checkout's folder.
+    pub repository: String,
+    pub id: String,
+    pub subject: String,
+    /// A file that git follows differs from it.
+    pub has_changes: bool,
 }
 
 fn yes() -> bool {
@@ -212,6 +225,7 @@ impl Run {
             skipped: Vec::new(),
             left_out: Vec::new(),
             folder: String::new(),
+            commit: None,
         }
     }
 

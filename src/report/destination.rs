@@ -124,6 +124,10 @@ impl Reports {
         Ok(Self(reports))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn uses_stdout(&self) -> bool {
         self.0.iter().any(|(_, destination)| *destination == Destination::Stdout)
     }

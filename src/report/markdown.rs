@@ -1,13 +1,9 @@
 //! Markdown: the totals, a table, and failures folded away.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::detail::solution_text;
+use super::people::{self, Grid, Mark};
 use super::{Paint, escape_html, headline, peaks, score_phrase, test_counts, totals, verdict_phrase};
 use crate::model::{Run, SolutionResult};
-
-/// With more problems than this, they become the rows of the table of people.
-const MAX_PROBLEM_COLUMNS: usize = 12;
 
 /// At most `limit` bytes; failures are the last thing to be left out.
 pub fn render(run: &Run, limit: usize) -> String {
@@ -79,44 +75,24 @@ fn table_row(cells: impl IntoIterator<Item = String>) -> String {
         + "|\n"
 }
 
-/// Each person, problem and outcome, for the files that have a person.
-fn entries(run: &Run) -> Vec<(&str, &str, String)> {
-    let judged = run.solutions.iter().filter_map(|solution| {
-        let outcome = format!("{} {}", mark(solution.passed), verdict_phrase(solution));
-        Some((solution.author.as_deref()?, solution.problem.as_str(), outcome))
-    });
-    let errors = run.errors.iter().map(|error| (&error.owner, "❌ not judged"));
-    let others = errors.chain(run.left_out.iter().map(|file| (&file.owner, "skipped"))).filter_map(
-        |(owner, outcome)| {
-            Some((
-                owner.author.as_deref()?,
-                owner.problem.as_deref().unwrap_or("no problem"),
-                outcome.to_owned(),
-            ))
-        },
-    );
-    judged.chain(others).collect()
-}
-
 fn people_table(run: &Run) -> Vec<String> {
-    let entries = entries(run);
-    let is_wide =
-        entries.iter().map(|(_, problem, _)| problem).collect::<BTreeSet<_>>().len() > MAX_PROBLEM_COLUMNS;
-    let mut cells: BTreeMap<&str, BTreeMap<&str, Vec<String>>> = BTreeMap::new();
-    for (author, problem, outcome) in entries {
-        let (row, column) = if is_wide { (problem, author) } else { (author, problem) };
-        cells.entry(row).or_default().entry(column).or_default().push(outcome);
+    let Grid { corner, columns, rows } = people::grid(run);
+    if rows.is_empty() {
+        return Vec::new();
     }
-    let columns: BTreeSet<&str> = cells.values().flat_map(|row| row.keys().copied()).collect();
-    let corner = if is_wide { "Problem" } else { "Person" };
+    let phrase = |each: &Mark| match *each {
+        Mark::Judged(place) => {
+            format!("{} {}", mark(run.solutions[place].passed), verdict_phrase(&run.solutions[place]))
+        }
+        Mark::NotJudged => "❌ not judged".into(),
+        Mark::Skipped => "skipped".into(),
+    };
     let header = table_row([corner.to_owned()].into_iter().chain(columns.iter().map(|column| code(column))));
-    let header = (!cells.is_empty()).then(|| format!("\n{header}{}|\n", "|---".repeat(columns.len() + 1)));
-    let rows = cells.iter().map(|(name, row)| {
-        table_row([code(name)].into_iter().chain(
-            columns.iter().map(|column| row.get(column).map(|marks| marks.join(", ")).unwrap_or_default()),
-        ))
+    let rows = rows.iter().map(|(name, cells)| {
+        let cells = cells.iter().map(|marks| marks.iter().map(phrase).collect::<Vec<_>>().join(", "));
+        table_row([code(name)].into_iter().chain(cells))
     });
-    header.into_iter().chain(rows).collect()
+    [format!("\n{header}{}|\n", "|---".repeat(columns.len() + 1))].into_iter().chain(rows).collect()
 }
 
 fn folded(path: &str, summary: &str, body: &str) -> String {

@@ -11,6 +11,7 @@ pub mod json;
 mod junit;
 mod markdown;
 mod paint;
+mod people;
 pub mod problems;
 pub mod stress;
 pub mod terminal;

@@ -32,7 +32,8 @@ pub fn table<'a>(summaries: impl Iterator<Item = &'a Summary>, paint: Paint) -> 
 
 pub fn description(description: &Description, paint: Paint) -> String {
     let Summary { problem, time, memory } = &description.summary;
-    let title = problem.title.as_ref().map(|title| format!(": {}", text::visible(title))).unwrap_or_default();
+    let title =
+        description.title.as_ref().map(|title| format!(": {}", text::visible(title))).unwrap_or_default();
     let mut out = format!(
         "{}\n{}, {}, {}\n\n{}\n",
         paint.with(Paint::STRONG, format_args!("{}{title}", problem.id)),

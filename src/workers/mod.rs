@@ -2,7 +2,6 @@
 
 mod scheduler;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
@@ -11,7 +10,7 @@ pub use scheduler::{JobId, Scheduler};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Cancel, Runner, Sandbox};
-use crate::model::{EarlyFailure, Exit, MIB, Progress};
+use crate::model::{EarlyFailure, MIB, Progress};
 use crate::sys;
 
 /// What a compiler usually needs.
@@ -76,10 +75,7 @@ impl Workers {
             for runner in &self.runners[..count] {
                 let alive = alive.clone();
                 scope.spawn(move |_| {
-                    // The other workers would wait for this one's job for ever.
-                    if catch_unwind(AssertUnwindSafe(|| work(&mut lock(runner)))).is_err() {
-                        std::process::exit(Exit::JudgeError as i32);
-                    }
+                    work(&mut lock(runner));
                     drop(alive);
                 });
             }

@@ -72,3 +72,23 @@ fn the_clocksync_tests_catch_planted_mistakes() {
     mistakes.extend(forgotten.iter().map(|wrong| ("clocks == [0; 16]", wrong.as_str())));
     catches("clocksync", &mistakes);
 }
+
+#[test]
+fn show_gives_the_statement_that_was_saved_beside_a_solution() {
+    let readme = |number: u32| {
+        format!(
+            "# [Gold IV] 최단경로 - {number} \r\n\r\n### 분류\r\n\r\n데이크스트라\r\n\r\n### 문제 설명\r\n\r\n<p>V &le; 10<sup>5</sup>\x1b[31m</p>\r\n"
+        )
+    };
+    let dir = "백준/Gold/1753.\u{2005}최단경로";
+    let workspace =
+        Workspace::new().with(&format!("{dir}/README.md"), readme(1753)).with(&format!("{dir}/1753.py"), "");
+    let show = |name: &str| workspace.judge(&format!("show '{dir}/{name}'")).exits(0);
+    show("1753.py").says("최단경로").says("V ≤ 10^5\\x1B").never_says("데이크스트라");
+    for file in ["1753/tests/1.in", "1754/tests/1.in"] {
+        workspace.write(&format!("problems/{file}"), "7\n");
+    }
+    show("1753.py").says("1753: 최단경로").says("V ≤ 10^5");
+    workspace.write(&format!("{dir}/1754.py"), "");
+    show("1754.py").says("This problem has no statement.");
+}

@@ -135,18 +135,19 @@ fn the_html_report_works_in_a_browser() {
         return;
     }
     // The page allows no script of its own, so the probe goes into a copy without that policy.
-    let probe = "<script>const seen = () => [...document.querySelectorAll('details')].filter(row => row.checkVisibility()).length;
+    let probe = "<script>const seen = () => [...document.querySelectorAll('.line:not(.head)')].filter(row => row.checkVisibility()).length;
         const all = seen(); document.getElementById('only-failures').click();
-        document.title = `rows ${all} ${seen()} cells ${document.querySelectorAll('.cells i').length} dots ${document.querySelectorAll('circle').length}`</script>";
+        document.title = `rows ${all} ${seen()} failures ${document.querySelectorAll('article.fail').length} wide ${document.documentElement.scrollWidth > innerWidth}`</script>";
     let root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
     let browse = |page: &str| {
         workspace.write("probe.html", page.replace("Content-Security-Policy", "none") + probe);
-        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+        let flags = "--headless --window-size=500,900 --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
         workspace.shell(&format!("chromium {flags} {root} --user-data-dir=profile --dump-dom probe.html | grep -o '<title>rows[^<]*'"))
     };
-    browse(&page).says("rows 5 3 cells 9 dots 4");
+    browse(&page).says("rows 5 3 failures 3 wide false");
     large_run(&workspace);
-    browse(&workspace.judge("report large.json --html -").stdout).says("rows 500 167 cells 50000");
+    browse(&workspace.judge("report large.json --html -").stdout)
+        .says("rows 500 167 failures 167 wide false");
 }
 
 #[test]
@@ -213,4 +214,40 @@ fn annotations_from_a_saved_run_name_files_from_the_repositorys_root() {
     workspace.shell(&format!("GITHUB_WORKSPACE='{checkout}' judge run ab.sh --json r.json")).exits(1);
     workspace.judge("report r.json").says("::error file=work/ab.sh,");
     workspace.judge("report r.json gone.json").exits(2).says("::error file=gone.json,");
+}
+
+#[test]
+fn the_html_report_opens_with_the_commit_and_has_both_grids() {
+    let workspace = mixed();
+    workspace.shell(COMMIT).exits(0);
+    let commit = workspace.shell("git rev-parse --short=10 HEAD").stdout;
+    workspace.judge("run --json run.json").exits(3);
+    let page =
+        workspace.judge("report run.json --html -").says("<h1>5 solutions to ab and broken, by 2 people");
+    let page = page.says(&format!("work at <code>{}</code> “t”</p>", commit.trim()));
+    page.says("People by problems").says("Solutions by tests").never_says("<b>|");
+    workspace.write("judge.toml", "languages.sh.search = true # edited");
+    workspace.judge("run --html -").says("with changes that are not committed");
+}
+
+#[test]
+fn the_growth_of_a_saved_timeout_is_drawn() {
+    let workspace = Workspace::ab().with("a.sh", "echo 4");
+    let mut run = workspace.judge("run a.sh -p ab --json -").json();
+    let timing = |size: f64, cpu_ms: f64| serde_json::json!({"size": size, "cpu_ms": cpu_ms});
+    let solution = &mut run["solutions"][0];
+    (solution["notes"], solution["causes"]) = (["about n²"].into(), ["growth"].into());
+    solution["growth"] = serde_json::json!({
+        "size_name": "<n>", "timed": [timing(1e3, 20.0), timing(4e3, 320.0)], "estimate": timing(2e5, 8e5),
+    });
+    workspace.write("run.json", run.to_string());
+    workspace
+        .judge("report run.json --html -")
+        .says("CPU time against &lt;n&gt;")
+        .says(">200,000<")
+        .says(">100 s<");
+    assert_eq!(
+        workspace.judge("report run.json --json -").json()["solutions"][0]["growth"],
+        run["solutions"][0]["growth"]
+    );
 }

@@ -2,6 +2,7 @@
 
 mod changed;
 mod filter;
+mod git;
 mod select;
 mod shard;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use changed::Changes;
 use filter::TestFilter;
+pub use git::current_commit;
 use select::Selected;
 
 use super::{Context, spec};

@@ -3,6 +3,7 @@
 The arguments are the program, and "alone" if it has no modules of its own. exec/resident.rs gives the protocol.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -48,6 +49,22 @@ def serve() -> "list[str]":
         peak = usage.ru_maxrss // (1024 if sys.platform == "darwin" else 1)
 
 
+def finish(names: "dict[str, object]") -> None:
+    """What a program can see of the interpreter's end. The rest of it would copy most of the server's pages."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    if not sys.stdout.closed:
+        sys.stdout.flush()
+    # A file that was left open is flushed when its last name goes.
+    names.clear()
+    sys.stdout = sys.__stdout__
+    gc.collect()
+    if sys.stdout and not sys.stdout.closed:
+        sys.stdout.flush()
+    os._exit(0)
+
+
 path = sys.argv[1]
 with open(path, "rb") as file:
     program = compile(file.read(), path, "exec", dont_inherit=True)
@@ -58,4 +75,9 @@ sys.argv = [path, *serve()]
 main = sys.modules["__main__"] = type(sys)("__main__")
 main.__file__ = path
 vars(main)["__builtins__"] = sys.modules["builtins"]
-exec(program, vars(main))
+try:
+    exec(program, vars(main))
+except SystemExit as end:
+    if end.code not in (None, 0):
+        os._exit(1)
+finish(vars(main))

@@ -225,7 +225,7 @@ impl<'a> Search<'a> {
             while let Some(number) = claim(&next)
                 && is_wanted(number)
             {
-                self.try_case(runner, number, recipe(number), false);
+                self.try_case(runner, number, &recipe, false);
             }
         };
         self.workers.on_each(self.subject.task.rules.memory, work, || {
@@ -235,7 +235,7 @@ impl<'a> Search<'a> {
         });
         let doubtful = std::mem::take(&mut *lock(&self.doubtful));
         for number in doubtful.into_iter().filter(|number| is_wanted(*number)) {
-            self.try_case(&mut self.workers.runner(), number, recipe(number), true);
+            self.try_case(&mut self.workers.runner(), number, &recipe, true);
         }
         std::mem::take(&mut *lock(&self.stops))
             .pop_first()
@@ -243,15 +243,22 @@ impl<'a> Search<'a> {
             .transpose()
     }
 
-    fn try_case(&self, runner: &mut Runner, number: u64, (recipe, random): (Recipe, Random), is_alone: bool) {
+    fn try_case(
+        &self,
+        runner: &mut Runner,
+        number: u64,
+        recipes: &impl Fn(u64) -> (Recipe, Random),
+        is_alone: bool,
+    ) {
         let mut judge = |may_reuse| {
-            let before = runner.served();
-            let judged = runner
-                .reusing(may_reuse, |runner| self.judge_case(runner, number, recipe, &mut random.clone()));
+            let ((recipe, mut random), before) = (recipes(number), runner.served());
+            // The problem's own tests are timed as `judge run` times them.
+            let may_reuse = may_reuse && !matches!(recipe, Recipe::Test(_) | Recipe::Large(_));
+            let judged =
+                runner.reusing(may_reuse, |runner| self.judge_case(runner, number, recipe, &mut random));
             (judged, runner.served() > before)
         };
-        // The problem's own tests are timed as `judge run` times them.
-        let judged = match judge(!is_alone && !matches!(recipe, Recipe::Test(_) | Recipe::Large(_))) {
+        let judged = match judge(!is_alone) {
             // Whatever would end the search counts only if fresh processes repeat it.
             (Ok(Some(_)) | Err(_), true) => judge(false).0,
             (judged, _) => judged,

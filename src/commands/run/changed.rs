@@ -3,12 +3,10 @@
 //! Only a few kinds of file are known, and any other reaches every solution. A known one reaches those that
 //! depend on it, those whose dependencies cannot all be told, and those whose tests it may decide.
 
-mod git;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use git::{Edit, Repository};
+use super::git::{Edit, Repository};
 
 use super::select::Selected;
 use crate::commands::dependencies::Dependencies;

@@ -1,12 +1,13 @@
-//! Asks git what has changed.
+//! Asks git which commit this is, and what has changed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::diagnostic::{Diagnostic, Result, slashed};
+use crate::diagnostic::{Diagnostic, Result, file_name, slashed};
 use crate::exec::log_start;
 use crate::files::decode;
+use crate::model::{Commit, text};
 use crate::sys::files::path_from_bytes;
 
 const LINK_MODE: &[u8] = b"120000";
@@ -40,6 +41,21 @@ fn git(dir: &Path, args: &[&str]) -> Result<Vec<u8>> {
     Err(error.help(
         "give a commit or branch of this repository; in CI, fetch the whole history (`fetch-depth: 0`)",
     ))
+}
+
+/// `None` where there is no repository, no commit or no git.
+pub fn current_commit(here: &Path) -> Option<Commit> {
+    let top = here.ancestors().find(|dir| dir.join(".git").exists())?;
+    let line = git(top, &["log", "-1", "--no-show-signature", "--format=%H %s"]).ok()?;
+    let line = text::visible(line.trim_ascii());
+    let (id, subject) = line.split_once(' ').unwrap_or((&line, ""));
+    let changes = git(top, &["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"]).ok()?;
+    Some(Commit {
+        repository: text::visible(file_name(top)),
+        id: id.to_owned(),
+        subject: text::clip(subject, 100),
+        has_changes: !changes.is_empty(),
+    })
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
