@@ -16,6 +16,8 @@ mod exec;
 mod explain;
 mod files;
 mod formats;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod inputs;
 mod judge;
 mod model;

@@ -76,7 +76,7 @@ main = sys.modules["__main__"] = type(sys)("__main__")
 main.__file__ = path
 vars(main)["__builtins__"] = sys.modules["builtins"]
 try:
-    exec(program, vars(main))
+    exec(program, vars(main))  # noqa: S102
 except SystemExit as end:
     if end.code not in (None, 0):
         os._exit(1)
