@@ -70,14 +70,16 @@ fn validator(bytes: &[u8]) {
 fn mutants(bytes: &[u8]) {
     use mutate::Language::{C, Java, Python, Rust};
     let [source] = texts(bytes);
-    for mutant in [C, Java, Python, Rust].into_iter().flat_map(|language| mutate::mutants(&source, language)) {
+    for mutant in [C, Java, Python, Rust].into_iter().flat_map(|language| mutate::mutants(&source, language))
+    {
         assert_ne!(mutant.apply(&source), source);
     }
 }
 
 /// For the parsers that take a file.
 fn in_folder(name: &str, bytes: &[u8], read: impl FnOnce(&Path, &Arc<Settings>)) {
-    static SETTINGS: LazyLock<Arc<Settings>> = LazyLock::new(|| Settings::load(&std::env::temp_dir()).unwrap().into());
+    static SETTINGS: LazyLock<Arc<Settings>> =
+        LazyLock::new(|| Settings::load(&std::env::temp_dir()).unwrap().into());
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join(name), bytes).unwrap();
     read(&dir.path().join(name), &SETTINGS);
@@ -88,7 +90,8 @@ fn solution(bytes: &[u8]) {
     for name in ["a.cpp", "a.rs", "a.py", "a.js", "Main.java"] {
         in_folder(name, bytes, |path, settings| {
             let cache = Cache::open(Some(&path.with_file_name("cache")), MIB).unwrap();
-            let _ = Finder::new(&Catalog::new(settings.clone(), cache.into())).look_up(&Candidate::named(path.into()));
+            let _ = Finder::new(&Catalog::new(settings.clone(), cache.into()))
+                .look_up(&Candidate::named(path.into()));
             assert!(toolchain::inputs_of(&Source::new(path), settings).files.contains(path));
         });
     }
@@ -131,7 +134,8 @@ fn compare(bytes: &[u8]) {
 #[test]
 fn every_target_takes_its_seeds_and_what_once_broke_it() {
     for (name, target) in TARGETS {
-        let seeds = crate::files::children(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name));
+        let seeds =
+            crate::files::children(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name));
         assert!(!seeds.is_empty(), "{name}");
         seeds.iter().for_each(|seed| target(&fs::read(seed).unwrap()));
     }

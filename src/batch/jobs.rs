@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, IoContext, Result, slashed};
 use crate::exec::{Cancel, Runner};
 use crate::explain::{self, Attempt, Explanation};
 use crate::inputs::Profile;
-use crate::judge::{Case, Grade, Task};
+use crate::judge::{Case, Grade, Part, Task};
 use crate::model::{
     Cause, EarlyFailure, Exit, Progress, RunError, SolutionResult, Test, TestResult, Verdict,
 };
@@ -102,6 +102,7 @@ impl<'a> Batch<'a> {
             Job::BuildProgram { judge, source } => drop(judge.program(runner, source)),
             Job::MakeCase { judge, test, case } => drop(self.cases[case].set(judge.case(runner, test))),
             Job::Grade { task, test, case } => return self.grade(runner, task, test, case, is_alone),
+            Job::PrepareLarge { task } => self.prepare_large(runner, task),
             Job::StartLarge { task } => self.start_large(runner, task),
             Job::GradeLarge { task, slot } => return self.grade_large(runner, task, slot, is_alone),
             Job::Conclude { task } => self.conclude(runner, task),
@@ -182,13 +183,25 @@ impl<'a> Batch<'a> {
         self.options.stop_at == StopAt::Nothing
     }
 
-    fn start_large(&self, runner: &mut Runner, task: usize) {
+    fn are_large_tests_due(&self, task: usize) -> bool {
         let record = lock(&self.records[task]);
-        let is_due = record.program().is_some()
+        record.program().is_some()
             && record.error().is_none()
-            && (record.first_failure.is_none() || self.runs_all());
-        drop(record);
-        if is_due {
+            && (record.first_failure.is_none() || self.runs_all())
+    }
+
+    fn prepare_large(&self, runner: &mut Runner, task: usize) {
+        let judge = &self.tasks[task].judge;
+        if self.are_large_tests_due(task) {
+            judge
+                .sources_of(Part::Validators)
+                .into_iter()
+                .for_each(|source| drop(judge.program(runner, source)));
+        }
+    }
+
+    fn start_large(&self, runner: &mut Runner, task: usize) {
+        if self.are_large_tests_due(task) {
             let stage = Stage::start(runner, &self.tasks[task]);
             lock(&self.records[task]).large = stage;
         }

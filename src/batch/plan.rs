@@ -30,6 +30,10 @@ pub enum Job<'a> {
         test: usize,
         case: Option<usize>,
     },
+    /// Builds the validators for the large tests on a worker that would be idle, unless a test has failed.
+    PrepareLarge {
+        task: usize,
+    },
     /// Finds the spec for the large tests, if the solution has passed the others.
     StartLarge {
         task: usize,
@@ -94,6 +98,10 @@ impl<'a> JobPlan<'a> {
             ));
         }
         if !task.large_profiles().is_empty() {
+            // It waits for the first test, which as a rule is a sample.
+            let first = &before_conclusion[..before_conclusion.len().min(2)];
+            let prepared = self.add(scheduler, Job::PrepareLarge { task: index }, first, BUILD_MEMORY);
+            before_conclusion.push(prepared);
             let start =
                 self.add(scheduler, Job::StartLarge { task: index }, &before_conclusion, BUILD_MEMORY);
             // A failure on one leads to builds.

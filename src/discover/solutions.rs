@@ -210,21 +210,17 @@ impl Finder<'_> {
         }
         let includer = includer?;
         // A helper in a problem's folder of solutions matches by that folder, and a solution by its own name.
-        let is_named_for_problem =
-            self.catalog.for_path(path).is_ok_and(|found| found.is_some_and(|found| found.part == *path));
-        let is_for_same_problem = || {
-            let [own, theirs] = [path, includer].map(|path| self.catalog.for_path(path).ok().flatten());
-            own.zip(theirs).is_some_and(|(own, theirs)| own.problem.dir == theirs.problem.dir)
-        };
-        let is_solution = is_named_for_problem && !is_for_same_problem() && has_entry_point(path, language);
+        let match_of = |path| self.catalog.for_path(path).ok().flatten();
+        let own = match_of(path).filter(|own| own.part == *path);
+        let is_for_another_problem = own
+            .is_some_and(|own| match_of(includer).is_none_or(|theirs| theirs.problem.dir != own.problem.dir));
+        let is_solution = is_for_another_problem && has_entry_point(path, language);
         (!is_solution).then(|| format!("{} includes it", shown(includer)))
     }
 
     fn listed_if_matched(&self, candidate: &Candidate, reason: String) -> Option<LeftOut> {
         let lookup = self.look_up(candidate).ok()?;
-        let found = lookup.matched()?;
-        let owner = Owner { author: found.author.clone(), problem: Some(found.matched.problem.id.clone()) };
-        Some(LeftOut { path: shown(&candidate.path), reason, owner })
+        Some(LeftOut { path: shown(&candidate.path), reason, owner: lookup.matched()?.owner() })
     }
 
     /// For each file that another includes, the first that does.

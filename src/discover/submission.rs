@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, shown};
-use crate::model::{Note, Problem, Solution, Test};
+use crate::model::{Note, Owner, Problem, Solution, Test};
 
 /// A problem, with what lies beside the solution that it was found for.
 #[derive(Clone)]
@@ -74,6 +74,10 @@ pub struct Submission {
 impl Submission {
     pub fn new(solution: Solution, matched: Match) -> Self {
         Self { path: shown(&solution.source.path), solution, matched, author: None, notes: Vec::new() }
+    }
+
+    pub fn owner(&self) -> Owner {
+        Owner { author: self.author.clone(), problem: Some(self.matched.problem.id.clone()) }
     }
 }
 

@@ -9,6 +9,8 @@ pub struct Grid {
     pub once: Vec<i128>,
     pub is_symmetric: bool,
     pub diagonal: Option<i128>,
+    /// The rows differ in length, as those of cases do, so each is a grid by itself.
+    pub is_per_row: bool,
 }
 
 /// What the rows drawn so far have settled for the rest.
@@ -21,9 +23,11 @@ pub struct Placement {
 
 impl Grid {
     pub fn objection(&self, rows: &[Vec<i128>]) -> Option<&'static str> {
-        if rows.is_empty() {
-            return None;
-        }
+        let height = if self.is_per_row { 1 } else { rows.len().max(1) };
+        rows.chunks(height).find_map(|grid| self.objection_to_one(grid))
+    }
+
+    fn objection_to_one(&self, rows: &[Vec<i128>]) -> Option<&'static str> {
         let is_once = |code: &i128| rows.iter().flatten().filter(|cell| *cell == code).count() == 1;
         if !self.once.iter().all(is_once) {
             return Some("must have each `once` value exactly once");
@@ -50,6 +54,7 @@ impl Grid {
         if !self.once.iter().chain(&self.diagonal).all(|code| (low..=high).contains(code)) {
             return None;
         }
+        let (number, count) = if self.is_per_row { (0, 1) } else { (number, count) };
         let width = row.len() as i128;
         if number == 0 {
             placement.cells = self.cells(width * count as i128, random)?;

@@ -135,6 +135,7 @@ impl Builder {
             .about(&shown(&source.path))
             .with_all(job.fast_flags())
             .with(&job.unit.class)
+            .with([u8::from(job.unit.is_copied)])
             .with_all(job.crates.iter().map(|crates| &crates.id));
         for (path, file) in &job.unit.files {
             key = key.with_path(path).with(&file.saved).with(&file.adapted);

@@ -225,7 +225,7 @@ fn the_html_report_opens_with_the_commit_and_has_both_grids() {
     let page =
         workspace.judge("report run.json --html -").says("<h1>5 solutions to ab and broken, by 2 people");
     let page = page.says(&format!("work at <code>{}</code> “t”</p>", commit.trim()));
-    page.says("People by problems").says("Solutions by tests").never_says("<b>|");
+    assert!(!page.says("People by problems").says("Solutions by tests").stdout.contains("<b>|"));
     workspace.write("judge.toml", "languages.sh.search = true # edited");
     workspace.judge("run --html -").says("with changes that are not committed");
 }

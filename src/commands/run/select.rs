@@ -54,11 +54,12 @@ pub fn solutions(
         if candidate.is_named || !matches!(lookup, Ok(Lookup::Unmatched { .. })) {
             return true;
         }
-        if candidate.is_ignored() {
+        let is_ignored = candidate.is_ignored();
+        if is_ignored {
             let reason = "it matches no problem, and .gitignore covers it".into();
             run.leave_out(LeftOut { path: shown(&candidate.path), reason, owner: owner.clone() });
         }
-        !candidate.is_ignored() && !checkers.contains(&candidate.path)
+        !is_ignored && !checkers.contains(&candidate.path)
     });
     if selected.is_empty() && run.errors.is_empty() {
         return Err(nothing_found(&dirs, &run.warnings));
@@ -69,9 +70,7 @@ pub fn solutions(
 fn select(finder: &Finder<'_>, candidate: Candidate) -> Selected {
     let lookup = finder.look_up(&candidate);
     let owner = match lookup.as_ref().map(Lookup::matched) {
-        Ok(Some(found)) => {
-            Owner { author: found.author.clone(), problem: Some(found.matched.problem.id.clone()) }
-        }
+        Ok(Some(found)) => found.owner(),
         _ => Owner { author: finder.author(&candidate, None), problem: None },
     };
     Selected { candidate, lookup, owner }

@@ -37,7 +37,7 @@ impl Parser<'_> {
                 "only a string may have a range of lengths; read the array's length into a name first".into(),
             ));
         }
-        let (order, total, grid) = self.modifiers(&domain)?;
+        let (order, total, mut grid) = self.modifiers(&domain)?;
         if grid != Grid::default() && (length.is_none() || order != Order::default() || total.is_some()) {
             return Err((
                 at,
@@ -45,6 +45,10 @@ impl Parser<'_> {
             ));
         }
         let row_start = self.enclosing.last().copied();
+        let is_ragged = row_start.zip(length.as_ref()).is_some_and(|(first, length)| {
+            !length.is_exact() || length.any(|bound| bound.varies_from(first))
+        });
+        grid.is_per_row = is_ragged && grid != Grid::default();
         let is_column = row_start.is_some_and(|first| {
             length.as_ref().is_none_or(|length| is_text && !length.any(|bound| bound.varies_from(first)))
         });

@@ -27,7 +27,7 @@ const NOT_IN_PYTHON: &[&str] = &[
 ];
 #[rustfmt::skip]
 const NOT_IN_JAVA: &[&str] = &[
-    "FileDescriptor", "/dev/", "/proc/", "Propert", "setDefault", "ShutdownHook", "setAccessible", "Unsafe",
+    "FileDescriptor", "dev/", "proc/", "Propert", "setDefault", "ShutdownHook", "setAccessible", "Unsafe",
     "ProcessBuilder", "exec(", "ClassLoader", "java.util.logging", "java.util.prefs", "Security", "parallel",
     "ForkJoin", "CompletableFuture", "Virtual", "ThreadGroup", "Management",
 ];
@@ -63,7 +63,7 @@ impl Habits {
                 Syntax::Java => lacks(NOT_IN_JAVA),
                 _ => false,
             };
-        let only_reads_stdin = is_known && !unit.language.hidden && lacks(&["/dev", "/proc"]);
+        let only_reads_stdin = is_known && !unit.language.hidden && lacks(&["dev/", "proc/"]);
         Self { may_be_served, is_one_file: unit.files.len() == 1, only_reads_stdin }
     }
 }

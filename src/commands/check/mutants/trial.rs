@@ -57,9 +57,9 @@ impl<'a> Trial<'a> {
         let mut trial = Self { workers, judge, flags, reference, cases: Vec::new() };
         let fault =
             |what: &str| Diagnostic::fault(format!("a copy of {} {what}", shown(&reference.source.path)));
-        // With the very same text, the cache would give the reference's own build.
+
         let copy = trial
-            .build(&mut workers.runner(), format!("{}\n", reference.text))?
+            .build(&mut workers.runner(), reference.text.to_string())?
             .ok_or_else(|| fault("does not compile"))?;
         let timed =
             workers.map("timing the reference", &Vec::from_iter(&judge.problem.tests), |runner, test| {

@@ -76,10 +76,11 @@ struct Search<'a> {
 pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Searched> {
     subject.offer_servers(&mut workers.runner());
     let mut search = Search::new(workers, subject, plan)?;
-    let mut searched = search.generated_cases()?;
-    if searched.found.is_none() && plan.uses_tests && plan.cases.is_none() {
-        searched = search.remaining_tests()?;
+    let (mut cases, mut found) = search.generated_cases()?;
+    if found.is_none() && plan.uses_tests && plan.cases.is_none() {
+        (cases, found) = search.remaining_tests()?;
     }
+    let mut searched = Searched { cases, found, warnings: Vec::new() };
     searched.warnings.extend(search.tuning.iter().flat_map(Tuning::remarks));
     searched.warnings.extend(search.passed_over(searched.found.is_some())?);
     searched.warnings.extend(lock(&search.warnings).iter().cloned());
@@ -122,8 +123,10 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Gives how many cases were tried, and the failure.
+    ///
     /// Goes on in stretches, and tunes itself only between them, so that the number of workers changes nothing.
-    fn generated_cases(&mut self) -> Result<Searched> {
+    fn generated_cases(&mut self) -> Result<(u64, Option<Found>)> {
         let (mut start, mut started) = (0, Instant::now());
         loop {
             let end = if start < FIRST_CASES { FIRST_CASES } else { u64::MAX };
@@ -134,7 +137,7 @@ impl<'a> Search<'a> {
             )? {
                 Some((number, Stop::Failure(found))) => {
                     let found = Some(self.smallest(number, *found));
-                    return Ok(Searched { cases: number + 1, found, warnings: Vec::new() });
+                    return Ok((number + 1, found));
                 }
                 Some((number, Stop::Overrun(scale, fault))) => {
                     if !self.tuning.as_mut().is_some_and(|tuning| tuning.lower(scale)) {
@@ -150,11 +153,7 @@ impl<'a> Search<'a> {
                     start = end;
                 }
                 None => {
-                    return Ok(Searched {
-                        cases: self.done.load(Ordering::Relaxed),
-                        found: None,
-                        warnings: Vec::new(),
-                    });
+                    return Ok((self.done.load(Ordering::Relaxed), None));
                 }
             }
         }
@@ -193,7 +192,7 @@ impl<'a> Search<'a> {
     }
 
     /// The task's tests that the search did not come to, so that it passes nothing that `judge run` fails.
-    fn remaining_tests(&self) -> Result<Searched> {
+    fn remaining_tests(&self) -> Result<(u64, Option<Found>)> {
         let (tried, before) = (lock(&self.tried_tests).clone(), self.done.load(Ordering::Relaxed));
         let tests: Vec<usize> =
             (0..self.subject.task.tests().len()).filter(|index| !tried.contains(index)).collect();
@@ -202,11 +201,9 @@ impl<'a> Search<'a> {
         };
         let recipe = |number: u64| (Recipe::Test(tests[number as usize]), Random::new(0, 0));
         Ok(match self.first_stop(0, claim, recipe)? {
-            Some((number, Stop::Failure(found))) => {
-                Searched { cases: before + number + 1, found: Some(*found), warnings: Vec::new() }
-            }
+            Some((number, Stop::Failure(found))) => (before + number + 1, Some(*found)),
             Some((_, Stop::Overrun(_, fault))) => return Err(fault),
-            None => Searched { cases: self.done.load(Ordering::Relaxed), found: None, warnings: Vec::new() },
+            None => (self.done.load(Ordering::Relaxed), None),
         })
     }
 
