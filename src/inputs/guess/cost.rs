@@ -1,6 +1,8 @@
 //! What a layout costs: the more it leaves to coincidence, the more. Only the order of costs matters.
 
 use super::layout::{Count, Form, Formula, Length, Part, Samples, Sighting, Sightings, by_tag, integer};
+use super::roles::{IndexKind, Role};
+use super::table::{Column, Table};
 
 pub type Cost = u32;
 
@@ -11,6 +13,12 @@ const ARRAY: Cost = 100;
 pub const REUSE: Cost = 30;
 /// A number alone on the first line that counts nothing.
 pub const IDLE_HEADER: Cost = 100;
+/// The same on a later line, with more lines after it.
+pub const IDLE_LINE: Cost = 40;
+/// Several parts after a first line of 1, which is likelier to count cases.
+pub const UNSEEN_CASE: Cost = 150;
+/// A fixed number of rows, after a number that might have counted them.
+pub const UNCOUNTED_ROWS: Cost = 200;
 
 fn of_length(length: Length) -> Cost {
     match length {
@@ -62,10 +70,15 @@ pub fn of_body(count: &Count, body: &[Part]) -> Cost {
         {
             150
         }
-        [Part::Line(_, Form::Tagged)] if matches!(count, Count::Exactly(Length::Of(_, Formula::OneLess))) => {
-            200
+        // Tags could take in any lines at all, so only a plain count is evidence for them.
+        [Part::Line(_, Form::Tagged)] if count.length().is_some_and(Length::is_computed) => 300,
+        // The row too many is a line of its own.
+        [Part::Line(_, Form::Values(_, None))]
+            if matches!(count, Count::Exactly(Length::Of(_, Formula::OneMore))) =>
+        {
+            100
         }
-        [_, _, ..] if body.iter().all(is_single) => 150,
+        [_, _, ..] if body.iter().all(is_single) => 50,
         _ => 0,
     }
 }
@@ -77,6 +90,7 @@ pub fn of_evidence(samples: &Samples<'_>, part: &Part, seen: &Sightings) -> Opti
             // Samples that all have as many lines may need just so many.
             let are_alike = samples.ranges.iter().all(|lines| lines.len() == samples.ranges[0].len());
             let doubt = if *count == Count::UntilEnd && are_alike { 250 } else { 0 };
+            let doubt = doubt + of_rows(samples, count, body, seen);
             return body.iter().map(|part| of_evidence(samples, part, seen)).chain([Some(doubt)]).sum();
         }
         Part::Line(id, form) => (*id, *form),
@@ -88,11 +102,59 @@ pub fn of_evidence(samples: &Samples<'_>, part: &Part, seen: &Sightings) -> Opti
             let mixed = (0..singles).filter(|column| is_mixed(rows.iter().map(|row| row[*column])));
             Some(250 * mixed.count() as Cost)
         }
-        Form::Values(singles, Some(_)) => of_array(&rows, singles),
+        Form::Values(singles, Some(length)) => of_array(&rows, singles, length),
         Form::Tagged => of_tags(samples, sightings),
         Form::Free if rows.iter().copied().flatten().all(|token| is_number(token)) => Some(500),
         Form::Free => Some(0),
     }
+}
+
+/// Small numbers fit a count or a width by chance: three rows of three values are seldom a square.
+fn of_rows(samples: &Samples<'_>, count: &Count, body: &[Part], seen: &Sightings) -> Cost {
+    let ([Part::Line(id, form)], Some(height)) = (body, count.length()) else { return 0 };
+    let Some(sightings) = seen.get(*id).filter(|sightings| !sightings.is_empty()) else { return 0 };
+    let tokens = |sighting: &Sighting| &samples.lines[sighting.line].tokens;
+    if height.is_computed() && sightings.iter().all(|sighting| sighting.index <= 2) {
+        return 150;
+    }
+    let Form::Values(0, Some(width)) = *form else { return 0 };
+    let columns = tokens(&sightings[0]).len();
+    if sightings.iter().any(|sighting| tokens(sighting).len() != columns) {
+        return 0;
+    }
+    if columns > 5 {
+        return if width.is_computed() { 200 } else { 0 };
+    }
+    let is_grid = matches!((height, width), (Length::Of(rows, Formula::Same), Length::Of(across, Formula::Same))
+        if rows.line == across.line && rows.column + 1 == across.column);
+    let has_diagonal = || {
+        let on_diagonal = |sighting: &Sighting| tokens(sighting).get(sighting.index - 1);
+        sightings.iter().all(|sighting| on_diagonal(sighting) == on_diagonal(&sightings[0]))
+    };
+    let is_map =
+        || sightings.iter().flat_map(tokens).all(|token| matches!(*token, "0" | "1") || !is_number(token));
+    let is_likely = match columns {
+        2 => is_map(),
+        _ => is_grid || is_map() || height == width && (columns == 5 || has_diagonal()),
+    };
+    if is_likely { 0 } else { 150 }
+}
+
+/// What comes off a layout's cost for rules that its values keep, which those of a wrong layout seldom would.
+pub fn credit(table: &Table<'_>, roles: &[Role]) -> Cost {
+    let of_column = |(column, role): (&Column<'_>, &Role)| match role.shape {
+        _ if column.numbers().count() < 3 => 0,
+        Some(shape) if shape.is_tree => 150,
+        Some(shape) if shape.is_simple && shape.is_connected => 80,
+        _ if role
+            .index
+            .is_some_and(|index| matches!(index.kind, IndexKind::Permutation | IndexKind::Parent)) =>
+        {
+            50
+        }
+        _ => 0,
+    };
+    table.columns.iter().zip(roles).map(of_column).sum()
 }
 
 fn is_number(token: &str) -> bool {
@@ -105,7 +167,7 @@ fn is_mixed<'a>(mut tokens: impl Iterator<Item = &'a str>) -> bool {
     tokens.any(|token| Some(is_number(token)) != first)
 }
 
-fn of_array(rows: &[&[&str]], singles: usize) -> Option<Cost> {
+fn of_array(rows: &[&[&str]], singles: usize, length: Length) -> Option<Cost> {
     let values = || rows.iter().flat_map(|row| &row[singles..]).copied();
     values().next()?;
     // Three edges with weights, on three vertices, look like a square grid.
@@ -115,7 +177,15 @@ fn of_array(rows: &[&[&str]], singles: usize) -> Option<Cost> {
     };
     let are_edges = singles == 0 && rows.len() > 1 && rows.iter().all(is_edge);
     let is_steady = rows.iter().all(|row| row.len() == rows[0].len());
-    let doubts = [(is_mixed(values()), 250), (are_edges, 100), (singles > 0 && is_steady, 120)];
+    let longest = rows.iter().map(|row| row.len() - singles).max()?;
+    let doubts = [
+        (is_mixed(values()), 250),
+        (are_edges, 100),
+        (singles > 0 && is_steady, 120),
+        (longest == 1, 150),
+        (longest == 2 && singles == 0 && rows.len() == 1, 100),
+        (longest <= 2 && length.is_computed(), 100),
+    ];
     Some(doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum())
 }
 
@@ -127,16 +197,32 @@ fn of_tags(samples: &Samples<'_>, sightings: &[Sighting]) -> Option<Cost> {
     let are_small =
         tags.as_ref().is_none_or(|tags| tags.iter().all(|tag| (0..=tags.len() as i128 + 2).contains(tag)));
     if sightings.iter().any(|sighting| tokens(sighting).len() != width) {
-        return Some(if are_small { 30 } else { 200 } * forms.len() as Cost);
+        // A query has a few values. A longer line is an array that starts with a small number.
+        let is_long = sightings.iter().any(|sighting| tokens(sighting).len() > 6);
+        // One odd line at either end belongs to what comes before or after the rows.
+        let are_even = |rows: &[Sighting]| {
+            rows.len() > 2 && rows.iter().all(|row| tokens(row).len() == tokens(&rows[0]).len())
+        };
+        let has_stray = tags.is_some()
+            && forms.len() > 2
+            && (are_even(&sightings[1..]) || are_even(&sightings[..sightings.len() - 1]));
+        // `3 a b c` is a list with its length, though `1 x` and `2 l r` are queries.
+        let are_lists = tags.as_ref().is_some_and(|tags| *tags != [1, 2])
+            && sightings.iter().all(|row| integer(tokens(row)[0]) == Some(tokens(row).len() as i128 - 1));
+        return Some(
+            if are_small && !is_long && !has_stray && !are_lists { 30 } else { 200 } * forms.len() as Cost,
+        );
     }
     let first_number = samples.lines[0].tokens.first().and_then(|token| integer(token));
     let is_likely = match tags.as_deref() {
-        None => width > 1 && forms.len() < sightings.len() && forms.len() <= 4,
+        None => (2..=5).contains(&width) && forms.len() < sightings.len() && forms.len() <= 4,
         // The first column of other rows would go about as high as the second.
         Some(tags @ ([0, 1] | [1, 2] | [1, 2, 3])) => {
             let highest =
                 |column: usize| sightings.iter().filter_map(|seen| integer(tokens(seen)[column])).max();
+            // Kinds of query take turns, while a first column of data often rises.
             (3..=4).contains(&width)
+                && !sightings.is_sorted_by_key(|sighting| tokens(sighting)[0])
                 && sightings.len() > tags.len()
                 && highest(1).max(highest(2)) > highest(0).map(|tag| tag + 1)
                 && (tags.len() == 2 || sightings.len() > 5 && highest(1) > Some(4) && first_number > Some(4))

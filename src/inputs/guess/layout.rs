@@ -90,6 +90,11 @@ impl Length {
     pub fn place(self) -> Option<Place> {
         if let Self::Of(place, _) = self { Some(place) } else { None }
     }
+
+    /// Whether it is worked out from a number, like `n-1`.
+    pub fn is_computed(self) -> bool {
+        matches!(self, Self::Of(_, formula) if formula != Formula::Same)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

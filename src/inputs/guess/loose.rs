@@ -38,7 +38,7 @@ impl Describe for Loose<'_> {
         "0..1e7".to_owned().into()
     }
 
-    fn shape(&self, id: ColumnId) -> Option<Piece> {
+    fn clause(&self, id: ColumnId) -> Option<Piece> {
         let kind = if self.0.roles[id].shape?.is_tree { "tree" } else { "graph" };
         Some(format!("{kind}({}, {})", self.0.names[id], self.0.names[id + 1]).into())
     }

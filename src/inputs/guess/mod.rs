@@ -1,14 +1,15 @@
 //! Guesses a spec from inputs: to shrink one with only a validator to say what is valid, and to draft an
 //! `input.spec` from samples.
 //!
-//! `search` finds layouts, `table` sorts the samples' tokens into one, `roles` finds the rules that they keep,
-//! and `write` makes the text, with the bounds of `loose` or of `draft`.
+//! `search` finds layouts, `table` sorts the samples' tokens into one, `roles` and `relations` find the rules
+//! that they keep, and `write` makes the text, with the bounds of `loose` or of `draft`.
 
 mod cost;
 mod draft;
 mod layout;
 mod loose;
 mod names;
+mod relations;
 mod roles;
 mod search;
 mod table;
@@ -18,9 +19,11 @@ mod write;
 
 use std::collections::BTreeSet;
 
+use self::cost::Cost;
 use self::draft::Draft;
-use self::layout::Samples;
+use self::layout::{Part, Samples};
 use self::loose::Loose;
+use self::roles::Role;
 use self::table::Table;
 use self::write::{Outline, character_set, number};
 use super::expr::MAX_MAGNITUDE;
@@ -28,7 +31,8 @@ use super::{Random, Scale, Spec};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 
-/// How many layouts are tried.
+/// How many layouts are weighed by their values, and how many of those are tried.
+const MAX_WEIGHED: usize = 8;
 const MAX_LAYOUTS: usize = 4;
 
 const HEADING: &str = "# Drafted from the samples. Compare what is guessed with the statement.\n";
@@ -52,9 +56,8 @@ pub fn guess(input: &[u8]) -> Vec<Spec> {
     let Ok(text) = str::from_utf8(input) else { return Vec::new() };
     let samples = Samples::new(&[text]);
     let mut found: Vec<Spec> = Vec::new();
-    for layout in search::layouts(&samples).iter().take(MAX_LAYOUTS) {
-        let Some(table) = Table::new(&samples, layout) else { continue };
-        for roles in [roles::all(&table), roles::sizes(&table)] {
+    for (table, roles) in readings(&samples) {
+        for roles in [roles, roles::sizes(&table)] {
             let outline = Outline::new(&table, roles);
             let source = outline.write(&Loose(&outline));
             if found.iter().all(|known| known.source != source) {
@@ -79,11 +82,10 @@ pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<String
     let bounds =
         DraftBounds { max_value: bounds.max_value.map(|most| most.clamp(1, MAX_MAGNITUDE)), ..bounds };
     let samples = Samples::new(&texts);
-    for layout in search::layouts(&samples).iter().take(MAX_LAYOUTS) {
-        let Some(table) = Table::new(&samples, layout) else { continue };
-        for roles in [roles::all(&table), roles::sizes(&table)] {
+    for (table, roles) in readings(&samples) {
+        for roles in roles_to_try(&table, roles, bounds) {
             let outline = Outline::new(&table, roles);
-            let source = format!("{HEADING}{}", outline.write(&Draft { outline: &outline, bounds }));
+            let source = format!("{HEADING}{}", outline.write(&Draft::new(&outline, bounds)));
             if fitting(&source, &texts).is_some_and(|spec| can_be_drawn(&spec)) {
                 return Ok(source);
             }
@@ -94,6 +96,33 @@ pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<String
         Some(_) => Ok(source),
         None => Err(Diagnostic::new("the samples are too large to draft an input.spec from")),
     }
+}
+
+/// The ways to read the samples, the likeliest first.
+fn readings<'a>(samples: &'a Samples<'a>) -> Vec<(Table<'a>, Vec<Role>)> {
+    let read = |(cost, layout): (Cost, Vec<Part>)| {
+        let table = Table::new(samples, &layout)?;
+        let roles = roles::all(&table);
+        Some((cost.saturating_sub(cost::credit(&table, &roles)), table, roles))
+    };
+    let mut readings: Vec<_> =
+        search::layouts(samples).into_iter().take(MAX_WEIGHED).filter_map(read).collect();
+    readings.sort_by_key(|(cost, ..)| *cost);
+    readings.into_iter().take(MAX_LAYOUTS).map(|(_, table, roles)| (table, roles)).collect()
+}
+
+/// From the most rules to the fewest, since rules that each hold may together leave nothing to draw.
+fn roles_to_try(table: &Table<'_>, mut roles: Vec<Role>, bounds: DraftBounds) -> Vec<Vec<Role>> {
+    let mut stages = vec![roles::sizes(table), roles.clone()];
+    relations::add_conditions(table, &mut roles);
+    stages.push(roles.clone());
+    // Bounds that the user gave outweigh those that the samples suggest.
+    if bounds == DraftBounds::default() {
+        relations::add_limits(table, &mut roles);
+        stages.push(roles);
+    }
+    stages.reverse();
+    stages
 }
 
 fn fitting(source: &str, texts: &[&str]) -> Option<Spec> {

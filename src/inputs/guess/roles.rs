@@ -20,14 +20,42 @@ pub struct Role {
     /// It is never below the column before it.
     pub rise: Option<Rise>,
     /// It is never above this earlier number.
-    pub ceiling: Option<ColumnId>,
+    pub ceiling: Option<Limit>,
     /// It is never below this earlier number.
-    pub floor: Option<ColumnId>,
+    pub floor: Option<Limit>,
     /// It is a square's rows, with this value all down the diagonal.
     pub diagonal: Option<i128>,
     pub order: Order,
     /// It and the next column are the ends of edges.
     pub shape: Option<Shape>,
+    /// No two rows agree in both it and the next column.
+    pub starts_key: bool,
+    /// It is never equal to this number of its line.
+    pub differs_from: Option<ColumnId>,
+    /// What is left when it is divided by two.
+    pub parity: Option<i128>,
+    /// It is the number of its own row, as the number of a case is.
+    pub is_serial: bool,
+    /// It lists the parents of a tree's vertices, starting with this mark for the root.
+    pub root: Option<i128>,
+}
+
+/// An earlier number, or the length of an earlier string, as a bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub column: ColumnId,
+    /// The bound itself is left out.
+    pub is_strict: bool,
+}
+
+impl Limit {
+    pub fn at(column: ColumnId) -> Self {
+        Self { column, is_strict: false }
+    }
+
+    pub fn gap(self) -> i128 {
+        self.is_strict.into()
+    }
 }
 
 /// It numbers the things that a size counts.
@@ -99,7 +127,7 @@ pub fn all(table: &Table<'_>) -> Vec<Role> {
             roles[index.size].is_size = true;
         } else if id > column.line.start && is_value(&roles, id - 1) && roles[id - 1].index.is_none() {
             roles[id].rise = rise(table, id, if column.counts.is_empty() { 2 } else { 3 });
-            roles[id].ceiling = falls(table, id).then_some(id - 1);
+            roles[id].ceiling = falls(table, id).then(|| Limit::at(id - 1));
         }
     }
     for (id, column) in table.columns.iter().enumerate() {
@@ -133,7 +161,7 @@ fn find_choice(table: &Table<'_>, roles: &mut [Role], id: ColumnId) {
         && table.always(count, index.size, |count, size| count <= size)
         && column.cells.iter().all(|cell| is_distinct(&cell.numbers))
     {
-        roles[count].ceiling = Some(index.size);
+        roles[count].ceiling = Some(Limit::at(index.size));
         roles[id].order.is_distinct = true;
         roles[id].index = Some(Index { kind: IndexKind::Position, ..index });
     }
@@ -149,13 +177,19 @@ fn text_length(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<Column
         column.cells.iter().all(|cell| cell.tokens[0].chars().count() as i128 == wanted(cell.at.line))
     };
     let fitting = column.visible.iter().copied().filter(|size| roles[*size].text_length.is_none());
-    let size = fitting.filter(is_length).min_by_key(|size| roles[*size].is_size)?;
+    // In a square sample, the width is the number that does not count the rows.
+    let counts_rows = |size: ColumnId| column.is_counted_by(table.columns[size].place);
+    let size = fitting.filter(is_length).min_by_key(|size| (roles[*size].is_size, counts_rows(*size)))?;
     let longest = column.tokens().map(str::len).max()?;
     let is_alone = column.line.len() == 1;
     let is_believed = if column.is_whole {
         // Two numbers of two digits are not a grid.
         let is_binary = column.tokens().all(|token| token.bytes().all(|digit| matches!(digit, b'0' | b'1')));
-        is_alone && column.numbers().all(|number| number >= 0) && longest >= if is_binary { 3 } else { 4 }
+        let is_round = column.tokens().all(|token| token.trim_end_matches('0').len() == 1);
+        is_alone
+            && !is_round
+            && column.numbers().all(|number| number >= 0)
+            && longest >= if is_binary { 3 } else { 4 }
     } else {
         (is_alone || !roles[size].is_size) && longest > 1 && !column.is_decimal()
     };
@@ -199,14 +233,17 @@ fn find_ends(table: &Table<'_>, roles: &mut [Role], id: ColumnId) {
     let is_plain_edge = column.is_row && id == column.line.start;
     let shape = if is_plain_edge { shape(table, id, size, first, is_one_less) } else { None };
     let is_tree = shape.is_some_and(|shape| shape.is_tree);
+    // Ranges seldom happen to join every position.
+    let is_network = column.cells.len() >= 3 && shape.is_some_and(|shape| shape.is_connected);
     let is_range = rises.is_some()
         && !is_tree
+        && !is_network
         && (roles[size].is_size || rises == Some(Rise::OrEqual) || shape.is_none());
     if is_range {
-        roles[id + 1].rise = if column.cells.len() > 5 { rises } else { Some(Rise::OrEqual) };
+        roles[id + 1].rise = if column.cells.len() > 2 { rises } else { Some(Rise::OrEqual) };
     } else if shape.is_some() {
         roles[id].shape = shape;
-        roles[id + 1].rise = rises.filter(|_| !is_tree && column.cells.len() >= 4);
+        roles[id + 1].rise = rises.filter(|_| column.cells.len() >= 3);
     }
     roles[size].is_size = true;
     for end in [id, id + 1] {
@@ -244,7 +281,7 @@ fn find_cell(table: &Table<'_>, roles: &mut [Role], id: ColumnId, height: Column
         roles[size].is_size = true;
         let is_far_corner = id >= column.line.start + 2 && roles[id - 2].index == roles[id].index;
         roles[id].floor =
-            (is_far_corner && table.always(id, id - 2, |far, near| near <= far)).then(|| id - 2);
+            (is_far_corner && table.always(id, id - 2, |far, near| near <= far)).then(|| Limit::at(id - 2));
     }
     true
 }
@@ -292,6 +329,10 @@ fn shape(table: &Table<'_>, id: ColumnId, size: ColumnId, first: i128, is_one_le
     // The count's bounds must name the vertices, to leave room for these.
     let counter = from.list_length().filter(|length| matches!(length, Length::Of(_, Formula::Same)));
     let counter = &table.columns[table.size_of(counter?)?];
+    if counter.place == table.columns[size].place {
+        let simple = Shape { is_simple: true, ..plain };
+        return [Shape { is_connected: true, ..simple }, simple, plain].into_iter().find(|shape| has(*shape));
+    }
     if !counter.visible.contains(&size) {
         return Some(plain);
     }
@@ -323,7 +364,7 @@ fn falls(table: &Table<'_>, id: ColumnId) -> bool {
     column.is_number()
         && column.line.len() == 2
         && table.always(id, id - 1, |right, left| (0..=left).contains(&right))
-        && column.numbers().zip(before.numbers()).filter(|(right, left)| right < left).count() >= 3
+        && column.numbers().zip(before.numbers()).filter(|(right, left)| right < left).count() >= 2
 }
 
 fn index(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<Index> {
@@ -351,10 +392,14 @@ fn index(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<Index> {
             let is_shuffled = lists.iter().any(|list| !list.is_sorted());
             let is_enough = longest > 3 || lists.iter().filter(|list| list.len() > 2).count() > 1;
             let is_single = column.line.len() == 1;
-            match lists.iter().all(|list| is_distinct(list)) && is_shuffled && is_enough && is_single {
+            match lists.iter().all(|list| is_distinct(list))
+                && is_shuffled
+                && is_enough
+                && (is_single || column.array.is_none())
+            {
                 true => IndexKind::Permutation,
                 // A few values that happen to be small.
-                false if column.numbers().count() < 5 || !is_single || column.numbers().max() < Some(3) => {
+                false if column.numbers().count() < 3 || !is_single || column.numbers().max() < Some(3) => {
                     return None;
                 }
                 false => IndexKind::Doubtful,
@@ -402,9 +447,7 @@ fn order(column: &Column<'_>, index: Option<Index>) -> Order {
         distinct_by_chance *= (0..list.len()).map(|taken| 1.0 - taken as f64 / width as f64).product::<f64>();
     }
     let is_sorted = sorted_by_chance < CHANCE && lists.iter().all(|list| list.is_sorted());
-    // Points and keyed rows must often differ, and their other columns still give ties.
-    let is_key = column.array.is_none() && column.line.len() > 1 && lists.iter().any(|list| list.len() > 2);
-    let is_likely_distinct = is_sorted || is_key || distinct_by_chance < CHANCE / 5.0;
+    let is_likely_distinct = is_sorted || distinct_by_chance < CHANCE / 5.0;
     Order {
         is_sorted,
         is_distinct: index.is_none() && is_likely_distinct && lists.iter().all(|list| is_distinct(list)),

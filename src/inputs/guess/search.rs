@@ -4,6 +4,7 @@
 //! stage is tried on all the rows.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use super::cost::{self, Cost};
 use super::layout::{
@@ -22,7 +23,7 @@ const MAX_COLUMNS: usize = 8;
 const MARGIN: Cost = 200;
 
 /// The cheapest first. There may be none.
-pub fn layouts(samples: &Samples<'_>) -> Vec<Vec<Part>> {
+pub fn layouts(samples: &Samples<'_>) -> Vec<(Cost, Vec<Part>)> {
     let mut search = Search { samples, queue: BTreeMap::new(), queued: 0, work: 0 };
     search.push(Stage { cursors: samples.cursors(), ..Stage::default() });
     let mut found: Vec<(Cost, Vec<Part>)> = Vec::new();
@@ -41,7 +42,7 @@ pub fn layouts(samples: &Samples<'_>) -> Vec<Vec<Part>> {
         }
     }
     found.sort_by_key(|(cost, _)| *cost);
-    found.into_iter().map(|(_, layout)| layout).collect()
+    found
 }
 
 /// The start of a layout.
@@ -67,6 +68,8 @@ struct Block {
 #[derive(Clone, Copy)]
 struct Size {
     place: Place,
+    /// It is all of its line.
+    is_alone: bool,
     is_used: bool,
 }
 
@@ -89,11 +92,28 @@ impl Stage {
         }
     }
 
+    /// A number that is the length of the string just read has its use, though no layout names it.
+    fn count_characters(&mut self, samples: &Samples<'_>) {
+        let is_length = |size: &&mut Size| {
+            self.cursors.iter().all(|cursor| {
+                let last = cursor.rest.start.checked_sub(1).map(|line| &samples.lines[line].tokens[..]);
+                let length = cursor.length(samples, Length::Of(size.place, Formula::Same), 1);
+                matches!(last, Some([text]) if length == Some(text.len()) && (text.len() > 3 || integer(text).is_none()))
+            })
+        };
+        if let Some(size) = self.sizes.iter_mut().filter(|size| !size.is_used).find(is_length) {
+            size.is_used = true;
+        }
+    }
+
     fn count_in(&mut self, part: &Part) {
         match part {
             Part::Line(_, Form::Values(_, Some(length))) => self.count_with(*length, false),
             Part::Line(..) => {}
             Part::Repeat(count, body) => {
+                if matches!(count, Count::Exactly(Length::Fixed(_))) && !self.sizes.is_empty() {
+                    self.cost += cost::UNCOUNTED_ROWS;
+                }
                 if let Count::Exactly(length) = count {
                     let is_list = matches!(body[..], [Part::Line(_, Form::Tagged | Form::Values(2.., None))]);
                     self.count_with(*length, is_list);
@@ -138,9 +158,19 @@ impl Search<'_> {
                 cost += cost::of_evidence(self.samples, layout.last()?, &self.samples.read(&layout)?)?;
             }
         }
-        let is_idle = |size: &Size| size.place.line == 0 && !size.is_used;
-        if matches!(layout[0], Part::Line(_, Form::Values(1, None))) && stage.sizes.iter().any(is_idle) {
-            cost += cost::IDLE_HEADER;
+        // A first line of 1 is one case, and not a list of one row with more after it.
+        let is_one = |lines: &Range<usize>| {
+            self.samples.lines[lines.clone()].first().is_some_and(|line| line.text == "1")
+        };
+        if layout.len() > 2 && self.samples.ranges.iter().all(is_one) {
+            cost += cost::UNSEEN_CASE;
+        }
+        for size in stage.sizes.iter().filter(|size| size.is_alone && !size.is_used) {
+            match size.place.line {
+                0 => cost += cost::IDLE_HEADER,
+                line if line + 1 < stage.lines => cost += cost::IDLE_LINE,
+                _ => {}
+            }
         }
         Some((cost, layout))
     }
@@ -230,15 +260,17 @@ impl Search<'_> {
         let Some(evidence) = evidence else { return };
         let mut next = Stage { cursors, lines: stage.lines + 1, ..stage.clone() };
         next.cost += cost::of_part(&part) + evidence;
-        if let Part::Line(line, Form::Values(singles, _)) = part {
+        if let Part::Line(line, Form::Values(singles, array)) = part {
             let is_count = |column: &usize| {
                 let token = |sighting: &Sighting| self.samples.lines[sighting.line].tokens[*column];
                 seen[line].iter().all(|sighting| integer(token(sighting)) >= Some(0))
             };
             let sizes = (0..singles).filter(is_count).map(|column| Place { line, column });
-            next.sizes.extend(sizes.map(|place| Size { place, is_used: false }));
+            let is_alone = singles == 1 && array.is_none();
+            next.sizes.extend(sizes.map(|place| Size { place, is_alone, is_used: false }));
         }
         next.count_in(&part);
+        next.count_characters(self.samples);
         match &mut next.block {
             Some(block) => block.body.push(part),
             None => next.parts.push(part),

@@ -56,6 +56,33 @@ impl<'a> Column<'a> {
         self.cells.iter().flat_map(|cell| &cell.numbers).copied()
     }
 
+    /// Its whole numbers, or else the lengths of its strings.
+    pub fn measures(&self) -> impl Iterator<Item = i128> + Clone {
+        self.cells.iter().flat_map(|cell| self.measures_of(cell))
+    }
+
+    fn measures_of(&self, cell: &Cell<'a>) -> impl Iterator<Item = i128> + Clone {
+        (0..cell.tokens.len()).map(move |position| match self.is_whole {
+            true => cell.numbers[position],
+            false => cell.tokens[position].chars().count() as i128,
+        })
+    }
+
+    /// A single value that is in no list.
+    pub fn is_parameter(&self) -> bool {
+        self.array.is_none() && !self.is_row && !self.is_tagged
+    }
+
+    /// Whether its bounds could name an earlier column, which is a parameter of a block that it is in.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        earlier.is_parameter() && self.counts.starts_with(&earlier.counts)
+    }
+
+    /// One word or one line of text.
+    pub fn is_string(&self) -> bool {
+        !self.is_whole && self.array.is_none() && !self.is_decimal()
+    }
+
     pub fn is_number(&self) -> bool {
         self.is_whole && self.array.is_none()
     }
@@ -71,10 +98,10 @@ impl<'a> Column<'a> {
         self.counts.iter().any(|count| count.length().and_then(Length::place) == Some(place))
     }
 
-    /// What a single number was when this line of the samples was read.
+    /// What a single number, or a string's length, was when this line of the samples was read.
     pub fn value_at(&self, line: usize) -> i128 {
         let after = self.cells.partition_point(|cell| cell.at.line <= line);
-        self.cells[after.saturating_sub(1)].numbers[0]
+        self.measures_of(&self.cells[after.saturating_sub(1)]).next().unwrap_or(0)
     }
 
     /// The cells of each pass through its repeat.
@@ -121,11 +148,11 @@ impl<'a> Table<'a> {
             .filter(move |id| self.columns[*id].is_counted_by(self.columns[size].place))
     }
 
-    /// Whether every number of a column stands in this relation to a single number.
+    /// Whether every measure of a column stands in this relation to that of a single value.
     pub fn always(&self, id: ColumnId, other: ColumnId, holds: impl Fn(i128, i128) -> bool) -> bool {
         self.columns[id].cells.iter().all(|cell| {
             let other = self.columns[other].value_at(cell.at.line);
-            cell.numbers.iter().all(|number| holds(*number, other))
+            self.columns[id].measures_of(cell).all(|measure| holds(measure, other))
         })
     }
 }

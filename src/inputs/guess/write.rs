@@ -26,8 +26,8 @@ pub trait Describe {
     fn field(&self, id: ColumnId) -> Piece;
     /// How many rows a repeat with no count may have. `first` is its first column.
     fn open_count(&self, first: Option<ColumnId>) -> Piece;
-    /// What follows `as`, for edges that start at this column.
-    fn shape(&self, id: ColumnId) -> Option<Piece>;
+    /// What follows `as`, for rows that start at this column.
+    fn clause(&self, id: ColumnId) -> Option<Piece>;
     /// The lines that replace a free line, if it is not to be described as text.
     fn literal_lines(&self, _: ColumnId) -> Option<Vec<&str>> {
         None
@@ -105,12 +105,13 @@ impl<'a> Outline<'a> {
                     })),
                     None => {
                         lines.push(joined(ids.clone().map(|id| describe.field(id)), ", "));
-                        lines.extend(describe.conditions(ids.clone()));
+                        lines.extend(requirements(ids.clone(), describe));
                     }
                 },
                 Item::Tagged(forms) => lines.extend(forms.iter().map(|(tag, ids)| {
                     let tag = Piece::from(format!("| {}", quoted(tag)));
-                    joined([tag].into_iter().chain(ids.clone().map(|id| describe.field(id))), ", ")
+                    let fields = ids.clone().map(|id| describe.field(id));
+                    joined([tag].into_iter().chain(fields).chain(requirements(ids.clone(), describe)), ", ")
                 })),
                 Item::Repeat(count, body) => lines.extend(self.repeat(count, body, describe)),
             }
@@ -128,8 +129,8 @@ impl<'a> Outline<'a> {
                 head.extend([describe.open_count(first), format!("until {}", quoted(line)).into()])
             }
         }
-        if let (Some(shape), [Item::Line(_)]) = (first.and_then(|first| describe.shape(first)), body) {
-            head.extend(["as".to_owned().into(), shape]);
+        if let (Some(clause), [Item::Line(_)]) = (first.and_then(|first| describe.clause(first)), body) {
+            head.extend(["as".to_owned().into(), clause]);
         }
         let mut head = joined(head, " ");
         head.text.push(':');
@@ -143,6 +144,13 @@ impl<'a> Outline<'a> {
     }
 }
 
+fn requirements(line: Range<ColumnId>, describe: &impl Describe) -> impl Iterator<Item = Piece> {
+    describe
+        .conditions(line)
+        .into_iter()
+        .map(|condition| joined(["require".to_owned().into(), condition], " "))
+}
+
 fn first_column(items: &[Item<'_>]) -> Option<ColumnId> {
     items.iter().find_map(|item| match item {
         Item::Line(ids) => ids.clone().next(),
@@ -151,7 +159,7 @@ fn first_column(items: &[Item<'_>]) -> Option<ColumnId> {
     })
 }
 
-fn joined(pieces: impl IntoIterator<Item = Piece>, separator: &str) -> Piece {
+pub fn joined(pieces: impl IntoIterator<Item = Piece>, separator: &str) -> Piece {
     let (texts, guesses): (Vec<_>, Vec<_>) =
         pieces.into_iter().map(|piece| (piece.text, piece.guesses)).unzip();
     Piece { text: texts.join(separator), guesses: guesses.concat() }

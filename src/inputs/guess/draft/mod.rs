@@ -1,17 +1,26 @@
 //! Bounds for a draft: near what the samples show, so that what is drawn is likely to be valid, and wide
 //! enough that it varies.
 
+mod grid;
 mod numbers;
+mod pattern;
+mod span;
 mod text;
 
 use std::ops::Range;
 
+use self::span::Span;
 use super::DraftBounds;
 use super::layout::{Count, Formula, Length};
 use super::names::counts_cases;
 use super::table::ColumnId;
 use super::write::{Describe, Outline, Piece, number};
 
+/// The tops when no bound is given and no sample has more. Cases are few, since one bad case spoils an input,
+/// and a size stays within what even a problem for brute force allows.
+const USUAL_CASES: i128 = 3;
+const USUAL_ROWS: i128 = 5;
+const USUAL_SIZE: i128 = 8;
 /// The most cases that a large input gets.
 const MAX_CASES: i128 = 10_000;
 /// Two sizes that multiply, like a grid's, may come to this many values before a condition holds them.
@@ -20,8 +29,10 @@ const MAX_PRODUCT: i128 = 10_000_000;
 const HELD_PRODUCT: i128 = 1_000_000;
 
 pub struct Draft<'a> {
-    pub outline: &'a Outline<'a>,
-    pub bounds: DraftBounds,
+    outline: &'a Outline<'a>,
+    bounds: DraftBounds,
+    /// By column.
+    spans: Vec<Span>,
 }
 
 impl Describe for Draft<'_> {
@@ -40,23 +51,29 @@ impl Describe for Draft<'_> {
         let rows = first.and_then(|id| columns[id].cells.iter().map(|cell| cell.at.index).max());
         let are_cases = first.is_some_and(|id| !columns[id].is_row && !columns[id].is_tagged);
         let given = self.max_size().map(|size| if are_cases { size.min(MAX_CASES) } else { size });
-        let top = number(top(rows.unwrap_or(1) as i128, given));
+        let top = number(
+            given.unwrap_or(if are_cases { USUAL_CASES } else { USUAL_ROWS }).max(rows.unwrap_or(1) as i128),
+        );
         Piece { text: format!("1..{top}"), guesses: vec!["the number of rows".into()] }
     }
 
-    fn shape(&self, id: ColumnId) -> Option<Piece> {
-        let shape = self.outline.roles[id].shape?;
-        let ends = self.outline.names[id..id + 2].join(", ");
-        if shape.is_tree {
-            return Some(format!("tree({ends})").into());
-        }
-        let traits = [(shape.is_simple, "simple"), (shape.is_connected, "connected")];
-        let traits: Vec<String> =
-            traits.iter().filter(|(has, _)| *has).map(|(_, name)| name.to_string()).collect();
-        Some(Piece {
-            text: format!("graph({})", [vec![ends], traits.clone()].concat().join(", ")),
-            guesses: traits,
-        })
+    fn clause(&self, id: ColumnId) -> Option<Piece> {
+        let role = self.outline.roles[id];
+        let pair = self.outline.names.get(id..id + 2)?.join(", ");
+        let shape = role.shape.map(|shape| {
+            if shape.is_tree {
+                return format!("tree({pair})").into();
+            }
+            let traits = [(shape.is_simple, "simple"), (shape.is_connected, "connected")];
+            let traits: Vec<String> =
+                traits.iter().filter(|(has, _)| *has).map(|(_, name)| name.to_string()).collect();
+            Piece {
+                text: format!("graph({})", [vec![pair.clone()], traits.clone()].concat().join(", ")),
+                guesses: traits,
+            }
+        });
+        let key = || Piece { text: format!("distinct({pair})"), guesses: vec!["distinct".into()] };
+        self.has_key(id).then(key).or(shape)
     }
 
     fn literal_lines(&self, id: ColumnId) -> Option<Vec<&str>> {
@@ -67,18 +84,23 @@ impl Describe for Draft<'_> {
         let names = &self.outline.names;
         let mut conditions = Vec::new();
         for id in line.clone() {
-            let shape = self.outline.roles[id].shape;
-            if shape.is_some_and(|shape| !shape.is_tree && !shape.is_simple)
+            let role = self.outline.roles[id];
+            if role.shape.is_some_and(|shape| !shape.is_tree && !shape.is_simple)
                 && self.outline.roles[id + 1].rise.is_none()
             {
-                let text = format!("require {} != {}", names[id], names[id + 1]);
+                let text = format!("{} != {}", names[id], names[id + 1]);
                 conditions.push(Piece { text, guesses: vec!["no loops".into()] });
             }
+            let differs = role.differs_from.map(|other| format!("{} != {}", names[other], names[id]));
+            let parity = role.parity.map(|remainder| format!("{} % 2 == {remainder}", names[id]));
+            conditions.extend(
+                differs.into_iter().chain(parity).map(|text| Piece { guesses: vec![text.clone()], text }),
+            );
         }
         for [first, second] in self.products() {
             let Some(room) = self.room_for([first, second]) else { continue };
             if line.contains(&second) && first != second {
-                let text = format!("require {} * {} <= {}", names[first], names[second], number(room));
+                let text = format!("{} * {} <= {}", names[first], names[second], number(room));
                 conditions.push(Piece { text, guesses: vec!["the bound".into()] });
             }
         }
@@ -86,7 +108,21 @@ impl Describe for Draft<'_> {
     }
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    pub fn new(outline: &'a Outline<'a>, bounds: DraftBounds) -> Self {
+        let draft = Self { outline, bounds, spans: Vec::new() };
+        Self { spans: draft.find_spans(), ..draft }
+    }
+
+    /// Whether the pairs that start at this column differ. With a given size, only if there are plenty of them.
+    fn has_key(&self, id: ColumnId) -> bool {
+        let width = |id: ColumnId| {
+            if self.index(id).is_some() { 0 } else { self.spans[id].high - self.spans[id].low }
+        };
+        self.outline.roles[id].starts_key
+            && self.max_size().is_none_or(|size| width(id).saturating_mul(width(id + 1)) / 4 >= size)
+    }
+
     fn max_size(&self) -> Option<i128> {
         self.bounds.max_size.map(i128::from)
     }
@@ -139,7 +175,8 @@ impl Draft<'_> {
         if let Some(room) = self.room_for([id, id]).filter(|_| self.products().contains(&[id, id])) {
             given = Some(self.max_size().unwrap_or(room).max(HELD_PRODUCT).isqrt());
         }
-        top(table.columns[id].numbers().max().unwrap_or(0), given)
+        let usual = if counts_cases(table, id) { USUAL_CASES } else { USUAL_SIZE };
+        given.unwrap_or(usual).max(self.seen(id).high)
     }
 
     /// ` total 2e5`, for sizes within a repeat, which would otherwise multiply. `sum` is of all the samples.
@@ -154,13 +191,4 @@ impl Draft<'_> {
             _ => String::new(),
         }
     }
-}
-
-/// The given bound, or else one that leaves room to vary. Neither is below what a sample has.
-fn top(seen: i128, given: Option<i128>) -> i128 {
-    if let Some(given) = given {
-        return given.max(seen);
-    }
-    // A large number in a sample is often at the statement's bound.
-    [10, 20, 50, 100].into_iter().find(|round| *round >= seen).unwrap_or(seen)
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Draft, top};
+use super::Draft;
+use super::pattern::pattern;
 use crate::inputs::guess::table::{Column, ColumnId};
-use crate::inputs::guess::write::{Piece, character_set, number, word_set};
+use crate::inputs::guess::write::{Piece, character_set, joined, number, word_set};
 
 /// The most words or lines that a draft lists.
 const MAX_LISTED: usize = 100;
@@ -16,35 +17,72 @@ impl Draft<'_> {
         let words: BTreeSet<&str> = column.tokens().collect();
         let mut guesses = vec![format!("the characters of {name}")];
         let characters = character_set(&alphabet(column));
+        let cells = || self.symmetry(id).unwrap_or_else(|| self.landmarks(id));
         if let Some(size) = outline.roles[id].text_length {
-            return Piece { text: format!("{name}[{}] of {characters}", outline.names[size]), guesses };
+            let field = Piece { text: format!("{name}[{}] of {characters}", outline.names[size]), guesses };
+            return joined([field, cells()], "");
         }
         if column.array.is_some() || is_vocabulary(column, &words) {
             let text = format!("{} in {}", outline.head(id), word_set(&words));
-            return Piece { text, guesses: vec![format!("the values of {name}")] };
+            let field = Piece { text, guesses: vec![format!("the values of {name}")] };
+            return if column.array.is_some() { joined([field, cells()], "") } else { field };
         }
-        let lengths = column.tokens().map(|token| token.chars().count() as i128);
-        let (least, most) = (lengths.clone().min().unwrap_or(0), lengths.clone().max().unwrap_or(0));
-        let is_fixed = least == most && (column.cells.len() > 2 || most == 1 || self.has_twin(id));
-        let text = match most {
-            1 if is_fixed => format!("{name} of {characters}"),
-            _ if is_fixed => format!("{name}[{most}] of {characters}"),
-            _ => {
-                let (high, total) = (number(top(most, self.max_size())), self.total(id, lengths.sum()));
-                format!("{name}[{}..{high}] of {characters}{total}", least.min(1))
-            }
+        let is_named = outline
+            .roles
+            .iter()
+            .flat_map(|role| [role.ceiling, role.floor])
+            .flatten()
+            .any(|limit| limit.column == id);
+        if let Some(text) = pattern(column, name).filter(|_| !is_named) {
+            return Piece { text, guesses: vec![format!("the pattern of {name}")] };
+        }
+        let span = self.spans[id];
+        if let Some(text) = self.with_first_apart(id).filter(|_| !is_named) {
+            return Piece { text, guesses };
+        }
+        let (length, rules) = match self.twin(id) {
+            _ if (span.low, span.high) == (1, 1) => Default::default(),
+            Some(twin) => (format!("[{}]", self.measure(twin)), Piece::default()),
+            None if span.low == span.high => (format!("[{}]", span.high), cells()),
+            None => (format!("[{}]", self.range(id).text), self.total(id, column.measures().sum()).into()),
         };
         guesses.push(format!("the length of {name}"));
-        Piece { text, guesses }
+        joined([Piece { text: format!("{name}{length} of {characters}"), guesses }, rules], "")
     }
 
-    /// Whether another string is always as long as this one, which a spec cannot say but for one length.
-    fn has_twin(&self, id: ColumnId) -> bool {
-        let columns = &self.outline.table.columns;
-        let lengths = |id: ColumnId| columns[id].tokens().map(str::len);
-        let is_twin =
-            |other: ColumnId| other != id && !columns[other].is_whole && lengths(other).eq(lengths(id));
-        self.max_size().is_none() && (0..columns.len()).any(is_twin)
+    /// A number that is too long to be read as one has no leading zero, and a sentence has no leading space.
+    fn with_first_apart(&self, id: ColumnId) -> Option<String> {
+        let (column, name, span) = (&self.outline.table.columns[id], &self.outline.names[id], self.spans[id]);
+        let mut characters = alphabet(column);
+        let rest = character_set(&characters);
+        let never_first = if characters.iter().all(char::is_ascii_digit) { '0' } else { ' ' };
+        let applies = characters.remove(&never_first)
+            && !column.tokens().any(|token| token.starts_with(never_first))
+            && (1..span.high).contains(&span.low)
+            && self.seen(id).high > 3
+            && self.twin(id).is_none();
+        applies.then(|| {
+            let (first, total) = (character_set(&characters), self.total(id, column.measures().sum()));
+            format!(
+                "{name}_1 of {first} ~ {name}_2[{}..{}] of {rest}{total}",
+                span.low - 1,
+                number(span.high - 1)
+            )
+        })
+    }
+
+    /// An earlier string that is always as long as this one.
+    fn twin(&self, id: ColumnId) -> Option<ColumnId> {
+        let table = self.outline.table;
+        let column = &table.columns[id];
+        (0..id).find(|other| {
+            let earlier = &table.columns[*other];
+            let is_in_view = column.line.contains(other) || column.follows(earlier);
+            let is_string = earlier.is_string()
+                && !is_vocabulary(earlier, &earlier.tokens().collect())
+                && pattern(earlier, "").is_none();
+            is_in_view && is_string && table.always(id, *other, |length, other| length == other)
+        })
     }
 
     /// Lines of numbers that nothing counts. Drawn as text, they would not be numbers.
@@ -78,13 +116,17 @@ fn alphabet(column: &Column<'_>) -> BTreeSet<char> {
     let mut seen: BTreeSet<char> = column.tokens().flat_map(str::chars).collect();
     for (class, many) in [('a'..='z', 14), ('A'..='Z', 14), ('0'..='9', 7)] {
         if seen.range(class.clone()).count() >= many {
-            seen.extend(class);
+            let within = seen.range(class);
+            let run = within.clone().next().zip(within.last()).map(|(first, last)| *first..=*last);
+            seen.extend(run.into_iter().flatten());
         }
     }
     // One letter would give the same few strings over and over.
     match seen.first().copied() {
         None => seen.extend(['a', 'b']),
-        Some(only @ ('a'..='y' | 'A'..='Y' | '0')) if seen.len() == 1 => {
+        Some(only @ ('a'..='y' | 'A'..='Y' | '0'))
+            if seen.len() == 1 && column.measures().any(|length| length > 1) =>
+        {
             seen.extend(char::from_u32(only as u32 + 1))
         }
         Some(_) => {}
