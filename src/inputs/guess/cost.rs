@@ -209,9 +209,8 @@ fn of_tags(samples: &Samples<'_>, sightings: &[Sighting]) -> Option<Cost> {
         // `3 a b c` is a list with its length, though `1 x` and `2 l r` are queries.
         let are_lists = tags.as_ref().is_some_and(|tags| *tags != [1, 2])
             && sightings.iter().all(|row| integer(tokens(row)[0]) == Some(tokens(row).len() as i128 - 1));
-        return Some(
-            if are_small && !is_long && !has_stray && !are_lists { 30 } else { 200 } * forms.len() as Cost,
-        );
+        let each = if are_small && !is_long && !has_stray && !are_lists { 30 } else { 200 };
+        return Some(each * forms.len() as Cost);
     }
     let first_number = samples.lines[0].tokens.first().and_then(|token| integer(token));
     let is_likely = match tags.as_deref() {

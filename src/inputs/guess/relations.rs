@@ -17,9 +17,8 @@ pub fn add_conditions(table: &Table<'_>, roles: &mut [Role]) {
         if table.columns[id].is_number() && roles[id].text_length.is_none() {
             if is_serial(table, roles, id) {
                 roles[id] = Role { is_serial: true, ..Role::default() };
-                if id + 1 < table.columns[id].line.end {
-                    (roles[id + 1].rise, roles[id + 1].ceiling) = (None, None);
-                }
+                // A row's number bounds nothing, though it is below or above its neighbour.
+                (roles[id + 1].rise, roles[id + 1].ceiling) = (None, None);
                 continue;
             }
             roles[id].parity = parity(table, roles, id);
