@@ -22,7 +22,7 @@ pub use evidence::*;
 pub use expectation::*;
 pub use large::{BoundsReached, LargeOutcome, LargeResult, LargeTestResult, SizeReached};
 pub use limits::*;
-pub use note::{Cause, Growth, Note, Timing};
+pub use note::{Cause, Growth, Note, Point};
 pub use outcome::*;
 pub use problem::*;
 pub use recipe::*;

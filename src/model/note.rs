@@ -14,16 +14,18 @@ pub struct Note {
 pub struct Growth {
     pub size_name: String,
     /// In rising size.
-    pub timed: Vec<Timing>,
+    pub timed: Vec<Point>,
     /// At the greatest size.
-    pub estimate: Timing,
+    pub estimate: Point,
 }
 
+/// A program's CPU time at one size of input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Timing {
+pub struct Point {
     pub size: f64,
     /// Without the time that the program takes to start.
-    pub cpu_ms: f64,
+    #[serde(rename = "cpu_ms")]
+    pub millis: f64,
 }
 
 /// The codes are part of the JSON format, so none is ever renamed.

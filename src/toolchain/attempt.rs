@@ -19,6 +19,9 @@ const WRITTEN_FOR_GCC: &[&str] = &[
     "-Wregister",
 ];
 
+const USES_GCC_HELPERS: &[&str] =
+    &["identifier '__gcd'", "identifier '__lg'", "named '__gcd'", "named '__lg'", "'std::__gcd<"];
+
 /// From the newest. A compiler that is older than a standard knows it by its working name, or not at all.
 const STANDARDS: [&[&str]; 2] = [
     &["++26", "++2c", "++23", "++2b", "++20", "++2a", "++17", "++1z", "++14", "++11"],
@@ -55,6 +58,8 @@ impl Attempt {
             self.reach = Reach::SourceTrees;
         } else if lacks(Supply::GccLibrary, WRITTEN_FOR_GCC) && job.unit.language.name != "c" {
             self.supplies.push(Supply::GccLibrary);
+        } else if lacks(Supply::GccHelpers, USES_GCC_HELPERS) {
+            self.supplies.push(Supply::GccHelpers);
         } else if lacks(Supply::Checks, &["cannot find -lubsan"]) {
             self.supplies.push(Supply::Checks);
         } else if !self.fast_flags.is_empty() && failed_with(finished, LINKER_COMPLAINTS) {

@@ -28,6 +28,11 @@ int main() { long long a, b; cin >> a >> b; vector<int> v{a, b}; random_shuffle(
 cout << __gcd(-6 * v[0] * v[1], -9) * -1 + std::__lg(a) << endl; }";
     let workspace = first_on_path(workspace, "mac/bin").with("a.cpp", cpp(code));
     workspace.expect("a.cpp -p ab", "AC");
+    workspace.write(
+        "a.cpp",
+        "#include <algorithm>\n#include <cstdio>\nint main() { printf(\"%d\", std::__gcd(6, 9)); }",
+    );
+    workspace.expect("a.cpp -p ab", "AC");
     workspace.write("a.cpp", cpp("#include <ext/pb_ds/assoc_container.hpp>"));
     assert_note(&workspace.expect("a.cpp -p ab", "CE"), "brew install gcc");
 }

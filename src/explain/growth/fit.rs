@@ -1,10 +1,6 @@
 //! Names the law that some timings follow.
 
-#[derive(Clone, Copy, Debug)]
-pub struct Point {
-    pub size: f64,
-    pub millis: f64,
-}
+use crate::model::Point;
 
 /// The measured exponents that pass for each power, which leave room for a logarithm and for caches. One that
 /// lies between two has no name.

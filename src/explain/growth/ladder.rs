@@ -1,6 +1,7 @@
 //! Chooses the sizes to time, and takes the noise out of their times.
 
-use super::fit::{self, Law, Point};
+use super::fit::{self, Law};
+use crate::model::Point;
 
 /// No run is started once the runs have used this much CPU.
 const BUDGET_MS: f64 = 10_000.0;
@@ -56,8 +57,8 @@ struct Ladder<'a, C> {
     spent_ms: f64,
 }
 
-/// The law that the times follow below the `whole` size, and the least size that it rests on.
-pub fn measure(clock: &mut impl Clock, whole: f64) -> Option<(Law, f64)> {
+/// The law that the times follow below the `whole` size, and the times that it rests on.
+pub fn measure(clock: &mut impl Clock, whole: f64) -> Option<(Law, Vec<Point>)> {
     let mut ladder = Ladder { clock, rungs: Vec::new(), too_slow: None, spent_ms: 0.0 };
     ladder.time(1.0)?;
     // The run that seemed long enough may turn out to have been a slow one, and then the climb goes on.
@@ -70,7 +71,7 @@ pub fn measure(clock: &mut impl Clock, whole: f64) -> Option<(Law, f64)> {
     let law = fit::law(&points)?;
     // A run that the law would have let finish shows a cliff, of which the law knows nothing.
     let explains = |size: f64| ladder.start() + law.millis_at(size) > RUN_LIMIT_MS / 2.0;
-    ladder.too_slow.is_none_or(explains).then_some((law, points[0].size))
+    ladder.too_slow.is_none_or(explains).then_some((law, points))
 }
 
 impl<C: Clock> Ladder<'_, C> {

@@ -5,13 +5,12 @@ mod ladder;
 
 use std::time::{Duration, Instant};
 
-use fit::Point;
 use ladder::{Clock, RUN_LIMIT_MS, Timing};
 
 use crate::exec::Runner;
 use crate::inputs::{LargeInput, Profile, Spec, grouped};
 use crate::judge::{Case, Rules, Task};
-use crate::model::{Cause, Note, SizeReached, Verdict};
+use crate::model::{Cause, Growth, Note, Point, SizeReached, Verdict};
 use crate::toolchain::{Built, Mode, Program};
 
 /// On a busy machine, no run is started after this.
@@ -32,7 +31,8 @@ pub fn growth(runner: &mut Runner, task: &Task, profile: Profile) -> Option<Note
         has_sizes: whole.largest_size > 0,
         started: Instant::now(),
     };
-    let (law, least) = ladder::measure(&mut timer, size.value as f64)?;
+    let (law, timed) = ladder::measure(&mut timer, size.value as f64)?;
+    let least = timed.first()?.size;
     // A size that stops growing between the timed inputs and the whole one bends the curve where it is not seen.
     let bends = |other: &SizeReached| (least..size.value as f64 / 2.0).contains(&(other.value as f64));
     if whole.sizes.iter().any(bends) {
@@ -49,7 +49,9 @@ pub fn growth(runner: &mut Runner, task: &Task, profile: Profile) -> Option<Note
         size.name,
         grouped(size.value.into())
     );
-    Some(Note::new(Cause::Growth, text))
+    let estimate = Point { size: size.value as f64, millis: (seconds * 1000.0).min(f64::MAX) };
+    let growth = Growth { size_name: size.name.clone(), timed, estimate };
+    Some(Note { growth: Some(growth.into()), ..Note::new(Cause::Growth, text) })
 }
 
 struct Timer<'a> {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::scale::{Scale, time_label};
 use crate::inputs::grouped;
-use crate::model::{Growth, Timing};
+use crate::model::{Growth, Point};
 use crate::report::escape_html as escape;
 
 // The edges of the plot, inside a drawing of 380 by 200.
@@ -19,10 +19,10 @@ pub fn write(page: &mut String, growth: &Growth, limit_ms: f64) {
         return;
     };
     let sizes = Scale::new(first.size / 1.1, estimate.size * 1.1);
-    let times = Scale::new(first.cpu_ms.min(limit_ms) / 2.0, estimate.cpu_ms.max(limit_ms) * 2.0);
+    let times = Scale::new(first.millis.min(limit_ms) / 2.0, estimate.millis.max(limit_ms) * 2.0);
     let x = |size: f64| LEFT + sizes.place(size) * (RIGHT - LEFT);
     let y = |millis: f64| BOTTOM - times.place(millis) * (BOTTOM - TOP);
-    let at = |timing: &Timing| format!("{:.0} {:.0}", x(timing.size), y(timing.cpu_ms));
+    let at = |point: &Point| format!("{:.0} {:.0}", x(point.size), y(point.millis));
     let name = escape(&growth.size_name);
     let _ = write!(
         page,
@@ -36,8 +36,8 @@ pub fn write(page: &mut String, growth: &Growth, limit_ms: f64) {
             y + 4.0
         );
     }
-    for (timing, anchor) in [(first, "middle"), (&estimate, "end")] {
-        let (x, label) = (x(timing.size), grouped(timing.size as i128));
+    for (point, anchor) in [(first, "middle"), (&estimate, "end")] {
+        let (x, label) = (x(point.size), grouped(point.size as i128));
         let _ = write!(
             page,
             "<path class=rule d=\"M{x:.0} {TOP}V{BOTTOM}\"/><text x={x:.0} y=179 text-anchor={anchor}>{label}</text>"
@@ -54,7 +54,7 @@ pub fn write(page: &mut String, growth: &Growth, limit_ms: f64) {
         at(last),
         timed.join("h.01M"),
         x(estimate.size),
-        y(estimate.cpu_ms),
+        y(estimate.millis),
         limit = y(limit_ms),
         end = at(&estimate),
     );

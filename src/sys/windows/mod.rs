@@ -12,15 +12,15 @@ pub mod terminal;
 use std::fs::File;
 use std::io;
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use job::{Group, Waiter};
 pub use launcher::Launcher;
 pub use memory::available_memory;
 pub use pipe::{Duplex, Sink, Source};
-use signal_hook::consts::{SIGBREAK, SIGINT};
 use windows_sys::Win32::Foundation::HANDLE;
+use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -49,10 +49,16 @@ pub fn anonymous_file() -> io::Result<File> {
 
 /// From now on Ctrl-C sets the flag, in place of ending the process.
 pub fn on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
-    for signal in [SIGINT, SIGBREAK] {
-        signal_hook::flag::register(signal, flag.clone())?;
+    static FLAGS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
+    // The system calls this on a thread of its own.
+    extern "system" fn set_flags(_event: u32) -> i32 {
+        let flags = FLAGS.lock().unwrap_or_else(PoisonError::into_inner);
+        flags.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+        1
     }
-    Ok(())
+    FLAGS.lock().unwrap_or_else(PoisonError::into_inner).push(flag.clone());
+    // SAFETY: the handler is a function that lives as long as the process.
+    checked(unsafe { SetConsoleCtrlHandler(Some(set_flags), 1) })
 }
 
 /// Only asks whether the process could be ended.

@@ -16,6 +16,8 @@ pub enum Supply {
     Tmpfile,
     /// What code that was written for GCC's library counts on, for Clang's.
     GccLibrary,
+    /// The same, for code that uses GCC's helpers without including `bits/stdc++.h`.
+    GccHelpers,
     /// What the run-time checks call when one fails.
     Checks,
 }
@@ -46,6 +48,9 @@ impl Supply {
                 write("bits/stdc++.h", include_str!("stdc++.h"))?;
                 flags.extend(["-idirafter".into(), dir.as_os_str().into()]);
                 flags.extend(AS_GCC.map(Into::into));
+            }
+            Self::GccHelpers => {
+                flags.extend(["-include".into(), write("helpers.h", include_str!("stdc++.h"))?])
             }
             Self::Checks => {
                 sources.push(write("checks.c", include_str!("checks.c"))?);

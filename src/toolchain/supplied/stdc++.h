@@ -1,5 +1,6 @@
 // Stands in for GCC's <bits/stdc++.h> where the compiler has none, as on a Mac.
-#pragma once
+#ifndef JUDGE_STDCXX_H
+#define JUDGE_STDCXX_H
 #pragma GCC system_header
 
 #include <cassert>
@@ -139,3 +140,4 @@ template <class Number> constexpr Number __judge_lg(Number number) {
 }
 #define __gcd __judge_gcd
 #define __lg __judge_lg
+#endif
