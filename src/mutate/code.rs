@@ -70,7 +70,8 @@ impl<'a> Code<'a> {
             if let Some(end) = code.generics_end(at) {
                 code.in_generics[at..=end].fill(true);
             }
-            if let Some(range) = code.off_limits(at) {
+            // In code that does not parse, the bracket that should end the range may lie before it.
+            if let Some(range) = code.off_limits(at).filter(|range| !range.is_empty()) {
                 code.is_off_limits[range].fill(true);
             }
         }
