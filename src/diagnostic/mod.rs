@@ -22,6 +22,7 @@ struct Parts {
     file: Option<String>,
     place: Option<Place>,
     help: Option<String>,
+    is_timeout: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +42,7 @@ impl Diagnostic {
             file: None,
             place: None,
             help: None,
+            is_timeout: false,
         }))
     }
 
@@ -56,6 +58,12 @@ impl Diagnostic {
         let mut diagnostic = Self::new("interrupted");
         diagnostic.0.exit = Exit::Interrupted;
         diagnostic
+    }
+
+    /// Says whether the fault is that a program used up its time, which it would do again on the same input.
+    pub fn timed_out(mut self, is_timeout: bool) -> Self {
+        self.0.is_timeout = is_timeout;
+        self
     }
 
     pub fn file(self, path: &Path) -> Self {
@@ -140,6 +148,10 @@ impl Diagnostic {
 
     pub fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    pub fn is_timeout(&self) -> bool {
+        self.0.is_timeout
     }
 
     pub fn exit(&self) -> Exit {

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Capture, Runner};
 use crate::files;
 use crate::inputs::{LargeInput, Profile, Spec};
-use crate::model::{Data, Exit, MIB, SizeReached, Test, Verdict};
+use crate::model::{Data, MIB, SizeReached, Test, Verdict};
 use crate::toolchain::Program;
 use crate::workers::lock;
 
@@ -86,7 +86,7 @@ pub(super) struct LargeTests {
 }
 
 /// A test before it is stored.
-struct Draft {
+struct Candidate {
     input: Vec<u8>,
     answer: Option<Capture>,
     facts: LargeFacts,
@@ -154,18 +154,18 @@ impl Judge {
         let key = key.with_all(self.validator_ids(runner)?).with(format!("{answering:?}"));
         let cache = &self.builder.cache;
         let (entry, facts) = match cache.find(&key, |_| true) {
-            Some(found) => found,
+            Some(cached) => cached,
             None => {
-                let (drafted, entry) =
-                    (self.draft(runner, spec, profile, &test, reference.as_deref())?, cache.begin()?);
-                if let Ok(Draft { input, answer, .. }) = &drafted {
+                let (found, entry) =
+                    (self.candidate(runner, spec, profile, &test, reference.as_deref())?, cache.begin()?);
+                if let Ok(Candidate { input, answer, .. }) = &found {
                     fs::write(entry.files().join("input"), input).map_err(no_room)?;
                     answer
                         .iter()
                         .try_for_each(|answer| answer.save_as(&entry.files().join("answer")))
                         .map_err(no_room)?;
                 }
-                let facts = drafted.map(|draft| draft.facts);
+                let facts = found.map(|candidate| candidate.facts);
                 (cache.publish(&key, entry, &facts), facts)
             }
         };
@@ -175,14 +175,14 @@ impl Judge {
     }
 
     /// Tries the profile at the bounds, and then smaller.
-    fn draft(
+    fn candidate(
         &self,
         runner: &mut Runner,
         spec: &Spec,
         profile: Profile,
         test: &Test,
         reference: Option<&Program>,
-    ) -> Result<std::result::Result<Draft, Setback>> {
+    ) -> Result<std::result::Result<Candidate, Setback>> {
         let (mut cap, mut seed, mut divisors) = (i128::MAX, 0, DIVISORS.into_iter());
         let mut first_setback = None;
         loop {
@@ -198,9 +198,9 @@ impl Judge {
             let tried = self.try_input(runner, test, input, reference);
             *lock(&self.large.time_spent) += started.elapsed();
             let setback = match tried? {
-                Ok(mut draft) => {
-                    draft.facts.setback = first_setback;
-                    return Ok(Ok(draft));
+                Ok(mut candidate) => {
+                    candidate.facts.setback = first_setback;
+                    return Ok(Ok(candidate));
                 }
                 Err(setback) => setback,
             };
@@ -222,7 +222,7 @@ impl Judge {
         test: &Test,
         input: LargeInput,
         reference: Option<&Program>,
-    ) -> Result<std::result::Result<Draft, Setback>> {
+    ) -> Result<std::result::Result<Candidate, Setback>> {
         let LargeInput { bytes, description, sizes, has_unbounded_cases, .. } = input;
         let case = Case::new(test, bytes.clone());
         match self.validate(runner, &case) {
@@ -231,14 +231,14 @@ impl Judge {
                 log::debug!("large: {} ({description}) is invalid: {objection}", test.name);
                 return Ok(Err(Setback::Invalid));
             }
-            Err(fault) if fault.exit() == Exit::JudgeError => return Ok(Err(Setback::SlowValidator)),
+            Err(fault) if fault.is_timeout() => return Ok(Err(Setback::SlowValidator)),
             Err(error) => return Err(error),
         }
         let digest = blake3::hash(&bytes).to_string();
         let facts =
             LargeFacts { description, sizes, has_unbounded_cases, reference_ms: None, setback: None, digest };
-        let mut draft = Draft { input: bytes, answer: None, facts };
-        let Some(reference) = reference else { return Ok(Ok(draft)) };
+        let mut candidate = Candidate { input: bytes, answer: None, facts };
+        let Some(reference) = reference else { return Ok(Ok(candidate)) };
         let own = self.own_rules(reference);
         let limit_ms = own.time.as_secs_f64() * 1000.0;
         let rules =
@@ -246,9 +246,9 @@ impl Judge {
         let grade = self.execute(runner, reference, &case, &self.load(&case.input)?, &rules)?;
         Ok(match grade.result.verdict {
             Verdict::Ac => {
-                (draft.facts.reference_ms, draft.answer) =
+                (candidate.facts.reference_ms, candidate.answer) =
                     (Some((grade.result.cpu_ms, limit_ms)), Some(grade.run.stdout));
-                Ok(draft)
+                Ok(candidate)
             }
             Verdict::Je => return Err(Diagnostic::fault(grade.result.message)),
             Verdict::Tle => Err(Setback::SlowReference),

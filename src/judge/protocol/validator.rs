@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{BROKEN_SCRIPT, accept_code, limits, said};
 use crate::diagnostic::{Result, file_name, file_stem};
 use crate::exec::{Capture, Finished, Role, Runner};
-use crate::model::{JuryProgram, Limits, Problem, Test};
+use crate::model::{JuryProgram, Limits, Problem, Stop, Test};
 use crate::toolchain::{Program, holds_any};
 
 pub struct Validator {
@@ -38,7 +38,8 @@ impl Validator {
         runner.fresh_dir(Role::Jury)?;
         let finished = runner.run(self.program.command(Role::Jury, args, self.limits), input)?;
         if finished.outcome.stop.is_some() || holds_any(&finished.stderr.tail(1 << 12), BROKEN_SCRIPT) {
-            return Err(self.program.fault("the validator", &finished));
+            let is_timeout = finished.outcome.stop == Some(Stop::Cpu);
+            return Err(self.program.fault("the validator", &finished).timed_out(is_timeout));
         }
         if finished.outcome.exit_code() == Some(self.accept_code) {
             return Ok(None);
