@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::expr::{Expr, FieldId, Values};
 use super::graph;
-use super::syntax::{Bounds, Field, Item, Repeat, Spec, Statement, Until, separate};
+use super::syntax::{Bounds, Field, Item, Repeat, Spec, Statement, Until, close_rows, end_line, separate};
 use super::validate::Node;
 
 /// Something with positions that can be removed.
@@ -95,7 +95,7 @@ impl Spec {
                             Item::Field(id) => {
                                 self.fields[*id].write(fields.next().map_or(&[], Vec::as_slice), out)
                             }
-                            Item::Require(_) => {}
+                            Item::Require(_) | Item::Continuation => {}
                             Item::Literal(text) if text.is_empty() => {}
                             Item::Literal(text) => {
                                 separate(out);
@@ -103,12 +103,12 @@ impl Spec {
                             }
                         }
                     }
-                    out.push('\n');
+                    end_line(&variants[*variant], out);
                 }
                 (Statement::Repeat(repeat), Node::Rows(rows)) => {
                     rows.iter().for_each(|row| self.write(&repeat.body, row, out));
                     if let Some(Until::Line(line)) = &repeat.until {
-                        out.extend([line, "\n"]);
+                        close_rows(line, out);
                     }
                 }
                 _ => {}

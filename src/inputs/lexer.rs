@@ -3,9 +3,9 @@
 use super::expr::MAX_MAGNITUDE;
 
 const MAX_TOKENS_IN_A_LINE: usize = 1000;
-const SYMBOLS: [&str; 26] = [
+const SYMBOLS: [&str; 27] = [
     "..", "<=", ">=", "==", "!=", "&&", "||", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[",
-    "]", "{", "}", ",", ":", "|", "~",
+    "]", "{", "}", ",", ":", "|", "~", "\\",
 ];
 
 /// A message, and the offset that it is about.

@@ -39,6 +39,8 @@ pub enum Item {
     Field(FieldId),
     /// A condition inside a line, which is where one form of a line must put its own.
     Require(Expr),
+    /// The `\` after the last item: the next statement goes on in the same line of input.
+    Continuation,
 }
 
 impl Item {
@@ -247,6 +249,25 @@ pub fn separate(out: &mut String) {
     if !out.is_empty() && !out.ends_with('\n') {
         out.push(' ');
     }
+}
+
+/// Ends the line of these items, unless it goes on.
+pub fn end_line(items: &[Item], out: &mut String) {
+    if !is_continued(items) {
+        out.push('\n');
+    }
+}
+
+pub fn is_continued(items: &[Item]) -> bool {
+    matches!(items.last(), Some(Item::Continuation))
+}
+
+/// Writes the text that closes a repeat. It ends the line that the rows have left open, or is one of its own.
+pub fn close_rows(text: &str, out: &mut String) {
+    if !text.is_empty() {
+        separate(out);
+    }
+    out.extend([text, "\n"]);
 }
 
 impl Spec {

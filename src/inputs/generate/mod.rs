@@ -13,7 +13,7 @@ use super::draw::{Random, Style};
 use super::expr::{Expr, FieldId, Values};
 use super::grid::{Grid, Placement};
 use super::parse::too_large;
-use super::syntax::{Item, Order, Spec, Statement, separate};
+use super::syntax::{Item, Order, Spec, Statement, end_line, separate};
 use crate::diagnostic::Result;
 use crate::files::MAX_HELD_BYTES;
 pub use crate::model::Edge;
@@ -195,7 +195,7 @@ impl<'a> Generator<'a> {
                     _ => self.random.between(0, last),
                 } as usize;
                 variants[variant].iter().try_for_each(|item| self.item(item, *at))?;
-                self.out.push('\n');
+                end_line(&variants[variant], &mut self.out);
                 Ok(())
             }
             Statement::Repeat(repeat) => self.repeat(repeat),
@@ -216,6 +216,7 @@ impl<'a> Generator<'a> {
                 }
             }
             Item::Require(condition) => self.require(condition, at)?,
+            Item::Continuation => {}
             Item::Literal(text) => {
                 self.spend(1, at)?;
                 if !text.is_empty() {

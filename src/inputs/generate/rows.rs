@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Column, Drawn, Edge, Generator, Row, Scale, Setback};
 use crate::inputs::expr::FieldId;
 use crate::inputs::graph::{self, Form};
-use crate::inputs::syntax::{Field, Item, Order, Repeat, Shape, Statement, Until};
+use crate::inputs::syntax::{Field, Item, Order, Repeat, Shape, Statement, Until, close_rows};
 
 /// After this many attempts at a row, its keys are searched for in order, since few are left.
 const ATTEMPTS_AT_KEYS: u32 = 8;
@@ -64,7 +64,7 @@ impl Generator<'_> {
         }
         (self.row, self.values.index) = (outer, outer_index);
         if let Some(Until::Line(line)) = &repeat.until {
-            self.out.extend([line, "\n"]);
+            close_rows(line, &mut self.out);
         }
         Ok(())
     }
@@ -76,7 +76,13 @@ impl Generator<'_> {
         }
         let start = self.out.len();
         self.block(&repeat.body)?;
-        let first_line = || self.out[start..].lines().next();
+        let is_within_line = start > 0 && !self.out[..start].ends_with('\n');
+        let first_line = || {
+            self.out[start..].lines().next().map(|line| match is_within_line {
+                true => line.trim_start_matches(' '),
+                false => line,
+            })
+        };
         let closes = matches!(&repeat.until, Some(Until::Line(line)) if first_line() == Some(line));
         if closes || (!repeat.keys.is_empty() && !keys.taken.insert(self.values.of(&repeat.keys))) {
             return Err(Setback::Stuck(repeat.at));

@@ -3,6 +3,7 @@
 mod clauses;
 mod expression;
 mod field;
+mod line_ends;
 
 use std::ops::Range;
 
@@ -58,6 +59,7 @@ impl Spec {
                 return parser.fail("this line is indented less than the first");
             }
             least_values(&body, &parser.fields)?;
+            line_ends::check(&body)?;
             Ok(Self {
                 name: name.to_owned(),
                 source: source.to_owned(),
@@ -171,25 +173,32 @@ impl<'a> Parser<'a> {
                 items.push(Item::Require(self.requirement()?));
                 continue;
             }
-            if let Some(before) = items
-                .iter()
-                .rfind(|item| !matches!(item, Item::Require(_)))
-                .and_then(Item::field)
-                .map(|id| &self.fields[id])
-                .filter(|field| field.has_no_clear_end())
-            {
-                return Err((
-                    before.at,
-                    "a string of varying length that may be empty or hold spaces must end its line".into(),
-                ));
-            }
+            self.check_clear_end(&items)?;
             match self.text() {
                 Some(text) => items.push(Item::Literal(text)),
                 None => items.extend(self.joined_fields()?.map(Item::Field)),
             }
         }
+        if self.token().kind == Kind::Symbol("\\") {
+            self.check_clear_end(&items)?;
+            self.position += 1;
+            items.push(Item::Continuation);
+            return self.end_line("").map(|()| items);
+        }
         self.end_line("`,`, `distinct`, `sorted`, `increasing`, `total` or ")?;
         Ok(items)
+    }
+
+    /// More is to follow these items in their line.
+    fn check_clear_end(&self, items: &[Item]) -> Parsed<()> {
+        let last = items.iter().rfind(|item| !matches!(item, Item::Require(_))).and_then(Item::field);
+        match last.map(|id| &self.fields[id]).filter(|field| field.has_no_clear_end()) {
+            Some(field) => Err((
+                field.at,
+                "a string of varying length that may be empty or hold spaces must end its line".into(),
+            )),
+            None => Ok(()),
+        }
     }
 
     /// One field, or strings with `~` between them.
@@ -328,7 +337,7 @@ fn least_values(statements: &[Statement], fields: &[Field]) -> Parsed<i128> {
                     fields[*id].at,
                 ),
                 Item::Literal(_) => Ok(1),
-                Item::Require(_) => Ok(0),
+                Item::Require(_) | Item::Continuation => Ok(0),
             })
             .sum(),
         Statement::Repeat(repeat) => within(

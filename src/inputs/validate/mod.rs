@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
 
     /// Steps over the one space that comes before each token but a line's first.
     fn separator(&mut self, wanted: impl Fn() -> String, rule: usize) -> Result<()> {
-        if self.offset == 0 || self.text.as_bytes()[self.offset - 1] == b'\n' {
+        if self.is_at_line_start() {
             return Ok(());
         }
         if !self.rest().starts_with(' ') {
@@ -191,26 +191,36 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn starts_with(&self, literal: &str) -> bool {
-        self.rest()
-            .strip_prefix(literal)
-            .is_some_and(|after| after.is_empty() || after.starts_with([' ', '\n', '\r']))
+    /// What comes next, after the space that must come first in the middle of a line.
+    fn upcoming(&self) -> &'a str {
+        if self.is_at_line_start() {
+            self.rest()
+        } else {
+            self.rest().strip_prefix(' ').unwrap_or(self.rest())
+        }
+    }
+
+    fn is_at_line_start(&self) -> bool {
+        self.offset == 0 || self.text.as_bytes()[self.offset - 1] == b'\n'
     }
 
     fn line(&mut self, variants: &[Vec<Item>], rule: usize) -> Result<Node> {
         let tags =
             variants.iter().enumerate().filter_map(|(variant, items)| Some((variant, items[0].literal()?)));
-        let variant =
-            match tags.clone().filter(|(_, tag)| self.starts_with(tag)).max_by_key(|(_, tag)| tag.len()) {
-                Some((variant, _)) => variant,
-                None if variants.len() == 1 => 0,
-                None => {
-                    return self.unexpected(
-                        &format!("one of {}", text::listed(tags.map(|(_, tag)| format!("`{tag}`")), 10)),
-                        rule,
-                    );
-                }
-            };
+        let variant = match tags
+            .clone()
+            .filter(|(_, tag)| starts_with(self.upcoming(), tag))
+            .max_by_key(|(_, tag)| tag.len())
+        {
+            Some((variant, _)) => variant,
+            None if variants.len() == 1 => 0,
+            None => {
+                return self.unexpected(
+                    &format!("one of {}", text::listed(tags.map(|(_, tag)| format!("`{tag}`")), 10)),
+                    rule,
+                );
+            }
+        };
         let (mut fields, start) = (Vec::new(), self.offset);
         for item in &variants[variant] {
             match item {
@@ -219,10 +229,11 @@ impl<'a> Reader<'a> {
                     fields.extend(self.keeps_values.then_some(codes));
                 }
                 Item::Require(condition) => self.require(condition, start, rule)?,
+                Item::Continuation => return Ok(Node::Line(variant, fields)),
                 Item::Literal(literal) if literal.is_empty() => {}
                 Item::Literal(literal) => {
                     self.separator(|| format!("`{literal}`"), rule)?;
-                    if !self.starts_with(literal) {
+                    if !starts_with(self.rest(), literal) {
                         return self.unexpected(&format!("`{literal}`"), rule);
                     }
                     self.offset += literal.len();
@@ -255,7 +266,7 @@ impl<'a> Reader<'a> {
                 None => count >= most,
                 Some(Until::End) => self.rest().is_empty(),
                 Some(Until::Line(line)) => self
-                    .rest()
+                    .upcoming()
                     .strip_prefix(line.as_str())
                     .is_some_and(|after| after.is_empty() || after.starts_with('\n')),
             };
@@ -296,6 +307,9 @@ impl<'a> Reader<'a> {
             );
         }
         if let Some(Until::Line(line)) = &repeat.until {
+            if !line.is_empty() {
+                self.separator(|| format!("`{line}`"), repeat.at)?;
+            }
             self.offset += line.len();
             self.end_line(repeat.at)?;
         }
@@ -310,6 +324,10 @@ impl<'a> Reader<'a> {
         self.values.index = outer_index;
         Ok(Node::Rows(rows))
     }
+}
+
+fn starts_with(text: &str, literal: &str) -> bool {
+    text.strip_prefix(literal).is_some_and(|after| after.is_empty() || after.starts_with([' ', '\n', '\r']))
 }
 
 /// As a contest's validator reads one: no `+`, no leading zeros, no `-0`. One too large to hold saturates.
