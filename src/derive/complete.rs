@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outline::{Domain, Ending, Field, Outline, Part, Range};
-use crate::inputs::{Expr, FieldId, Spec};
+use super::algebra::binary;
+use super::outline::{Domain, Ending, Field, Item, Outline, Part, Range};
+use crate::inputs::{Expr, FieldId, Operator, Spec};
 
 /// For rows that the validator puts no limit on.
 const GUESSED_ROWS: i128 = 1000;
 /// The limit that validators put on cases when the statement has none.
 const CUSTOMARY_CASES: i128 = 100_000;
-pub const MAX_WORDS: usize = 60;
 const NAMES_OF_CASES: [&str; 9] =
     ["t", "tc", "tests", "cases", "testcases", "test_cases", "test_count", "testcount", "num_tests"];
 const RESERVED: [&str; 11] =
@@ -23,7 +23,7 @@ pub fn complete(outline: &mut Outline, small: &[&str]) -> Seen {
     settle_repeats(outline, small);
     let used = outline.used_fields();
     for id in &used {
-        list_words(&mut outline.fields[*id], small);
+        list_characters(&mut outline.fields[*id], small);
     }
     let seen = observe(outline, small);
     for id in used {
@@ -46,13 +46,33 @@ fn name_fields(outline: &mut Outline) {
 }
 
 fn settle_repeats(outline: &mut Outline, small: &[&str]) {
-    for repeat in outline.repeats.iter_mut().filter(|repeat| repeat.ending != Ending::Counted) {
-        repeat.is_guessed = repeat.count.high.is_none();
-        repeat.count = Range {
-            low: Some(Expr::Number(1)),
-            high: repeat.count.high.take().or(Some(Expr::Number(GUESSED_ROWS))),
+    mark_cases(outline);
+    for id in 0..outline.repeats.len() {
+        let room = rows_within_totals(outline, id).map(Expr::Number);
+        let repeat = &mut outline.repeats[id];
+        if repeat.ending == Ending::Counted {
+            continue;
+        }
+        let most = match (repeat.count.high.take(), room) {
+            (Some(limit), Some(room)) => Some(binary(Operator::Min, limit, room)),
+            (limit, room) => limit.or(room),
         };
+        repeat.is_guessed = most.is_none();
+        repeat.count = Range { low: Some(Expr::Number(1)), high: most.or(Some(Expr::Number(GUESSED_ROWS))) };
     }
+    if let Some(Part::Rows(repeat, _)) = outline.body.last()
+        && !outline.repeats[*repeat].is_within_line
+        && let Ending::Line(line) = &mut outline.repeats[*repeat].ending
+        && let Some(last) = small.iter().find_map(|input| input.lines().next_back())
+    {
+        *line = last.to_owned();
+        if small.iter().any(|input| input.lines().count() == 1) {
+            outline.repeats[*repeat].count.low = Some(Expr::Number(0));
+        }
+    }
+}
+
+fn mark_cases(outline: &mut Outline) {
     // Only a repeat that is all of the input, but for its count, can be one of cases.
     let whole = match &outline.body[..] {
         [Part::Rows(repeat, _)] => Some((*repeat, None)),
@@ -62,7 +82,7 @@ fn settle_repeats(outline: &mut Outline, small: &[&str]) {
         _ => None,
     };
     for (id, repeat) in outline.repeats.iter_mut().enumerate() {
-        let Some((_, header)) = whole.filter(|(whole, _)| *whole == id) else {
+        let Some((_, header)) = whole.filter(|(whole, _)| *whole == id && !repeat.is_within_line) else {
             repeat.is_cases = false;
             continue;
         };
@@ -74,42 +94,37 @@ fn settle_repeats(outline: &mut Outline, small: &[&str]) {
             (Ending::Line(_), None) => true,
             (Ending::EndOfInput, None) => {
                 repeat.is_cases
-                    || repeat.is_guessed
+                    || repeat.count.high.is_none()
                     || repeat.count.high == Some(Expr::Number(CUSTOMARY_CASES))
             }
         };
     }
-    if let Some(Part::Rows(repeat, _)) = outline.body.last()
-        && let Ending::Line(line) = &mut outline.repeats[*repeat].ending
-        && let Some(last) = small.iter().find_map(|input| input.lines().next_back())
-    {
-        *line = last.to_owned();
-        if small.iter().any(|input| input.lines().count() == 1) {
-            outline.repeats[*repeat].count.low = Some(Expr::Number(0));
-        }
-    }
 }
 
-/// A spec has no array of strings, but it has one of words: those of the small inputs that fit.
-fn list_words(field: &mut Field, small: &[&str]) {
-    let (Domain::Text(pieces), Some(_)) = (&field.domain, &field.count) else { return };
-    let bound =
-        |bound: &Option<Expr>, otherwise| bound.as_ref().and_then(Expr::constant).unwrap_or(otherwise);
-    let least: i128 = pieces.iter().map(|piece| bound(&piece.length.low, 1)).sum();
-    let most: i128 = pieces.iter().map(|piece| bound(&piece.length.high, i32::MAX.into())).sum();
-    let is_allowed = |letter: char| {
-        pieces.iter().any(|piece| piece.characters.as_ref().is_none_or(|all| all.contains(&letter)))
+/// The most rows that a `total` on one of their sizes has room for.
+fn rows_within_totals(outline: &Outline, repeat: usize) -> Option<i128> {
+    let lines = outline.lines().into_iter().filter(|(around, _)| *around == Some(repeat));
+    let room = |id: FieldId| {
+        let field = &outline.fields[id];
+        let least = field.range()?.low.as_ref()?.constant().filter(|least| *least > 0)?;
+        Some(field.total.as_ref()?.constant()? / least)
     };
-    let fits = |word: &&str| (least..=most).contains(&(word.len() as i128)) && word.chars().all(is_allowed);
-    // The first line is left out, as it is the likeliest to hold counts.
-    let lines = small.iter().flat_map(|input| input.lines().skip(usize::from(input.lines().count() > 1)));
-    let mut words: BTreeSet<String> =
-        lines.flat_map(str::split_whitespace).filter(fits).map(String::from).collect();
-    if let ([piece], 1) = (&pieces[..], most) {
-        words.extend(piece.characters.iter().flatten().map(char::to_string));
-    }
-    field.is_guessed = most > 1;
-    field.domain = Domain::Words(words.into_iter().take(MAX_WORDS).collect());
+    lines.flat_map(|(_, items)| items).filter_map(Item::field).filter_map(room).min()
+}
+
+/// An array of single characters is one of words. If the validator does not list them, the small inputs do.
+fn list_characters(field: &mut Field, small: &[&str]) {
+    let (Domain::Text(pieces), Some(_)) = (&field.domain, &field.count) else { return };
+    let words: BTreeSet<String> = match &pieces[0].characters {
+        Some(characters) => characters.iter().map(char::to_string).collect(),
+        None => {
+            // The first line is left out, as it is the likeliest to hold counts.
+            let lines =
+                small.iter().flat_map(|input| input.lines().skip(usize::from(input.lines().count() > 1)));
+            lines.flat_map(str::split_whitespace).filter(|word| word.len() == 1).map(String::from).collect()
+        }
+    };
+    field.domain = Domain::Words(words.into_iter().collect());
 }
 
 /// Reads the small inputs by a spec in which the gaps allow anything.

@@ -5,14 +5,15 @@
 
 use std::collections::BTreeSet;
 
-use super::complete::{MAX_WORDS, Seen, characters_of};
+use super::complete::{Seen, characters_of};
 use super::outline::{Domain, Field, Item, Outline};
-use super::write;
+use super::{primes, write};
 use crate::inputs::{FieldId, Profile, Spec};
 
 /// These bound the runs of the validator. Counts keep the result the same on every machine, as a clock would not.
 const MAX_GUESSES: usize = 24;
 const MAX_CANDIDATES: usize = 300;
+const MAX_WORDS: usize = 60;
 /// A grid with more different values than this has no special cells.
 const MAX_SYMBOLS: usize = 16;
 /// Fewer small inputs than this may keep a rule by chance.
@@ -20,6 +21,8 @@ const CONVINCING_INPUTS: usize = 10;
 /// The sizes of the random probes. Small ones are dense, so they repeat an edge or close a cycle.
 const RANDOM_PROBES: [i128; 6] = [3, 4, 5, 6, 8, 40];
 const PROBE_SIZE: i128 = 12;
+/// When the validator accepts this many probes, no field is cut down to a list for the sake of the others.
+const ENOUGH_PROBES: usize = 2;
 
 #[derive(Clone, Debug)]
 enum Guess {
@@ -35,6 +38,10 @@ enum Guess {
 }
 
 impl Guess {
+    fn is_list(&self) -> bool {
+        matches!(self, Self::Values(..))
+    }
+
     fn apply(&self, outline: &mut Outline) {
         match self {
             Self::Graph(repeat, ends, property) => {
@@ -49,7 +56,6 @@ impl Guess {
             }
             Self::Values(id, values) => {
                 let field = &mut outline.fields[*id];
-                field.is_guessed = matches!(field.domain, Domain::Text(_));
                 (field.domain, field.total) = (Domain::Words(values.clone()), None);
             }
         }
@@ -76,14 +82,32 @@ struct Trial<'a> {
     kept: Vec<Guess>,
 }
 
+pub struct Tightened {
+    pub outline: Outline,
+    /// The same, but that no field is cut down to the values of the small inputs.
+    pub unlisted: Outline,
+}
+
 /// `accepts` runs the validator.
 pub fn tighten(
     outline: &Outline,
     small: &[&str],
     seen: &Seen,
     accepts: &mut dyn FnMut(&[u8]) -> bool,
-) -> Outline {
-    let Some(loose) = spec(outline, &[]) else { return outline.clone() };
+) -> Tightened {
+    let mut kept = needed(outline, small, seen, accepts);
+    let tight = with(outline, &kept);
+    kept.retain(|guess| !guess.is_list());
+    Tightened { outline: tight, unlisted: with(outline, &kept) }
+}
+
+fn needed(
+    outline: &Outline,
+    small: &[&str],
+    seen: &Seen,
+    accepts: &mut dyn FnMut(&[u8]) -> bool,
+) -> Vec<Guess> {
+    let Some(loose) = spec(outline, &[]) else { return Vec::new() };
     let fitting =
         small.iter().map(|input| input.as_bytes()).filter(|input| loose.validate(input).is_ok()).collect();
     let mut trial = Trial { outline, loose, fitting, accepts, kept: Vec::new() };
@@ -93,24 +117,32 @@ pub fn tighten(
     if accepted == all {
         untried.retain(|guess| trial.is_evident(guess));
         trial.assume(untried);
-        return with(outline, &trial.kept);
+        return trial.kept;
     }
+    let lists: Vec<Guess> = untried.iter().filter(|guess| guess.is_list()).cloned().collect();
+    let mut accepted = 0;
     // Some guesses cannot be written together, so those that were in each other's way get a second round.
     for _ in 0..2 {
         let settled = trial.kept.len();
         untried = trial.assume(untried);
-        if trial.prune(settled) == all {
+        accepted = trial.prune(settled);
+        if accepted == all {
             break;
         }
     }
-    with(outline, &trial.kept)
+    // Lists that only work together may still have been in different rounds.
+    if accepted == 0 {
+        let settled = trial.kept.len();
+        trial.assume(lists);
+        trial.prune(settled);
+    }
+    trial.kept
 }
 
 impl Trial<'_> {
     fn holds(&self, guesses: &[Guess]) -> bool {
         // A list of values comes from the small inputs, though it may leave some out.
-        let rules: Vec<Guess> =
-            guesses.iter().filter(|guess| !matches!(guess, Guess::Values(..))).cloned().collect();
+        let rules: Vec<Guess> = guesses.iter().filter(|guess| !guess.is_list()).cloned().collect();
         let fits = |spec: Spec| self.fitting.iter().all(|input| spec.validate(input).is_ok());
         spec(self.outline, guesses).is_some() && spec(self.outline, &rules).is_some_and(fits)
     }
@@ -130,11 +162,21 @@ impl Trial<'_> {
     /// Drops the guesses after the first `settled` that are not needed, and gives the score of the rest.
     fn prune(&mut self, settled: usize) -> usize {
         let mut best = self.score().0;
+        // Two fields that must agree seem each to need a list only because the other has one.
+        let (lists, rules): (Vec<_>, Vec<_>) = self.kept[settled..].iter().cloned().partition(Guess::is_list);
+        if lists.len() > 1 {
+            let all = self.kept.clone();
+            self.kept.splice(settled.., rules);
+            match self.score().0 {
+                without if without >= ENOUGH_PROBES => best = without,
+                _ => self.kept = all,
+            }
+        }
         for position in (settled..self.kept.len()).rev() {
             let guess = self.kept.remove(position);
             let without = self.score().0;
             let is_needed = match guess {
-                Guess::Values(..) => without < best.min(2),
+                Guess::Values(..) => without < best.min(ENOUGH_PROBES),
                 _ => without < best || (without == best && self.is_evident(&guess)),
             };
             if is_needed { self.kept.insert(position, guess) } else { best = without }
@@ -196,12 +238,25 @@ fn candidates(outline: &Outline, seen: &Seen) -> Vec<Guess> {
             let is_one_of_many = repeat.is_some() || field.count.is_some();
             let is_tied =
                 field.range().and_then(|range| range.high.as_ref()).is_some_and(|high| !high.is_constant());
-            if !is_tied && (is_text || (is_one_of_many && values.len() <= MAX_SYMBOLS)) {
-                of_values.push(Guess::Values(id, values.iter().take(MAX_WORDS).cloned().collect()));
+            if !outline.is_count(id) {
+                of_values.extend(primes::in_range_of(field, values).map(|list| Guess::Values(id, list)));
+            }
+            if !is_tied
+                && !outline.is_count(id)
+                && (is_text || (is_one_of_many && values.len() <= MAX_SYMBOLS))
+            {
+                of_values.push(Guess::Values(id, listed(values)));
             }
         }
     }
     [of_rows, of_fields, of_values].concat()
+}
+
+/// If there are too many, the longest is among those that stay, since its length is a size to reach.
+fn listed(values: &BTreeSet<String>) -> Vec<String> {
+    let mut list: BTreeSet<&String> = values.iter().take(MAX_WORDS - 1).collect();
+    list.extend(values.iter().max_by_key(|value| value.len()));
+    list.into_iter().cloned().collect()
 }
 
 fn rules_of_rows(outline: &Outline, repeat: usize, ids: &[FieldId]) -> Vec<Guess> {

@@ -1,8 +1,8 @@
 //! Arranges what a validator reads, in the order that it reads it, into lines, arrays and repeats.
 
 use super::algebra::binary;
-use super::outline::{Domain, Ending, Item, Outline, Part, Range};
-use crate::inputs::{Expr, Operator};
+use super::outline::{Domain, Ending, Field, Item, Outline, Part, Range, Repeat};
+use crate::inputs::{Expr, FieldId, Operator};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -31,11 +31,14 @@ pub fn is_tagged_line(events: &[Event]) -> bool {
     matches!(events[0], Event::Literal(_)) && !has_whole_lines(inside)
 }
 
+fn has_space(events: &[Event]) -> bool {
+    events.iter().any(|event| matches!(event, Event::Space))
+}
+
 fn has_whole_lines(events: &[Event]) -> bool {
-    let has_space = events.iter().any(|event| matches!(event, Event::Space));
     events.iter().any(|event| match event {
         Event::LineEnd | Event::Forms(_) => true,
-        Event::LineEndAtTimes => !has_space,
+        Event::LineEndAtTimes => !has_space(events),
         Event::Loop(_, round) => has_whole_lines(round) || ends_line(round),
         _ => false,
     })
@@ -47,83 +50,144 @@ fn ends_line(round: &[Event]) -> bool {
 }
 
 fn block(outline: &mut Outline, events: Vec<Event>) -> Arranged<Vec<Part>> {
-    let (mut parts, mut line) = (Vec::new(), Vec::new());
-    for event in events {
-        let mut is_line_over = false;
-        match event {
-            Event::Field(id) => line.push(Item::Field(id)),
-            Event::Literal(text) => line.push(Item::Literal(text)),
-            Event::Space => {}
-            Event::LineEnd => is_line_over = true,
-            Event::LineEndAtTimes => is_line_over = !line.is_empty(),
-            Event::Loop(repeat, round) if !has_whole_lines(&round) => {
-                is_line_over = ends_line(&round);
-                line.push(array(outline, repeat, round)?);
-            }
-            _ if !line.is_empty() => return Err("starts a loop of lines in the middle of a line"),
-            Event::Loop(repeat, round) => parts.push(Part::Rows(repeat, block(outline, round)?)),
-            Event::Forms(forms) => {
-                let mut lines = Vec::new();
-                for form in forms {
-                    if let Some(Part::Line(line)) = block(outline, form)?.pop() {
-                        lines.extend(line);
-                    }
-                }
-                parts.push(Part::Line(lines));
-            }
-        }
-        if is_line_over {
-            parts.push(Part::Line(vec![std::mem::take(&mut line)]));
-        }
+    let mut lines = Lines::default();
+    events.into_iter().try_for_each(|event| lines.add(outline, event))?;
+    if lines.is_open() {
+        lines.end_line();
     }
-    if !line.is_empty() {
-        parts.push(Part::Line(vec![line]));
-    }
-    Ok(parts)
+    Ok(lines.parts)
 }
 
-/// A loop within a line. If a round reads several numbers, they become one array within all of their ranges.
-fn array(outline: &mut Outline, repeat: usize, round: Vec<Event>) -> Arranged<Item> {
-    let rows = &outline.repeats[repeat];
-    let (Ending::Counted, Some(rounds)) = (&rows.ending, rows.count.high.clone()) else {
-        return Err("reads values up to a closing one within a line");
-    };
-    let has_space = round.iter().any(|event| matches!(event, Event::Space));
-    let parts = block(outline, round)?;
-    let ids: Option<Vec<usize>> = match &parts[..] {
-        [Part::Line(forms)] => forms[0].iter().map(Item::field).collect(),
-        _ => None,
-    };
-    let Some([first, others @ ..]) = ids.as_deref() else {
-        return Err("mixes kinds of values within a line");
-    };
-    let mut each = outline.fields[*first].count.clone().unwrap_or(Expr::Number(1));
-    for other in others {
-        let other = outline.fields[*other].clone();
-        let (Domain::Numbers { range, .. }, Domain::Numbers { range: other_range, .. }) =
-            (&outline.fields[*first].domain, &other.domain)
-        else {
-            return Err("mixes kinds of values within a line");
-        };
-        let common = |operator, own: &Option<Expr>, other: &Option<Expr>| match (own, other) {
-            (Some(own), Some(other)) if own != other && !other.varies_from(*first) => {
-                Some(binary(operator, own.clone(), other.clone()))
+#[derive(Default)]
+struct Lines {
+    parts: Vec<Part>,
+    /// Of the line that is being read.
+    items: Vec<Item>,
+    /// That line has begun in `parts` already.
+    is_continued: bool,
+    /// The closing value of a repeat has just ended a line.
+    is_closed: bool,
+}
+
+impl Lines {
+    fn is_open(&self) -> bool {
+        self.is_continued || !self.items.is_empty()
+    }
+
+    fn end_line(&mut self) {
+        self.parts.push(Part::Line(vec![std::mem::take(&mut self.items)]));
+        self.is_continued = false;
+    }
+
+    /// Ends the statement, but not the line of input.
+    fn continue_line(&mut self) {
+        if !self.items.is_empty() {
+            self.items.push(Item::Continuation);
+            self.end_line();
+        }
+        self.is_continued = true;
+    }
+
+    fn add(&mut self, outline: &mut Outline, event: Event) -> Arranged<()> {
+        let was_closed = std::mem::take(&mut self.is_closed);
+        match event {
+            Event::Field(id) => match outline.fields[id].count.clone() {
+                Some(count) if !fits_array(&outline.fields[id]) => {
+                    outline.fields[id].count = None;
+                    outline.repeats.push(Repeat { count: Range::exactly(count), ..Repeat::default() });
+                    self.rows_in_line(outline, outline.repeats.len() - 1, vec![Event::Field(id)])?;
+                }
+                _ => self.items.push(Item::Field(id)),
+            },
+            Event::Literal(text) => self.items.push(Item::Literal(text)),
+            Event::LineEnd if !was_closed => self.end_line(),
+            Event::LineEndAtTimes if self.is_open() => self.end_line(),
+            Event::Space | Event::LineEnd | Event::LineEndAtTimes => {}
+            Event::Loop(repeat, round) if is_within_line(&outline.repeats[repeat], &round) => {
+                let is_last_in_line = ends_line(&round);
+                match array(outline, repeat, &round) {
+                    Some(id) => self.items.push(Item::Field(id)),
+                    None => self.rows_in_line(outline, repeat, round)?,
+                }
+                if is_last_in_line && self.is_open() {
+                    self.end_line();
+                }
             }
-            _ => own.clone(),
-        };
-        let range = Range {
-            low: common(Operator::Max, &range.low, &other_range.low),
-            high: common(Operator::Min, &range.high, &other_range.high),
-        };
-        outline.fields[*first].domain = Domain::Numbers { range, decimals: 0 };
-        outline.is_partial = true;
-        each = binary(Operator::Add, each, other.count.unwrap_or(Expr::Number(1)));
+            _ if self.is_open() => return Err("starts a loop of lines in the middle of a line"),
+            Event::Loop(repeat, round) => self.parts.push(Part::Rows(repeat, block(outline, round)?)),
+            Event::Forms(forms) => self.forms(outline, forms)?,
+        }
+        Ok(())
     }
-    let (field, count) = (&mut outline.fields[*first], binary(Operator::Multiply, each, rounds));
+
+    /// A loop within a line that no array can stand for.
+    fn rows_in_line(&mut self, outline: &mut Outline, repeat: usize, round: Vec<Event>) -> Arranged<()> {
+        let mut row = Self::default();
+        let mut events = round.into_iter().filter(|event| !matches!(event, Event::LineEndAtTimes));
+        events.try_for_each(|event| row.add(outline, event))?;
+        row.continue_line();
+        self.continue_line();
+        self.parts.push(Part::Rows(repeat, row.parts));
+        let rows = &mut outline.repeats[repeat];
+        rows.is_within_line = true;
+        if rows.ending == Ending::EndOfInput {
+            rows.ending = Ending::Line(String::new());
+        }
+        self.is_closed = rows.ending != Ending::Counted;
+        self.is_continued = !self.is_closed;
+        Ok(())
+    }
+
+    fn forms(&mut self, outline: &mut Outline, forms: Vec<Vec<Event>>) -> Arranged<()> {
+        let mut lines = Vec::new();
+        for form in forms {
+            match &mut block(outline, form)?[..] {
+                [Part::Line(line)] => lines.append(line),
+                // A form is one statement, so it cannot hold a repeat.
+                _ => outline.is_partial = true,
+            }
+        }
+        if lines.is_empty() {
+            return Err("has a loop in each form of a line");
+        }
+        self.parts.push(Part::Line(lines));
+        Ok(())
+    }
+}
+
+/// Values with any white space between them, up to the end of the input, get a line each.
+fn is_within_line(repeat: &Repeat, round: &[Event]) -> bool {
+    !has_whole_lines(round) && (repeat.ending != Ending::EndOfInput || has_space(round))
+}
+
+/// An array holds numbers or listed words, and single characters can be listed.
+fn fits_array(field: &Field) -> bool {
+    match &field.domain {
+        Domain::Text(pieces) => matches!(&pieces[..], [piece] if piece.length.high == Some(Expr::Number(1))),
+        _ => true,
+    }
+}
+
+/// Makes the one field that a counted loop reads an array, or a string if nothing comes between its characters.
+fn array(outline: &mut Outline, repeat: usize, round: &[Event]) -> Option<FieldId> {
+    let rows = &outline.repeats[repeat];
+    let rounds = rows.count.high.clone().filter(|_| rows.ending == Ending::Counted)?;
+    let mut reads = round.iter().filter(|event| !matches!(event, Event::Space | Event::LineEndAtTimes));
+    let id = match (reads.next()?, reads.next()) {
+        (Event::Field(id), None) if fits_array(&outline.fields[*id]) => *id,
+        (Event::Loop(inner, inner_round), None) => array(outline, *inner, inner_round)?,
+        _ => return None,
+    };
+    let field = &mut outline.fields[id];
     match &mut field.domain {
-        // Characters with nothing between them are a string.
-        Domain::Text(pieces) if !has_space && pieces.len() == 1 => pieces[0].length = Range::exactly(count),
-        _ => field.count = Some(count),
+        Domain::Text(pieces) if !has_space(round) && field.count.is_none() => {
+            let each = pieces[0].length.high.clone()?;
+            pieces[0].length = Range::exactly(binary(Operator::Multiply, each, rounds));
+        }
+        _ => {
+            let each = field.count.take().unwrap_or(Expr::Number(1));
+            field.count = Some(binary(Operator::Multiply, each, rounds));
+        }
     }
-    Ok(Item::Field(*first))
+    Some(id)
 }

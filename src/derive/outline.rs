@@ -27,6 +27,8 @@ pub enum Part {
 pub enum Item {
     Literal(String),
     Field(FieldId),
+    /// The line goes on in the next part.
+    Continuation,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +36,8 @@ pub struct Repeat {
     pub count: Range,
     pub ending: Ending,
     pub is_cases: bool,
+    /// Its rows follow one another in one line.
+    pub is_within_line: bool,
     /// The two ends of an edge, and which of `simple`, `connected` and `dag` the graph is.
     pub graph: Option<([FieldId; 2], BTreeSet<&'static str>)>,
     pub keys: Vec<FieldId>,
@@ -144,6 +148,14 @@ impl Field {
         self.count.is_none() && matches!(self.domain, Domain::Numbers { decimals: 0, .. })
     }
 
+    /// The longest that a string can be, unless it has only one length.
+    pub fn longest(&self, outline: &Outline) -> Option<i128> {
+        let Domain::Text(pieces) = &self.domain else { return None };
+        let most = pieces.iter().map(|piece| Some(outline.extremes(piece.length.high.as_ref()?)?.1));
+        most.sum::<Option<i128>>()
+            .filter(|_| pieces.iter().any(|piece| piece.length.low != piece.length.high))
+    }
+
     /// Whether a spec's expressions can use it: a whole number, or the length of a plain string.
     pub fn is_operand(&self) -> bool {
         let is_operand = match &self.domain {
@@ -198,6 +210,13 @@ impl Outline {
         let mut lines = Vec::new();
         gather(&self.body, None, &mut lines);
         lines
+    }
+
+    /// Whether it is a number that sets a count of rows, or the length of an array.
+    pub fn is_count(&self, id: FieldId) -> bool {
+        let of_rows = self.repeats.iter().map(|repeat| &repeat.count.high);
+        let mut counts = of_rows.chain(self.fields.iter().map(|field| &field.count)).flatten();
+        self.fields[id].is_integer() && counts.any(|count| count.mentions(id))
     }
 
     /// The fields that the body has. Others were read on branches that were not taken.

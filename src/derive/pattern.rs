@@ -8,8 +8,10 @@ use crate::inputs::Expr;
 /// A number that a validator writes into a pattern is one character from here on, which stands for a hole.
 pub const FIRST_HOLE: u32 = 0xF0000;
 const MAX_PIECES: usize = 12;
+const MAX_GROUP_DEPTH: usize = 8;
 
-/// A pattern with nested groups gives a string of any characters, which the small inputs then narrow.
+/// A pattern with nested groups gives a string of any characters and of its lengths, which the small inputs then
+/// narrow.
 pub fn domain(pattern: &str, holes: &[Expr]) -> Domain {
     let inner = pattern.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let alternatives = alternatives(inner.unwrap_or(pattern), holes).unwrap_or_default();
@@ -17,8 +19,43 @@ pub fn domain(pattern: &str, holes: &[Expr]) -> Domain {
     match (words, &alternatives[..]) {
         (Some(words), [_, ..]) if words.len() > 1 || words[0].len() == 1 => Domain::Words(words.concat()),
         (_, [pieces]) if can_be_joined(pieces) => Domain::Text(pieces.clone()),
-        _ => Domain::any_text(),
+        _ => match lengths(&mut pattern.chars(), 0) {
+            Some((least, most @ 1..)) => {
+                let length = Range { low: Some(Expr::Number(least.max(1))), high: Some(Expr::Number(most)) };
+                Domain::Text(vec![Piece { characters: None, length }])
+            }
+            _ => Domain::any_text(),
+        },
     }
+}
+
+/// The shortest and the longest match of what comes before the next `)`, or the end. `None` if there is no bound.
+fn lengths(rest: &mut std::str::Chars<'_>, depth: usize) -> Option<(i128, i128)> {
+    let mut alternatives: Vec<Vec<(i128, i128)>> = vec![Vec::new()];
+    while let Some(character) = rest.next() {
+        let parts = alternatives.last_mut()?;
+        match character {
+            ' ' => {}
+            ')' => break,
+            '(' if depth < MAX_GROUP_DEPTH => parts.push(lengths(rest, depth + 1)?),
+            '(' | '*' | '+' | '\0' => return None,
+            '|' => alternatives.push(Vec::new()),
+            '?' => parts.last_mut()?.0 = 0,
+            '{' => {
+                let (times, (least, most)) = (counts(rest, &[]), parts.pop()?);
+                parts.push((times_within(least, times.low?)?, times_within(most, times.high?)?));
+            }
+            '[' => parts.push(class(rest).map(|_| (1, 1))?),
+            '\\' => parts.push(rest.next().map(|_| (1, 1))?),
+            _ => parts.push((1, 1)),
+        }
+    }
+    let shortest = alternatives.iter().map(|parts| parts.iter().map(|(least, _)| least).sum()).min();
+    shortest.zip(alternatives.iter().map(|parts| parts.iter().map(|(_, most)| most).sum()).max())
+}
+
+fn times_within(length: i128, times: Expr) -> Option<i128> {
+    length.checked_mul(times.constant()?).filter(|product| *product <= u32::MAX.into())
 }
 
 fn can_be_joined(pieces: &[Piece]) -> bool {
@@ -58,17 +95,20 @@ fn alternatives(pattern: &str, holes: &[Expr]) -> Option<Vec<Vec<Piece>>> {
             '?' => pieces.last_mut()?.length.low = Some(Expr::Number(0)),
             '*' => pieces.last_mut()?.length = Range { low: Some(Expr::Number(0)), high: None },
             '+' => pieces.last_mut()?.length.high = None,
-            '{' => {
-                let counts: String = rest.by_ref().take_while(|next| *next != '}').collect();
-                let (low, high) = counts.split_once(',').unwrap_or((&counts, &counts));
-                pieces.last_mut()?.length = Range { low: count(low, holes), high: count(high, holes) };
-            }
+            '{' => pieces.last_mut()?.length = counts(&mut rest, holes),
             '\\' => pieces.push(piece(Some([rest.next()?].into()))),
             other => pieces.push(piece(Some([other].into()))),
         }
     }
     finished.push(pieces);
     Some(finished)
+}
+
+/// What follows a `{`.
+fn counts(rest: &mut std::str::Chars<'_>, holes: &[Expr]) -> Range {
+    let written: String = rest.take_while(|next| *next != '}').collect();
+    let (low, high) = written.split_once(',').unwrap_or((&written, &written));
+    Range { low: count(low, holes), high: count(high, holes) }
 }
 
 fn count(written: &str, holes: &[Expr]) -> Option<Expr> {

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::from_validator;
 use crate::inputs::{Profile, Spec};
+use crate::model::SizeReached;
 
 /// `_` and `$` stand for reading a space and a line break.
 fn source(body: &str) -> String {
@@ -82,6 +83,38 @@ const VALIDATORS: &[(&str, &[&str], &str)] = &[
         &[],
         "repeat 1..49 until \"0\" as cases:\n  x in 1..9\n",
     ),
+    (
+        r#"int n = @Int(1, 99); $ for (int i = 0; i < n; i++) { @Token("[a-z]{1,9}", "word"); if (i + 1 < n) _ else $ }"#,
+        &[],
+        "n in 1..99\nrepeat n:\n  word[1..9] of \"a-z\" \\\n\"\"\n",
+    ),
+    (
+        r#"int k = @Int(0, 9); for (int i = 0; i < k; i++) { _ @Int(1, 5, "u"); _ @Int(-7, 70, "w"); } $"#,
+        &[],
+        "k in 0..9 \\\nrepeat k:\n  u in 1..5, w in -7..70 \\\n\"\"\n",
+    ),
+    (
+        r#"int count = 0; while (true) { int x = @Int(0, 9); if (x == 0) break; ensure(++count <= 50); _ } $ @Int(1, 2, "last"); $"#,
+        &[],
+        "repeat 1..50 until \"0\":\n  x in 1..9 \\\nlast in 1..2\n",
+    ),
+    (
+        r#"int count = 0; while (!inf.seekEof()) { ensure(++count <= 50); @Int(1, 9, "x"); }"#,
+        &[],
+        "repeat 1..50 until end:\n  x in 1..9\n",
+    ),
+    (
+        r#"int sum = 0; while (!inf.eof()) { int n = @Int(2, 99); $ @Ints(n, 1, 9, "a"); $ sum += n; ensure(sum <= 500); }"#,
+        &[],
+        "repeat 1..250 until end as cases:\n  n in 2..99 total 500\n  a[n] in 1..9\n",
+    ),
+    (
+        r#"int h = @Int(1, 50); $ int most = h >= 1 ? h - 1 : 0; @Int(0, most, "cuts"); _ @Int(0, h < 9 ? 1 : 7, "k"); $"#,
+        &[],
+        "# The validator also allows inputs of other forms.\nh in 1..50\ncuts in 0..h-1, k in 0..7\n",
+    ),
+    (r#"@Token("0|(1[01]{0,29})", "bits"); $"#, &["10\n"], "bits[1..30] of \"01\"\n"),
+    (r#"int p = @Int(24, 60); $ ensure(is_prime(p));"#, &["31\n"], "p in {29, 31, 37, 41, 43, 47, 53, 59}\n"),
     (r#"@Line("[A-Z][a-z]{1,19}", "name");"#, &[], "name_1 of \"A-Z\" ~ name[1..19] of \"a-z\"\n"),
 ];
 
@@ -99,6 +132,33 @@ fn a_rule_that_the_small_inputs_keep_by_chance_is_dropped() {
         derived(r#"int n = @Int(1, 99); $ auto a = @Ints(n, 1, 9); $"#, &["3\n1 2 5\n"], spec).as_deref(),
         Ok(spec)
     );
+}
+
+#[test]
+fn two_strings_that_must_agree_keep_their_ranges() {
+    let body = r#"@Token("[a-z]{1,20}", "a"); $ @Token("[a-z]{1,20}", "b"); $ check();"#;
+    let small = ["ab\nab\n", "zcc\nzcc\n"].map(Vec::from);
+    let mut agree = |input: &[u8]| input[..input.len() / 2] == input[input.len() / 2..];
+    let derived = from_validator(&source(body), &small, &mut agree).unwrap();
+    assert!(!derived.text.contains('{'), "{}", derived.text);
+}
+
+#[test]
+fn a_string_that_is_only_listed_is_measured_against_its_bound_unless_its_length_is_fixed() {
+    let body = r#"@Token("[0-9:]{5}", "time"); $ @Token("[0-9+]{1,99}", "sum"); $ check();"#;
+    let truth = Spec::parse("time in {\"12:30\", \"09:15\"}\nsum in {\"1+2\", \"3+1+2\"}", "").unwrap();
+    let small = ["12:30\n1+2\n", "09:15\n3+1+2\n"].map(Vec::from);
+    let derived = from_validator(&source(body), &small, &mut |input| truth.validate(input).is_ok()).unwrap();
+    assert!(derived.unbounded.is_empty() && derived.unlisted_text.contains("sum[1..99]"));
+    let reached: Vec<_> = derived.listed.iter().map(|string| string.reach(&small[0])).collect();
+    assert_eq!(reached, [SizeReached::new("|sum|", 3, 99)], "{}", derived.text);
+}
+
+#[test]
+fn a_count_is_never_cut_down_to_its_values_in_the_small_inputs() {
+    let body = r#"for (int i = 0; i < 2; i++) { int k = @Int(1, 999); $ @Ints(k, 7, 7, "a"); $ check(); }"#;
+    let text = derived(body, &["1\n7\n2\n7 7\n"], "repeat 2:\n  k in 1..2\n  a[k] in 7..7").unwrap();
+    assert!(text.contains("k in 1..999"), "{text}");
 }
 
 #[test]

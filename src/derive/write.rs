@@ -67,7 +67,10 @@ impl Writer<'_> {
             return lines.iter().for_each(|line| self.line(&format!("| {}", quoted(line))));
         }
         let (written, conditions) = self.items(items);
-        let line = if written.is_empty() { quoted("") } else { written.join(", ") };
+        let mut line = if written.is_empty() { quoted("") } else { written.join(", ") };
+        if matches!(items.last(), Some(Item::Continuation)) {
+            line += " \\";
+        }
         self.line(&(line + &self.remark(items)));
         conditions.iter().for_each(|condition| self.line(condition));
     }
@@ -132,6 +135,7 @@ impl Writer<'_> {
                     written.push(quoted(text));
                     continue;
                 }
+                Item::Continuation => continue,
                 Item::Field(id) => *id,
             };
             let field = &self.outline.fields[id];

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::model::SizeReached;
 
 const SPECS: &[&str] = &[
     "repeat 4: gear[8] of \"01\"\nk in 1..100\nrepeat k: id in 1..4, dir in {1, -1}",
@@ -24,6 +25,8 @@ const SPECS: &[&str] = &[
     "n in 2..9\nrepeat n: row[n] of \".#SE\" once \"S\" once \"E\"\nrepeat n: d[n] in 0..9 symmetric diagonal 0",
     "t in 1..9\nrepeat t as cases: first of \"A-Z\" ~ rest[0..5] of \"a-z\"",
     "s[2..30] of \"ab\"\nrepeat 5:\n  | \"swap\", i in 1..len(s), j in 1..len(s), require i != j\n  | \"show\"",
+    "n in 1..40\nrepeat n: word[1..4] of \"a-z\" distinct \\\n\"\"\nk in 0..9 \\\nrepeat k: u in 1..n, w in -5..5 \\\n\"end\"",
+    "n in 1..9\nrepeat n:\n  t in 1..9 \\\n  repeat 0..n until \"-1\": v in 1..n \\\nrepeat 1..9 until \"\":\n  | \"+\", x in 1..9 \\\n  | \"-\" \\",
 ];
 
 fn parse(source: &str) -> Spec {
@@ -73,12 +76,26 @@ proptest! {
     #[test]
     fn every_large_input_validates(
         source in proptest::sample::select(SPECS),
-        profile in proptest::sample::select(Vec::from_iter(Profile::all())),
+        profile in proptest::sample::select(Vec::from_iter(Profile::all().filter(|profile| profile.stands_in_for().is_none()))),
         cap in 8..60_i128,
     ) {
         let spec = parse(source);
         let input = spec.large(profile, 0, cap).ok_or_else(|| TestCaseError::fail("none was drawn"))?;
         prop_assert_eq!(spec.validate(&input.bytes).err().map(|error| error.to_string()), None);
+    }
+
+    #[test]
+    fn whatever_is_grown_validates(
+        source in proptest::sample::select(SPECS),
+        name in "(many-)?grown",
+        seed: u64,
+        which: proptest::sample::Index,
+    ) {
+        let (spec, profile) = (parse(source), profile(&name));
+        let small = spec.generate(&mut Random::new(seed, 0), Scale::Size(3)).unwrap();
+        if let Some(input) = spec.large_from(Some(which.get(&spec.templates(profile, &[small]))), profile, 0, 30) {
+            prop_assert_eq!(spec.validate(&input.bytes).err().map(|error| error.to_string()), None);
+        }
     }
 
     #[test]
@@ -165,9 +182,12 @@ fn a_bound_on_a_product_is_reached() {
     assert!(input(Scale::Size(90_000)).len() > 10_000);
 }
 
+fn profile(name: &str) -> Profile {
+    Profile::all().find(|profile| profile.name == name).unwrap()
+}
+
 fn large(source: &str, name: &str) -> (String, String) {
-    let profile = Profile::all().find(|profile| profile.name == name).unwrap();
-    let input = parse(source).large(profile, 0, i128::MAX).unwrap();
+    let input = parse(source).large(profile(name), 0, i128::MAX).unwrap();
     (String::from_utf8(input.bytes).unwrap().replace('\n', "/"), input.description)
 }
 
@@ -227,6 +247,39 @@ fn large_sizes_share_a_product_and_stop_where_rows_run_out() {
 }
 
 #[test]
+fn a_size_in_one_of_many_cases_is_measured_against_what_a_single_case_may_have() {
+    let spec = parse("t in 1..10\nrepeat t:\n  n in 2..50 total 40\n  a[n] in 7..7");
+    for (name, size) in [("many", 4), ("many-tiny", 2)] {
+        let sizes = spec.large(profile(name), 0, i128::MAX).unwrap().sizes;
+        assert_eq!(sizes, [SizeReached::new("t", 10, 10), SizeReached::new("n", size, 40)]);
+    }
+}
+
+#[test]
+fn a_small_input_grows_to_the_bounds_by_repeating_its_parts() {
+    let cases = "t in 1..3\nrepeat t:\n  n in 1..4\n  a[n] in 1..9 sorted";
+    for (source, name, small, wanted) in [
+        ("n in 1..4\ncard[n] in {O, X}", "grown", "2/X O/", "4/X O X O/"),
+        ("n in 1..4\nrepeat n: row[n] of \"#.\"", "grown", "3/###/#.#/###/", "4/####/#.##/####/####/"),
+        ("sum[1..10] of \"0-9+()\"", "grown", "(1+2)/", "(1+1+1+2)/"),
+        (
+            "n in 1..3\nrepeat n:\n  | \"push\", x in 1..9\n  | \"pop\"",
+            "grown",
+            "2/push 4/pop/",
+            "3/push 4/pop/push 4/",
+        ),
+        (cases, "grown", "2/2/3 8/1/5/", "1/4/3 3 8 8/"),
+        (cases, "many-grown", "2/2/3 8/1/5/", "3/2/3 8/1/5/2/3 8/"),
+    ] {
+        let (spec, profile) = (parse(source), profile(name));
+        let templates = spec.templates(profile, &[small.replace('/', "\n").into()]);
+        let mut grown =
+            templates.iter().filter_map(|template| spec.large_from(Some(template), profile, 0, i128::MAX));
+        assert!(grown.any(|input| input.bytes == wanted.replace('/', "\n").as_bytes()), "{wanted}");
+    }
+}
+
+#[test]
 fn an_invalid_input_gets_its_place_and_reason() {
     for (source, input, message) in [
         ("n in 1..9", "10\n", "line 1, column 1: `n` is 10, outside 1..9"),
@@ -281,6 +334,8 @@ fn an_invalid_input_gets_its_place_and_reason() {
         ("a of \"AB\" ~ b[2] of \"ab\"", "A ab\n", "line 1, column 2: expected `b`"),
         ("s[1..5] of \"a\"\ni in 1..len(s)", "aa\n3\n", "line 2, column 1: `i` is 3, outside 1..2"),
         ("| \"x\", a in 1..2, require a != 1", "x 1\n", "line 1, column 1: these values break"),
+        ("repeat 2: x in 1..2 \\\n\"\"", "1\n2\n", "line 1, column 2: expected `x`"),
+        ("repeat 0..9 until \"0\": x in 1..2 \\", "1 2\n0\n", "line 1, column 4: expected `x`"),
         ("n in 0..1e18\na[n] in 1..9", "999999999999999\n1\n", "line 2, column 2: expected value 2 of `a`"),
     ] {
         let error = parse(source).validate(input.as_bytes()).unwrap_err().to_string();
@@ -312,6 +367,10 @@ fn a_faulty_spec_gets_its_place_and_reason() {
         ("x in 1..2 ~ y in 1..2", "1:13: `~` joins strings"),
         ("n in 1..2, x in 1..len(n)", "1:24: `n` is not a string"),
         ("repeat 2 as distinct(x, z): x in 1..2", "1:25: this repeat needs a field like `z"),
+        ("repeat 2: x in 1..2 \\", "1:11: nothing ends the line"),
+        ("repeat 1..2 until end: x in 1..2 \\", "1:1: rows within a line end with it"),
+        ("| \"a\" \\\n| \"b\"", "1:1: either all forms"),
+        ("s[0..3] of \"a\" \\\n\"\"", "1:1: a string of varying length"),
         (&deep, "1:42: expressions may be nested at most 32 deep"),
         (&nested, "1:161: repeats may be nested at most 16 deep"),
     ] {

@@ -13,7 +13,7 @@ use crate::model::{JuryProgram, Test};
 use crate::toolchain::MAX_SOURCE_BYTES;
 
 /// Changes whenever the same problem would get another spec or other large tests, so that the cache forgets.
-pub(super) const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-2");
+pub(super) const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-4");
 const NAME: &str = "the derived spec";
 const MAX_SMALL_INPUTS: usize = 30;
 /// For all the validator's runs on probes, which as a rule take a fraction of a second.
@@ -21,6 +21,8 @@ const PROBING_TIME: Duration = Duration::from_secs(20);
 
 pub struct DerivedSpec {
     pub spec: Spec,
+    /// For growing a small input, whose strings must be free to get longer.
+    pub unlisted: Option<Spec>,
     pub facts: Derived,
 }
 
@@ -72,7 +74,8 @@ impl Judge {
             }
         };
         let facts = derived.map_err(|reason| Diagnostic::new(format!("{path} {reason}")))?;
-        Ok(DerivedSpec { spec: Spec::parse(&facts.text, NAME)?, facts })
+        let unlisted = Spec::parse(&facts.unlisted_text, NAME).ok();
+        Ok(DerivedSpec { spec: Spec::parse(&facts.text, NAME)?, unlisted, facts })
     }
 
     pub(super) fn validator_ids(&self, runner: &mut Runner) -> Result<Vec<String>> {
@@ -106,12 +109,12 @@ impl Judge {
         fault.map_or(Ok(derived), Err)
     }
 
-    fn is_valid(&self, runner: &mut Runner, test: &Test, input: &[u8]) -> Result<bool> {
+    pub(super) fn is_valid(&self, runner: &mut Runner, test: &Test, input: &[u8]) -> Result<bool> {
         Ok(self.validate(runner, &Case::new(test, input.to_vec()))?.is_ok())
     }
 
     /// A test that cannot be made is left out: judging it reports the fault.
-    fn small_inputs(&self, runner: &mut Runner) -> Vec<Vec<u8>> {
+    pub(super) fn small_inputs(&self, runner: &mut Runner) -> Vec<Vec<u8>> {
         let inputs = self.problem.tests.iter().filter_map(|test| self.input(runner, test).ok());
         let small = inputs.filter(|input| files::size(input) <= MAX_SMALL_INPUT_BYTES as u64);
         small.filter_map(|input| self.read(&input).ok()).take(MAX_SMALL_INPUTS).collect()

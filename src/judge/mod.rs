@@ -23,7 +23,7 @@ pub use answer::{MEASURING_LIMIT, Unanswered};
 pub use cases::{Case, run_generator};
 pub use draft::Draft;
 pub use grade::Grade;
-pub use large::{LargeFacts, LargeTest, Made, Setback};
+pub use large::{LargeFacts, LargeTest, Made};
 pub use task::{Flags, Large, Rules, Task};
 
 use crate::cache::Entry;

@@ -58,6 +58,27 @@ pub enum LargeOutcome {
 }
 
 impl SizeReached {
+    pub fn new(name: &str, value: i128, bound: i128) -> Self {
+        let [value, bound] =
+            [value, bound].map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        Self { name: name.to_owned(), value, bound }
+    }
+
+    /// The greatest of each name, in the order in which the names first come.
+    pub fn greatest<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
+        let mut sizes: Vec<Self> = Vec::new();
+        for size in all {
+            match sizes.iter_mut().find(|best| best.name == size.name) {
+                Some(best) if (size.value, size.is_at_bound()) > (best.value, best.is_at_bound()) => {
+                    *best = size.clone()
+                }
+                Some(_) => {}
+                None => sizes.push(size.clone()),
+            }
+        }
+        sizes
+    }
+
     /// A condition such as "n is odd" may keep a size just short of its bound.
     pub fn is_at_bound(&self) -> bool {
         self.value >= self.bound.saturating_sub(self.bound.abs() / 100)

@@ -162,6 +162,51 @@ fn a_test_that_the_reference_cannot_take_is_made_smaller_and_the_closing_line_sa
 }
 
 #[test]
+fn a_small_test_is_grown_when_no_drawn_input_keeps_a_rule() {
+    let cycle = "ensuref(a == (i % 3 == 0 ? 5 : i % 3), \"out of turn\")";
+    let workspace = library(&LIST.replace("RULE", cycle));
+    workspace.judge("run 9000.c").exits(0).says("1 large test reached the bounds: N = 3,000");
+    workspace.write("9000.c", sum("long", "if (n > 2000) return 7"));
+    assert_note(
+        &workspace.expect("9000.c", "RE"),
+        "large-grown is a derived test: N = 3,000, grown from a small test",
+    );
+
+    let workspace = library(&LIST.replace("RULE", cycle).replace("\"N\"", "\"T\""))
+        .with("9000.c", sum("long", "if (n > 2000) return 7"));
+    assert_note(&workspace.expect("9000.c", "AC"), "RE on large-many-grown. That does not count");
+}
+
+#[test]
+fn the_most_cases_are_made_tiny_when_the_reference_cannot_take_them() {
+    let workspace = library(&LIST.replace("RULE", "").replace("\"N\"", "\"T\""))
+        .with(&format!("{PROBLEM}/correct_a.c"), sum("long", "if (sum > 1000000000) return 1"));
+    let large = &workspace.expect("9000.c", "AC")["large"];
+    assert_eq!(large["bounds"], "all");
+    assert!(column(&large["tests"], "name").ends_with("large-many large-many-tiny"));
+}
+
+#[test]
+fn a_size_is_lowered_by_one_for_a_rule_that_holds_only_at_its_bound() {
+    library(&LIST.replace("RULE", "ensuref(n < 3000 || a == 77, \"special\")"))
+        .judge("run 9000.c")
+        .says("6 large tests reached the bounds: N = 2,999");
+}
+
+#[test]
+fn a_fault_of_the_validator_is_not_taken_for_slowness_and_is_not_cached() {
+    let workspace = library(&LIST.replace("RULE", "ensuref(n < 3000, \"\\nImportError\")"));
+    let workspace = workspace.with_env("JUDGE_LOG", "debug");
+    for _ in 0..2 {
+        workspace
+            .judge("run 9000.c -t large-max")
+            .says("cache miss: large test")
+            .says("no large test was run")
+            .never_says("does not finish");
+    }
+}
+
+#[test]
 fn without_a_reference_only_a_crash_or_a_limit_counts() {
     let workspace = sums().with(&format!("{PROBLEM}/sample_1.out"), "8\n").with("9000.c", sum("int", ""));
     std::fs::remove_file(workspace.dir.join(PROBLEM).join("correct_a.c")).unwrap();

@@ -8,7 +8,7 @@ use crate::diagnostic::{Result, shown};
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
 use crate::files;
-use crate::judge::{Judge, LargeFacts, Setback, Task};
+use crate::judge::{Judge, LargeFacts, Task};
 use crate::model::{Cause, Solution, Verdict, text};
 
 const MAX_OTHER_REFERENCES: usize = 4;
@@ -95,8 +95,6 @@ fn promise_of_size(
     // The bounds of a problem's own spec are those of its statement.
     let derived = judge.derives_spec().then(|| judge.derived_spec(runner).ok())??;
     let is_hard_for_reference = facts.reference_ms.is_some_and(|(used, limit)| used > limit / 8.0);
-    let reference_gave_way =
-        matches!(facts.setback, Some(Setback::SlowReference | Setback::FailingReference));
     let promise = match () {
         () if derived.facts.has_made_up_bound => {
             "the validator says that it made up a bound: see whether the statement allows these sizes and values"
@@ -105,7 +103,7 @@ fn promise_of_size(
         () if facts.has_unbounded_cases => {
             "the validator's limit on the number of cases may be made up: see whether the statement allows this many"
         }
-        () if reference_gave_way && is_hard_for_reference => {
+        () if facts.reference_gave_way && is_hard_for_reference => {
             "the reference itself cannot take the validator's bounds: see whether the statement allows these sizes"
         }
         () => return None,

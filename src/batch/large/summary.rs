@@ -1,7 +1,5 @@
 //! From a task's large tests to its results, its notes, and how far its AC can be trusted.
 
-use std::collections::BTreeMap;
-
 use super::{Outcome, Stage, Trial, excuse};
 use crate::exec::Runner;
 use crate::explain::{self, Explanation};
@@ -135,25 +133,9 @@ impl Trial {
     }
 }
 
-/// The greatest of each size, in the order of the input.
-fn greatest_sizes(trials: &[&Trial]) -> Vec<SizeReached> {
-    let (mut sizes, mut places) = (Vec::<SizeReached>::new(), BTreeMap::new());
-    let tests = trials.iter().filter(|trial| trial.counts()).filter_map(|trial| trial.test());
-    for size in tests.flat_map(|large| &large.facts.sizes) {
-        let place = *places.entry(&size.name).or_insert(sizes.len());
-        match sizes.get_mut(place) {
-            Some(best) if (size.value, size.is_at_bound()) > (best.value, best.is_at_bound()) => {
-                *best = size.clone()
-            }
-            Some(_) => {}
-            None => sizes.push(size.clone()),
-        }
-    }
-    sizes
-}
-
 fn summary(runner: &mut Runner, task: &Task, trials: &[&Trial], tests: Vec<LargeTestResult>) -> LargeResult {
-    let sizes = greatest_sizes(trials);
+    let counting = trials.iter().filter(|trial| trial.counts()).filter_map(|trial| trial.test());
+    let sizes = SizeReached::greatest(counting.flat_map(|large| &large.facts.sizes));
     let mut gaps = Vec::new();
     let short = sizes.iter().filter(|size| !size.is_at_bound());
     let short = short.map(|size| {

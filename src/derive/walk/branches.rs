@@ -49,8 +49,14 @@ impl Walker {
 
     /// `test ? a : b`
     pub(super) fn choice(&mut self, [test, chosen, other]: &[Expression; 3]) -> Walked<Value> {
-        if let Some(constant) = self.value(test)?.constant() {
+        let test = self.value(test)?;
+        if let Some(constant) = test.constant() {
             return self.value(if constant == 0 { other } else { chosen });
+        }
+        if let Value::Number(condition) = &test
+            && let Some(holds) = self.settled(condition)
+        {
+            return self.value(if holds { chosen } else { other });
         }
         let method = |side: &Expression| match side {
             Expression::Call { callee, .. } => match &**callee {
@@ -64,8 +70,24 @@ impl Walker {
             self.outline.is_partial = true;
             return self.value(other);
         }
+        if let (Value::Number(condition), true) = (&test, self.wants_bounds) {
+            self.outline.is_partial = true;
+            return self.value(if self.holds_when_large(condition) { chosen } else { other });
+        }
         self.white_space(methods);
         Ok(Value::Unknown)
+    }
+
+    /// Whether a comparison holds, if the ranges of its fields leave no doubt.
+    fn settled(&self, condition: &Expr) -> Option<bool> {
+        let Expr::Binary(Operator::Less | Operator::AtMost, _) = condition else { return None };
+        self.outline.extremes(condition).filter(|(least, most)| least == most).map(|(holds, _)| holds != 0)
+    }
+
+    /// Whether it holds for the greatest values, in a row that is neither the first nor the last.
+    fn holds_when_large(&self, condition: &Expr) -> bool {
+        let most = |id| self.outline.extremes(&Expr::Name(id)).map_or(2, |(_, most)| most);
+        condition.holds(&Values { fields: (0..self.outline.fields.len()).map(most).collect(), index: 3 })
     }
 
     /// Each side of a branch calls these methods, which read only white space.
@@ -134,11 +156,8 @@ impl Walker {
             return Err(Stop::Fork(tag));
         }
         self.outline.is_partial = true;
-        // Large inputs take the side that the greatest values do, in a row that is neither the first nor the last.
         if let Value::Number(condition) = test {
-            let most = |id| self.outline.extremes(&Expr::Name(id)).map_or(2, |(_, most)| most);
-            let values = Values { fields: (0..self.outline.fields.len()).map(most).collect(), index: 3 };
-            return Ok(usize::from(!condition.holds(&values)));
+            return Ok(usize::from(!self.holds_when_large(condition)));
         }
         Ok(usize::from(reads[1] > reads[0]))
     }

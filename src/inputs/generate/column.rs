@@ -74,9 +74,14 @@ impl Generator<'_> {
         let (low, high) =
             self.within_reach(field, (low, high), if field.order.is_distinct { count as i128 } else { 0 });
         let style = self.style(id);
-        let mut codes = match field.order.is_distinct {
-            true => style.draw_distinct(self.random, low, high, count).ok_or(Setback::Stuck(field.at))?,
-            false => (0..count).map(|_| style.draw(self.random, low, high)).collect(),
+        let repeated =
+            self.large.as_mut().and_then(|large| large.repeated_column(id, field, count, (low, high)));
+        let mut codes = match (repeated, field.order.is_distinct) {
+            (Some(codes), _) => codes,
+            (None, true) => {
+                style.draw_distinct(self.random, low, high, count).ok_or(Setback::Stuck(field.at))?
+            }
+            (None, false) => (0..count).map(|_| style.draw(self.random, low, high)).collect(),
         };
         if field.order.is_sorted {
             codes.sort_unstable();

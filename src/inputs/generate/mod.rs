@@ -6,7 +6,7 @@ mod rows;
 mod size;
 
 use column::Column;
-pub use large::{LargeInput, Profile, grouped};
+pub use large::{LargeInput, Profile, Template, grouped};
 
 use super::MAX_VALUES;
 use super::draw::{Random, Style};
@@ -190,8 +190,8 @@ impl<'a> Generator<'a> {
         statements.iter().try_for_each(|statement| match statement {
             Statement::Line(variants, at) => {
                 let last = variants.len() as i128 - 1;
-                let variant = match &self.large {
-                    Some(large) if self.attempt == 0 => large.kind(self.random, self.row, (0, last)),
+                let variant = match &mut self.large {
+                    Some(large) if self.attempt == 0 => large.kind(self.random, *at, self.row, (0, last)),
                     _ => self.random.between(0, last),
                 } as usize;
                 variants[variant].iter().try_for_each(|item| self.item(item, *at))?;

@@ -1,7 +1,7 @@
 //! Says in a few words what a large input is like.
 
 use super::Plan;
-use super::profile::{Level, Pattern};
+use super::profile::{Level, Pattern, Source};
 use super::roles::{Role, SizeKind};
 use crate::inputs::graph::Form;
 use crate::inputs::syntax::{Field, Spec};
@@ -37,8 +37,14 @@ impl Plan {
             }
         }
         parts.truncate(MAX_NUMBERS);
-        if is_many {
-            parts.push("many small cases".into());
+        if is_many || self.profile.is_grown() {
+            let phrase = match (self.profile.source, is_many) {
+                (Source::SmallTest, true) => "the cases of a small test again and again",
+                (Source::SmallTest, false) => "grown from a small test by repeating its parts",
+                (Source::LeastSizes, _) => "many of the smallest cases",
+                (Source::Bounds, _) => "many small cases",
+            };
+            parts.push(phrase.into());
             return parts.join(", ");
         }
         let has = |wanted: &dyn Fn(&Field, Role) -> bool| {
@@ -60,7 +66,7 @@ impl Plan {
                 "the widest ranges",
             ),
             (self.profile.builds_first && self.roles.has_kinds, "the first kind of line first"),
-            (self.roles.has_cases && has(&|_, role| role == Role::Parameter), self.parameters_in_cases()),
+            (self.roles.has_cases() && has(&|_, role| role == Role::Parameter), self.parameters_in_cases()),
         ];
         for (_, phrase) in traits.into_iter().filter(|(applies, _)| *applies) {
             if !parts.iter().any(|part| part == phrase) {

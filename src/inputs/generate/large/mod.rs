@@ -3,14 +3,16 @@
 mod describe;
 mod profile;
 mod roles;
+mod template;
 mod values;
 
 use std::collections::BTreeMap;
 
 pub use describe::grouped;
-use profile::Pattern;
 pub use profile::{Balance, Profile};
+use profile::{Pattern, Source};
 use roles::{Keyed, Role, Roles, SizeKind};
+pub use template::Template;
 
 use super::{Edge, Generator, Scale, Setback};
 use crate::inputs::draw::Random;
@@ -42,6 +44,7 @@ pub struct LargeInput {
 pub struct Plan {
     profile: Profile,
     roles: Roles,
+    template: Option<Template>,
     /// No size goes above this, unless its lower bound does.
     cap: i128,
     /// The largest of each size, by its place in the spec.
@@ -52,26 +55,53 @@ pub struct Plan {
 
 impl Spec {
     pub fn suits(&self, profile: Profile) -> bool {
-        !profile.has_many_cases || Roles::of(self).has_cases
+        let roles = Roles::of(self);
+        (!profile.has_many_cases || roles.has_cases()) && (!profile.is_grown() || !roles.sizes.is_empty())
+    }
+
+    /// Whether the profile sets out to reach the bound of the size with this name.
+    pub fn aims_at(&self, profile: Profile, name: &str) -> bool {
+        let mut sizes = Roles::of(self).sizes.into_values();
+        profile.has_many_cases
+            == sizes.any(|size| size.label == name && matches!(size.kind, SizeKind::Cases(_)))
     }
 
     /// The same spec, profile and seed give the same bytes. No size is above `cap`, and sizes are lowered until
-    /// the input fits. `None` if no values were found that satisfy the spec.
-    pub fn large(&self, profile: Profile, seed: u64, mut cap: i128) -> Option<LargeInput> {
+    /// the input fits. `None` if no values were found that satisfy the spec, or the profile needs a template.
+    pub fn large(&self, profile: Profile, seed: u64, cap: i128) -> Option<LargeInput> {
+        if profile.is_grown() { None } else { self.large_from(None, profile, seed, cap) }
+    }
+
+    /// As [`Spec::large`], with the values of one of this spec's [`Spec::templates`] if there is one.
+    pub fn large_from(
+        &self,
+        template: Option<&Template>,
+        profile: Profile,
+        seed: u64,
+        mut cap: i128,
+    ) -> Option<LargeInput> {
         let mut setbacks = 0;
         while setbacks <= MAX_SETBACKS {
             let roles = Roles::of(self);
-            let room = if profile.has_many_cases { MAX_VALUES_IN_MANY_CASES } else { MAX_LARGE_VALUES };
+            let is_lean = profile.has_many_cases && profile.source == Source::Bounds;
+            let room = if is_lean { MAX_VALUES_IN_MANY_CASES } else { MAX_LARGE_VALUES };
             let mut random = Random::new(seed, 0);
             let mut generator = Generator::new(self, &mut random, Scale::Edge(Edge::Max), room);
-            generator.large =
-                Some(Plan { profile, roles, cap, reached: BTreeMap::new(), parameters: BTreeMap::new() });
+            generator.large = Some(Plan {
+                profile,
+                roles,
+                template: template.cloned(),
+                cap,
+                reached: BTreeMap::new(),
+                parameters: BTreeMap::new(),
+            });
             let drawn = generator.retried(|generator| generator.block(&self.body));
             let plan = generator.large?;
             let largest = plan.largest_size().min(cap);
             cap = match drawn {
                 Ok(()) => return Some(plan.finish(self, generator.out)),
-                Err(_) if largest <= 1 => return None,
+                // Fewer of the smallest cases would show nothing that `large-many` does not.
+                Err(_) if largest <= 1 || (profile.has_many_cases && !is_lean) => return None,
                 Err(Setback::TooLarge(_)) => (largest * 2 / 3).min(room as i128),
                 Err(Setback::Stuck(_)) => {
                     setbacks += 1;
@@ -107,7 +137,7 @@ impl Plan {
         let of_field = |(id, (code, high)): (&FieldId, &(i128, i128))| {
             let field = &spec.fields[*id];
             let is_wanted = field.is_integer() && self.roles.fields[*id] != Role::Start;
-            is_wanted.then(|| reached(&field.name, field.number(*code), field.number(*high)))
+            is_wanted.then(|| SizeReached::new(&field.name, field.number(*code), field.number(*high)))
         };
         self.parameters.iter().filter_map(of_field).collect()
     }
@@ -125,6 +155,9 @@ impl Plan {
         let Some(size) = self.roles.sizes.get(&at) else { return low };
         let wanted = match size.kind {
             SizeKind::Cases(few) if !self.profile.has_many_cases => few,
+            SizeKind::Cases(_) => high,
+            _ if self.profile.source == Source::LeastSizes => low,
+            SizeKind::InCase | SizeKind::Needle if self.template.is_some() => high,
             SizeKind::InCase | SizeKind::Needle if self.profile.has_many_cases => low + random.between(0, 4),
             // Searching for half of a text of one letter is the slowest.
             SizeKind::Needle if matches!(self.profile.values, Pattern::Lowest | Pattern::Draining) => {
@@ -132,7 +165,9 @@ impl Plan {
             }
             _ => high,
         };
-        let most = wanted.min(self.cap).clamp(low, high);
+        let (wanted, is_many) = (wanted.min(self.cap), self.profile.has_many_cases);
+        let repeated = self.template.as_mut().and_then(|template| template.size(at, size, wanted, is_many));
+        let most = repeated.unwrap_or(wanted).clamp(low, high);
         // When a `require` has refused the row, the fault may be with another field, so the bound comes up again.
         let value = match attempt {
             0..200 if attempt.is_multiple_of(2) => most,
@@ -142,15 +177,13 @@ impl Plan {
         };
         // A row that is drawn again takes back the sizes that it had.
         if attempt > 0 || self.reached.get(&at).is_none_or(|best| i128::from(best.value) < value) {
-            self.reached.insert(at, reached(&size.label, value, high));
+            // One of many cases has only its share of a total, which is not the bound that a single case has.
+            let is_share = is_many && !matches!(size.kind, SizeKind::Cases(_));
+            let bound = size.most.filter(|_| is_share).unwrap_or(high);
+            self.reached.insert(at, SizeReached::new(&size.label, value, bound));
         }
         value
     }
-}
-
-fn reached(name: &str, value: i128, bound: i128) -> SizeReached {
-    let [value, bound] = [value, bound].map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-    SizeReached { name: name.to_owned(), value, bound }
 }
 
 impl Generator<'_> {

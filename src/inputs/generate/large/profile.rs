@@ -34,6 +34,16 @@ pub enum Balance {
     Last,
 }
 
+/// What the sizes and values start from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Bounds,
+    /// Each of many cases is as small as it can be.
+    LeastSizes,
+    /// One of the problem's own inputs, whose parts are repeated.
+    SmallTest,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub name: &'static str,
@@ -47,6 +57,7 @@ pub struct Profile {
     pub(super) builds_first: bool,
     /// The most cases, each tiny, where the others have the fewest, each huge.
     pub(super) has_many_cases: bool,
+    pub(super) source: Source,
 }
 
 const RANDOM: Profile = Profile {
@@ -58,17 +69,34 @@ const RANDOM: Profile = Profile {
     has_wide_ranges: false,
     builds_first: false,
     has_many_cases: false,
+    source: Source::Bounds,
 };
+
+const MANY: Profile = Profile { name: "many", has_many_cases: true, ..RANDOM };
 
 impl Profile {
     pub const RANDOM: Self = RANDOM;
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        Self::USUAL.into_iter().chain(Self::SPARE)
+        Self::USUAL.into_iter().chain(Self::SPARE).chain(Self::LAST_RESORTS)
     }
 
     pub fn test_name(self) -> String {
         format!("large-{}", self.name)
+    }
+
+    pub fn has_many_cases(self) -> bool {
+        self.has_many_cases
+    }
+
+    /// For a last resort, the usual profile that aims at the same sizes.
+    pub fn stands_in_for(self) -> Option<Self> {
+        Self::LAST_RESORTS.contains(&self).then_some(if self.has_many_cases { MANY } else { RANDOM })
+    }
+
+    /// It needs a [`super::Template`].
+    pub fn is_grown(self) -> bool {
+        self.source == Source::SmallTest
     }
 
     pub const USUAL: [Self; 7] = [
@@ -115,7 +143,7 @@ impl Profile {
             builds_first: true,
             ..RANDOM
         },
-        Self { name: "many", has_many_cases: true, ..RANDOM },
+        MANY,
     ];
 
     /// For when few of the usual ones are valid, as under a bound on the answer.
@@ -128,5 +156,18 @@ impl Profile {
             ..RANDOM
         },
         Self { name: "zeros", values: Pattern::Zero, parameters: Level::Lowest, ..RANDOM },
+    ];
+
+    /// For a size that no other test has brought to its bound.
+    pub const LAST_RESORTS: [Self; 3] = [
+        Self {
+            name: "many-tiny",
+            values: Pattern::NearZero,
+            has_many_cases: true,
+            source: Source::LeastSizes,
+            ..RANDOM
+        },
+        Self { name: "many-grown", has_many_cases: true, source: Source::SmallTest, ..RANDOM },
+        Self { name: "grown", source: Source::SmallTest, ..RANDOM },
     ];
 }

@@ -31,6 +31,10 @@ pub enum Role {
 pub struct Size {
     pub label: String,
     pub kind: SizeKind,
+    /// It is the length of a string.
+    pub is_length: bool,
+    /// Its bound before any `total` is shared among cases, if that is a fixed number.
+    pub most: Option<i128>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +54,8 @@ pub struct Roles {
     pub sizes: BTreeMap<usize, Size>,
     /// Fields whose rows must differ: a count, and the fields that tell its rows apart.
     pub keyed: Vec<(FieldId, Keyed)>,
-    pub has_cases: bool,
+    /// By their ids.
+    pub repeats_of_cases: Vec<usize>,
     /// A `total` ties the number of cases to their sizes, so the statement has allowed for many.
     pub has_total: bool,
     pub has_graph: bool,
@@ -80,7 +85,7 @@ impl Roles {
             fields: vec![Role::Value; spec.fields.len()],
             sizes: BTreeMap::new(),
             keyed: Vec::new(),
-            has_cases: false,
+            repeats_of_cases: Vec::new(),
             has_total: false,
             has_graph: false,
             has_kinds: false,
@@ -89,6 +94,10 @@ impl Roles {
         };
         roles.block(spec, &spec.body, Level::Top);
         roles
+    }
+
+    pub fn has_cases(&self) -> bool {
+        !self.repeats_of_cases.is_empty()
     }
 
     fn block(&mut self, spec: &Spec, statements: &[Statement], level: Level) {
@@ -120,15 +129,18 @@ impl Roles {
         let few = if inner.iter().any(|field| field.is_size) { 1 } else { 3 };
         let kind = if is_cases { SizeKind::Cases(few) } else { SizeKind::Plain };
         if !repeat.count.is_exact() {
-            self.sizes
-                .insert(repeat.at, Size { label: if is_cases { "cases" } else { "rows" }.into(), kind });
+            let label = if is_cases { "cases" } else { "rows" }.into();
+            self.sizes.insert(
+                repeat.at,
+                Size { label, kind, is_length: false, most: repeat.count.high.constant() },
+            );
         } else if let Some(size) = count.and_then(|id| self.sizes.get_mut(&spec.fields[id].at))
             && is_cases
         {
             size.kind = kind;
         }
         if is_cases {
-            self.has_cases = true;
+            self.repeats_of_cases.push(repeat.id);
             self.has_total |=
                 inner.iter().any(|field| field.total.is_some() && (field.is_size || field.is_text()));
         }
@@ -153,11 +165,13 @@ impl Roles {
                 () if has_free_length && !is_in_rows && self.has_string && !field.joins_previous => {
                     SizeKind::Needle
                 }
-                () if self.has_cases && field.total.is_none() => SizeKind::InCase,
+                () if self.has_cases() && field.total.is_none() => SizeKind::InCase,
                 () => SizeKind::Plain,
             };
             let label = if has_free_length { format!("|{}|", field.name) } else { field.name.clone() };
-            self.sizes.insert(field.at, Size { label, kind });
+            let high = field.length.as_ref().or(field.bounds()).and_then(|bounds| bounds.high.constant());
+            let most = high.into_iter().chain(field.total.as_ref().and_then(Expr::constant)).min();
+            self.sizes.insert(field.at, Size { label, kind, is_length: has_free_length, most });
             self.has_string |= has_free_length && !is_in_rows;
         }
         if field.bounds().is_some_and(|bounds| bounds.high.uses_index()) {

@@ -1,5 +1,7 @@
 //! Each value of a large input, from its role, its place and the profile.
 
+use std::collections::HashSet;
+
 use super::Plan;
 use super::profile::{Level, Pattern};
 use super::roles::Role;
@@ -15,6 +17,11 @@ impl Generator<'_> {
     pub(in crate::inputs::generate) fn large_value(&mut self, id: FieldId, span: Span) -> i128 {
         let (field, (low, high)) = (&self.spec.fields[id], span);
         let Some(plan) = &mut self.large else { return low };
+        if self.attempt == 0
+            && let Some(code) = plan.repeated(id, field, self.place)
+        {
+            return code.clamp(low, high);
+        }
         let (random, role) = (&mut *self.random, plan.roles.fields[id]);
         let code = if field.is_text() && field.length.is_some() {
             plan.character(random, field, self.place, self.row, self.out.ends_with(' '))
@@ -46,6 +53,25 @@ impl Generator<'_> {
 }
 
 impl Plan {
+    /// The template's next value. Values that must differ cannot come again, but in another case.
+    fn repeated(&mut self, id: FieldId, field: &Field, place: Place) -> Option<i128> {
+        let may_repeat = !field.order.is_distinct || self.profile.has_many_cases;
+        self.template.as_mut().filter(|_| may_repeat)?.code(id, field, place)
+    }
+
+    /// The template's next `length` values, if they are as distinct as the field wants.
+    pub fn repeated_column(
+        &mut self,
+        id: FieldId,
+        field: &Field,
+        length: usize,
+        (low, high): Span,
+    ) -> Option<Vec<i128>> {
+        let code = |position| Some(self.repeated(id, field, Place { position, length })?.clamp(low, high));
+        let codes: Vec<i128> = (0..length).map(code).collect::<Option<_>>()?;
+        (!field.order.is_distinct || codes.iter().collect::<HashSet<_>>().len() == length).then_some(codes)
+    }
+
     /// For values that are drawn all at once, because they must be distinct or sorted.
     pub fn style(&self) -> Style {
         match self.profile.values {
@@ -65,9 +91,16 @@ impl Plan {
         }
     }
 
-    /// Which kind of row this is.
-    pub(in crate::inputs::generate) fn kind(&self, random: &mut Random, row: Row, span: Span) -> i128 {
-        self.kind_at(random, row.place(), span)
+    /// Which form the line at this place in the spec has.
+    pub(in crate::inputs::generate) fn kind(
+        &mut self,
+        random: &mut Random,
+        at: usize,
+        row: Row,
+        span: Span,
+    ) -> i128 {
+        let repeated = self.template.as_mut().and_then(|template| template.form(at));
+        repeated.map_or_else(|| self.kind_at(random, row.place(), span), |form| form as i128)
     }
 
     fn kind_at(&self, random: &mut Random, place: Place, (first, last): Span) -> i128 {
@@ -85,7 +118,7 @@ impl Plan {
         let form = self.profile.form;
         let is_asking = self.roles.has_kinds && self.profile.builds_first && !place.is_in_first_half();
         match role {
-            _ if self.profile.has_many_cases => random.between(low, high),
+            _ if self.profile.has_many_cases => self.profile.values.draw(random, place, span),
             Role::Parameter => match self.profile.parameters {
                 Level::Lowest => low,
                 Level::Middle => low + (high - low) / 2,
