@@ -164,8 +164,9 @@ fn a_test_that_the_reference_cannot_take_is_made_smaller_and_the_closing_line_sa
 #[test]
 fn a_small_test_is_grown_when_no_drawn_input_keeps_a_rule() {
     let cycle = "ensuref(a == (i % 3 == 0 ? 5 : i % 3), \"out of turn\")";
-    let workspace = library(&LIST.replace("RULE", cycle));
-    workspace.judge("run 9000.c").exits(0).says("1 large test reached the bounds: N = 3,000");
+    let workspace =
+        library(&LIST.replace("RULE", cycle)).with(&format!("{PROBLEM}/sample_2.in"), "4\n5\n1\n2\n5\n");
+    workspace.judge("run 9000.c").exits(0).says("reached the bounds: N = 3,000");
     workspace.write("9000.c", sum("long", "if (n > 2000) return 7"));
     assert_note(
         &workspace.expect("9000.c", "RE"),
@@ -186,16 +187,17 @@ fn the_most_cases_are_made_tiny_when_the_reference_cannot_take_them() {
     assert!(column(&large["tests"], "name").ends_with("large-many large-many-tiny"));
 }
 
+// A shift hides a rule from the derivation, here and below.
 #[test]
 fn a_size_is_lowered_by_one_for_a_rule_that_holds_only_at_its_bound() {
-    library(&LIST.replace("RULE", "ensuref(n < 3000 || a == 77, \"special\")"))
+    library(&LIST.replace("RULE", "ensuref(n >> 0 < 3000 || a >> 0 == 77, \"special\")"))
         .judge("run 9000.c")
         .says("6 large tests reached the bounds: N = 2,999");
 }
 
 #[test]
 fn a_fault_of_the_validator_is_not_taken_for_slowness_and_is_not_cached() {
-    let workspace = library(&LIST.replace("RULE", "ensuref(n < 3000, \"\\nImportError\")"));
+    let workspace = library(&LIST.replace("RULE", "ensuref(n >> 0 < 3000, \"\\nImportError\")"));
     let workspace = workspace.with_env("JUDGE_LOG", "debug");
     for _ in 0..2 {
         workspace

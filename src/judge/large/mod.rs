@@ -104,52 +104,55 @@ impl Judge {
         spec.ok_or_else(|| Diagnostic::new("the problem has no input.spec and no testlib validator"))
     }
 
-    /// `None` if the profile adds nothing: it does not suit the spec, or it gives the input of an earlier one.
+    /// `None` if the profile adds nothing to the earlier ones, or does not suit the spec.
     pub fn distinct_large_test(&self, runner: &mut Runner, profile: Profile) -> Option<Arc<Made>> {
         let spec = self.spec_for_large_tests(runner).ok()?;
-        let earlier = |runner: &mut Runner| -> Vec<LargeFacts> {
-            let mut facts: Vec<LargeFacts> = Vec::new();
-            for other in Profile::all().take_while(|other| *other != profile) {
-                if self.is_wanted(spec, other, &facts)
-                    && let Ok(large) = &*self.large_test(runner, other)
-                {
-                    facts.push(large.facts.clone());
-                }
-            }
-            facts
-        };
         // A usual test is made before the earlier ones, so that workers make different tests side by side.
-        let before = if Profile::USUAL.contains(&profile) { Vec::new() } else { earlier(runner) };
-        if !self.is_wanted(spec, profile, &before) {
+        let is_usual = Profile::USUAL.contains(&profile);
+        let earlier = if is_usual { Vec::new() } else { self.tests_before(runner, spec, profile) };
+        if !self.is_wanted(spec, profile, &earlier) {
             return None;
         }
         let made = self.large_test(runner, profile);
-        let adds_nothing = match &*made {
-            Ok(own) => earlier(runner).iter().any(|facts| facts.digest == own.facts.digest),
+        let adds_something = match (&*made, Profile::LAST_RESORTS.contains(&profile)) {
+            (Ok(own), true) => greatest_sizes(earlier.iter().chain([&own.facts])) != greatest_sizes(&earlier),
+            (Ok(own), false) => {
+                self.tests_before(runner, spec, profile).iter().all(|facts| facts.digest != own.facts.digest)
+            }
             // The usual tests have said why the bounds are out of reach.
-            Err(setback) => Profile::LAST_RESORTS.contains(&profile) && !matches!(setback, Setback::Fault(_)),
+            (Err(setback), true) => matches!(setback, Setback::Fault(_)),
+            (Err(_), false) => true,
         };
-        (!adds_nothing).then_some(made)
+        adds_something.then_some(made)
+    }
+
+    /// The valid tests of the earlier profiles.
+    fn tests_before(&self, runner: &mut Runner, spec: &Spec, profile: Profile) -> Vec<LargeFacts> {
+        let mut earlier = Vec::new();
+        for other in Profile::all().take_while(|other| *other != profile) {
+            if self.is_wanted(spec, other, &earlier)
+                && let Ok(large) = &*self.large_test(runner, other)
+            {
+                earlier.push(large.facts.clone());
+            }
+        }
+        earlier
     }
 
     /// Whether the profile is worth trying, after the valid tests that come before it.
     fn is_wanted(&self, spec: &Spec, profile: Profile, earlier: &[LargeFacts]) -> bool {
-        let is_needed = || {
-            let sizes = SizeReached::greatest(earlier.iter().flat_map(|facts| &facts.sizes));
-            earlier.is_empty()
-                || sizes.iter().any(|size| !size.is_at_bound() && spec.aims_at(profile, &size.name))
-        };
+        let is_its_task = |size: &SizeReached| !size.is_at_bound() && spec.aims_at(profile, &size.name);
         match () {
             () if !self.spec_for(spec, profile).suits(profile) => false,
             () if Profile::USUAL.contains(&profile) => true,
             () if Profile::SPARE.contains(&profile) => earlier.len() < ENOUGH_TESTS,
             // Only a validator program has rules that a drawn input breaks and a grown one keeps.
             () if profile.is_grown() && self.sources.validators.is_empty() => false,
-            () => is_needed(),
+            () => earlier.is_empty() || greatest_sizes(earlier).iter().any(is_its_task),
         }
     }
 
-    /// `spec` is the one for large tests.
+    /// What the profile is drawn from, given the spec for large tests.
     fn spec_for<'a>(&'a self, spec: &'a Spec, profile: Profile) -> &'a Spec {
         let unlisted = self.derived_already().and_then(|derived| derived.unlisted.as_ref());
         unlisted.filter(|_| profile.is_grown()).unwrap_or(spec)
@@ -221,4 +224,8 @@ impl Judge {
     pub fn own_rules(&self, program: &Program) -> Rules {
         Rules::resolve(&self.problem, &Flags::default(), &self.builder.settings, &program.language)
     }
+}
+
+fn greatest_sizes<'a>(tests: impl IntoIterator<Item = &'a LargeFacts>) -> Vec<SizeReached> {
+    SizeReached::greatest(tests.into_iter().flat_map(|facts| &facts.sizes))
 }
