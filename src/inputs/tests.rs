@@ -256,6 +256,11 @@ fn a_size_in_one_of_many_cases_is_measured_against_what_a_single_case_may_have()
 }
 
 #[test]
+fn rows_that_refer_to_one_another_are_not_taken_for_cases() {
+    assert!(large("n in 1..50\nrepeat n: k in 0..n-1, next[k] in 1..n", "random").0.starts_with("50/49 "));
+}
+
+#[test]
 fn a_small_input_grows_to_the_bounds_by_repeating_its_parts() {
     let cases = "t in 1..3\nrepeat t:\n  n in 1..4\n  a[n] in 1..9 sorted";
     for (source, name, small, wanted) in [

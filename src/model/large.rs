@@ -64,14 +64,13 @@ impl SizeReached {
         Self { name: name.to_owned(), value, bound }
     }
 
-    /// The greatest of each name, in the order in which the names first come.
+    /// The greatest of each name, in the order in which the names first come. Of equal values the one with
+    /// the higher bound counts, since the other was held down by a size before it.
     pub fn greatest<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
         let mut sizes: Vec<Self> = Vec::new();
         for size in all {
             match sizes.iter_mut().find(|best| best.name == size.name) {
-                Some(best) if (size.value, size.is_at_bound()) > (best.value, best.is_at_bound()) => {
-                    *best = size.clone()
-                }
+                Some(best) if (size.value, size.bound) > (best.value, best.bound) => *best = size.clone(),
                 Some(_) => {}
                 None => sizes.push(size.clone()),
             }

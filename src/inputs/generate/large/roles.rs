@@ -125,7 +125,12 @@ impl Roles {
         // With no mark, cases are rows with sizes of their own, and nothing outside them but their count.
         let stands_alone =
             level == Level::Top && spec.fields.len() - inner.len() == usize::from(count.is_some());
-        let is_cases = repeat.is_cases || (stands_alone && inner.iter().any(|field| field.is_size));
+        // A case knows nothing of how many there are, while a list of neighbours is bounded by that.
+        let names_count = |field: &Field| {
+            field.bounds().zip(count).is_some_and(|(bounds, count)| bounds.any(|bound| bound.mentions(count)))
+        };
+        let may_be_cases = stands_alone && !inner.iter().any(names_count);
+        let is_cases = repeat.is_cases || (may_be_cases && inner.iter().any(|field| field.is_size));
         let few = if inner.iter().any(|field| field.is_size) { 1 } else { 3 };
         let kind = if is_cases { SizeKind::Cases(few) } else { SizeKind::Plain };
         if !repeat.count.is_exact() {
