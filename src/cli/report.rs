@@ -7,6 +7,7 @@ use super::flags::VerbosityFlags;
 use super::reports::{self, ReportFlags};
 use crate::commands::merge::merge_files;
 use crate::diagnostic::Result;
+use crate::files::named_files;
 use crate::model::{Exit, Run};
 use crate::report::terminal::Terminal;
 use crate::workers::Observer;
@@ -28,7 +29,7 @@ pub struct Args {
 
 pub fn execute(args: &Args, console: &Console) -> Result<Exit> {
     let reports = args.reports.open(console)?;
-    let run = merge_files(&args.files)
+    let run = merge_files(&named_files(&args.files))
         .inspect_err(|error| reports::tell_github(&Run::failed(error.about_its_file()), console))?;
     let terminal = Terminal::for_run(console.paint(), args.verbosity.level(), console.width(), &run);
     run.warnings.iter().for_each(|warning| console.warn(warning));

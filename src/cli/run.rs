@@ -121,7 +121,7 @@ impl JudgeArgs {
         };
         let wants_large = self.large || self.draft.bounds() != Default::default();
         Ok(Request {
-            paths: self.paths.iter().map(|path| absolute(path)).collect(),
+            paths: files::named_files(&self.paths),
             problem: self.problem.clone(),
             tests: self.tests.clone(),
             input: self.input.as_deref().map(|path| read_input(path, console)).transpose()?,

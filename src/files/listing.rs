@@ -4,7 +4,10 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result};
+use globset::GlobBuilder;
+
+use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
+use crate::model::{SYSTEM, System};
 
 const MAX_DEPTH: usize = 64;
 
@@ -30,6 +33,25 @@ pub fn children(dir: &Path) -> Vec<PathBuf> {
         entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
     paths.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
     paths
+}
+
+/// The files that paths on the command line mean. Windows' shells leave a name like `*.py` to the program.
+pub fn named_files(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let matches = |path: &Path| -> Option<Vec<PathBuf>> {
+        let name = file_name(path).replace('[', "[[]");
+        if SYSTEM != System::Windows || !name.contains(['*', '?']) {
+            return None;
+        }
+        let glob = GlobBuilder::new(&name).case_insensitive(true).build().ok()?.compile_matcher();
+        let mut found = children(path.parent()?);
+        found.retain(|child| glob.is_match(file_name(child)));
+        (!found.is_empty()).then_some(found)
+    };
+    paths
+        .iter()
+        .map(|path| absolute(path))
+        .flat_map(|path| matches(&path).unwrap_or_else(|| vec![path]))
+        .collect()
 }
 
 /// Every file below the folder, following links. What cannot be read is an error, since passing over it

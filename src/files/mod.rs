@@ -11,7 +11,7 @@ pub use atomic::{PendingFile, write_new};
 pub use data::{
     MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, is_clean, open, open_text, read, read_stdin, size, tidy,
 };
-pub use listing::{children, files_below, is_litter, natural_order, readable_below};
+pub use listing::{children, files_below, is_litter, named_files, natural_order, readable_below};
 pub use text::{
     Decoded, ENCODING_ADVICE, MAX_SETTINGS_BYTES, decode, encoding_name, encoding_named, read_limited,
     read_text, read_text_in,

@@ -72,5 +72,5 @@ fn backslashes_and_devices_work_in_arguments() {
     let workspace = Workspace::ab().with("kim/a.py", SUM_PY);
     assert_eq!(workspace.expect(r"'.\kim\a.py' -p 'problems\ab'", "AC")["path"], "kim/a.py");
     workspace.expect(r"--command 'python kim\a.py' -p ab", "AC");
-    workspace.judge("run kim -p ab --json NUL").exits(0);
+    workspace.judge(r"run 'kim\*.PY' -p ab --json NUL").exits(0).says("kim/a.py");
 }
