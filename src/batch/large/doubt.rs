@@ -175,6 +175,11 @@ enum Width {
 
 impl Width {
     fn of(token: &[u8]) -> Self {
+        // No floating-point type gives every digit of a real number that is past 64 bits.
+        if let Some(point) = token.iter().position(|byte| *byte == b'.') {
+            let is_huge = Self::of(&token[..point]) == Self::Wider;
+            return if is_huge { Self::Wider } else { Self::Int };
+        }
         let digits = token.strip_prefix(b"-").unwrap_or(token);
         if digits.len() < 10 || !digits.iter().all(u8::is_ascii_digit) {
             return Self::Int;
