@@ -121,12 +121,15 @@ fn an_overflow_that_a_promise_would_excuse_is_a_note_until_a_test_shows_that_the
 }
 
 #[test]
-fn a_wrong_digit_in_a_huge_real_number_is_a_note() {
+fn a_wrong_answer_for_a_huge_real_number_is_a_note() {
     let printing = |real: &str| sum("long", &format!("if (n > 9) return !puts(\"{real}\")"));
-    let workspace = sums()
-        .with(&format!("{PROBLEM}/correct_a.c"), printing("295978576159895094326969.000"))
-        .with("9000.c", printing("295978576159895030000000.000"));
-    assert_note(&workspace.expect("9000.c", "AC"), "That does not count");
+    for (answer, output) in
+        [("295978576159895094326969.000", "295978576159895030000000.000"), ("inf", "Infinity")]
+    {
+        let workspace =
+            sums().with(&format!("{PROBLEM}/correct_a.c"), printing(answer)).with("9000.c", printing(output));
+        assert_note(&workspace.expect("9000.c", "AC"), "That does not count");
+    }
 }
 
 #[test]

@@ -14,8 +14,8 @@ use crate::model::{Cause, Solution, Verdict, text};
 const MAX_OTHER_REFERENCES: usize = 4;
 const MAX_KNOWN_ANSWERS: usize = 200;
 const MAX_KNOWN_ANSWER_BYTES: u64 = 1 << 24;
-/// What programs print when they have found no answer.
-const PLACEHOLDERS: [&str; 14] = [
+/// What programs print when they have found no answer, or a real number has overflowed.
+const PLACEHOLDERS: [&str; 18] = [
     "-1",
     "987654321",
     "999999999",
@@ -30,6 +30,10 @@ const PLACEHOLDERS: [&str; 14] = [
     "4557430888798830399",
     "9223372036854775807",
     "-9223372036854775808",
+    "inf",
+    "-inf",
+    "nan",
+    "-nan",
 ];
 
 pub enum Doubt {
