@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, Result, real_path, shown};
+use crate::model::MIB;
 use crate::sys;
 
 /// Changes whenever the layout, or what a key covers, does.
@@ -85,6 +86,9 @@ struct Listed {
     path: String,
     digest: String,
     executable: bool,
+    /// Of a large file, which is hashed again only once this has changed. A precompiled header has 100 MiB.
+    #[serde(default)]
+    stamp: Option<String>,
 }
 
 /// A folder of files that no judge evicts while this is held.
@@ -259,6 +263,7 @@ impl Listed {
                     path: entry.path().strip_prefix(dir).unwrap_or(dir).to_string_lossy().into_owned(),
                     digest: digest(File::open(entry.path())?)?,
                     executable: sys::files::is_executable(entry.path()),
+                    stamp: stamp_if_large(entry.path()),
                 });
             }
         }
@@ -267,9 +272,15 @@ impl Listed {
 
     fn is_intact(&self, dir: &Path) -> bool {
         let path = dir.join(&self.path);
-        digest_file(&path).is_some_and(|digest| digest == self.digest)
+        let is_untouched = self.stamp.is_some() && self.stamp == stamp_if_large(&path);
+        (is_untouched || digest_file(&path).is_some_and(|digest| digest == self.digest))
             && (!self.executable || sys::files::is_executable(&path))
     }
+}
+
+fn stamp_if_large(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok().filter(|metadata| metadata.len() >= MIB)?;
+    Some(format!("{} {:?}", metadata.len(), sys::files::changed_at(&metadata)))
 }
 
 pub fn no_room(error: impl std::fmt::Display) -> Diagnostic {

@@ -184,9 +184,10 @@ impl Finder<'_> {
         let usual =
             format!("name one with `-p PROBLEM` or a comment `judge: problem NAME`; there are {known}");
         let (reason, help) = match baekjoon_number(path) {
-            Some(number) if self.catalog.has_library() => {
-                (format!("the library has no problem {number}"), usual)
-            }
+            Some(number) if self.catalog.has_library() => (
+                format!("the library has no problem {number}"),
+                "paste a sample with `judge add FILE`, or pass over such files with --skip-unmatched".into(),
+            ),
             Some(number) => (
                 format!("there is no problem {number}"),
                 format!(

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
-use std::path::Path;
 
 use super::{decode, read_limited};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
@@ -78,19 +77,8 @@ fn scan(reader: &mut dyn Reader) -> io::Result<Scan> {
 }
 
 /// The standard library's is fast only where its caller is fully optimised.
-fn is_ascii(bytes: &[u8]) -> bool {
+pub(super) fn is_ascii(bytes: &[u8]) -> bool {
     encoding_rs::Encoding::ascii_valid_up_to(bytes) == bytes.len()
-}
-
-/// Whether the file is ASCII with no CR and no NUL, which no setting would change.
-pub fn is_clean(path: &Path) -> Result<bool> {
-    let (mut file, mut buffer) = (File::open(path).cannot("read", path)?, vec![0; CHUNK as usize]);
-    while let length @ 1.. = file.read(&mut buffer).cannot("read", path)? {
-        if memchr::memchr2(b'\r', 0, &buffer[..length]).is_some() || !is_ascii(&buffer[..length]) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 fn converted(mut bytes: Vec<u8>, stated: Option<Encoding>) -> (Box<dyn Reader>, Saved) {

@@ -3,14 +3,16 @@
 pub mod archive;
 mod atomic;
 mod data;
+mod large;
 mod listing;
 mod text;
 mod transaction;
 
 pub use atomic::{PendingFile, write_new};
 pub use data::{
-    MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, is_clean, open, open_text, read, read_stdin, size, tidy,
+    MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, open, open_text, read, read_stdin, size, tidy,
 };
+pub use large::{is_large_and_clean, is_large_copy_of};
 pub use listing::{children, files_below, is_litter, named_files, natural_order, readable_below};
 pub use text::{
     Decoded, ENCODING_ADVICE, MAX_SETTINGS_BYTES, decode, encoding_name, encoding_named, read_limited,

@@ -14,8 +14,6 @@ use crate::toolchain::Program;
 const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(10), memory: 2048 * MIB, output: MAX_HELD_BYTES };
 
-const LARGE_INPUT: u64 = MIB;
-
 /// One input, stored, pasted or generated, and perhaps its answer. `test` gives its name and its arguments.
 #[derive(Clone)]
 pub struct Case<'a> {
@@ -170,10 +168,11 @@ impl Judge {
         if let Some(path) = input.path()
             && program.habits.only_reads_stdin
             && runner.protects_files()
-            && files::size(input) > LARGE_INPUT
-            && files::is_clean(path)?
+            && files::size(input) > MIB
+            && let Ok(file) = Capture::in_place(path)
+            && files::is_large_and_clean(file.file())
         {
-            return Ok(Capture::in_place(path)?);
+            return Ok(file);
         }
         self.load(input)
     }

@@ -27,6 +27,14 @@ impl Judge {
         output: &Capture,
         comparison: &Comparison,
     ) -> Result<Option<Difference>> {
+        if case
+            .answer
+            .as_ref()
+            .and_then(Data::path)
+            .is_some_and(|answer| files::is_large_copy_of(output.file(), answer))
+        {
+            return Ok(None);
+        }
         let [mut answer, mut output] = self.open_both(case, output, comparison)?;
         let mismatch = compare::compare(&mut answer, &mut output, comparison)?;
         Ok(mismatch.map(|mismatch| Difference { mismatch, comparison: *comparison }))

@@ -97,7 +97,8 @@ fn manager_of(path: &Path) -> Option<PathBuf> {
     let dir = path.parent()?;
     let real = real_path(path).ok()?;
     let inode = |path: &Path| path.metadata().ok().map(|metadata| sys::files::identity(&metadata));
-    if dir.ends_with("shims") {
+    // On Windows such a folder is Scoop's, whose shims work as they are.
+    if dir.ends_with("shims") && SYSTEM != System::Windows {
         let root = dir.parent()?;
         let name = file_name(root).trim_start_matches('.').to_owned();
         let manager = root.join("bin").join(&name);

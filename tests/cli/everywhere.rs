@@ -19,7 +19,11 @@ fn python_earns_each_verdict() {
         ("AC", "", SUM_PY),
         ("AC", "", "print(sum(map(int, open('/dev/stdin').read().split())))"),
         ("AC", "", "import sys\nif __name__ == '__main__':\n    print(3)\n    sys.exit(0)"),
-        ("AC", "", "import threading\nthreading.Thread(target=lambda: print(3)).start()"),
+        (
+            "AC",
+            "",
+            "import threading\nthreading.stack_size(1 << 28)\nthreading.Thread(target=lambda: print(3)).start()",
+        ),
         ("WA", "", "print(4)"),
         ("RE", "", "print(3)\nraise SystemExit(7)"),
         ("CE", "", "print(3"),

@@ -76,7 +76,17 @@ fn each_run_draws_other_random_numbers() {
 fn a_failure_that_only_a_server_gives_is_none() {
     let code = "import sys\na, b = map(int, input().split())\nprint(a + b + (a % 8 == 3 and sys._getframe().f_back is not None))";
     let workspace = workspace().with("a.py", code);
-    assert!(starts(&workspace, "a.py", "server.py") >= 2);
+    workspace.judge("stress a.py -p ab --cases 100 -j 1").exits(0).says("a failure did not repeat");
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_still_finds_the_failure() {
+    let workspace = Workspace::bare()
+        .with("a.py", "a, b = map(int, input().split())\nprint(a + b + (a == 50))")
+        .with("brute.py", SUM_PY)
+        .with("gen.sh", "echo $((RANDOM % 60)) $RANDOM$RANDOM | sed 's/ / 1/'");
+    let ran = workspace.judge("stress a.py --reference brute.py --generator gen.sh --cases 1500");
+    ran.exits(1).says("the generator ignores the seed");
 }
 
 #[test]
@@ -121,6 +131,18 @@ fn a_failure_on_a_sample_is_shown_while_other_tests_are_being_made() {
     let mut judge = Background::start(&mut workspace.command("run a.sh -p ab -j 1"));
     let stderr = std::io::BufReader::new(judge.0.as_mut().unwrap().stderr.take().unwrap());
     assert!(std::io::BufRead::lines(stderr).any(|line| line.unwrap().contains("expected 3, got 4")));
+}
+
+#[test]
+fn a_large_output_that_differs_in_one_byte_is_wrong() {
+    let workspace = Workspace::new().with_test("big/tests/1", "", "1\n".repeat(1 << 20));
+    for line in [0, (1 << 19) - 1, 1 << 19, (1 << 20) - 1] {
+        workspace.write(
+            "a.py",
+            format!("print('1\\n' * {line} + '2\\n' + '1\\n' * {}, end='')", (1 << 20) - 1 - line),
+        );
+        workspace.judge("run a.py -p big").exits(1).says(&format!("line {}: expected 1, got 2", line + 1));
+    }
 }
 
 #[test]

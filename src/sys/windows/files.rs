@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Seek, SeekFrom};
-use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
+use std::os::windows::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -19,11 +19,15 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
 
 /// Leaves the file's position as it is.
 pub fn read_exact_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    let position = file.stream_position()?;
-    file.seek(SeekFrom::Start(offset))?;
-    let result = io::Read::read_exact(&mut file, buffer);
-    file.seek(SeekFrom::Start(position))?;
-    result
+    // Each read names its own offset, so two threads may read at once.
+    let (position, mut filled) = (file.stream_position()?, 0);
+    while filled < buffer.len() {
+        match file.seek_read(&mut buffer[filled..], offset + filled as u64)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => filled += count,
+        }
+    }
+    file.seek(SeekFrom::Start(position)).map(drop)
 }
 
 /// A link is opened itself, and is then no regular file.

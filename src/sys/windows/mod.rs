@@ -20,7 +20,7 @@ pub use launcher::Launcher;
 pub use memory::available_memory;
 pub use pipe::{Duplex, Sink, Source};
 use windows_sys::Win32::Foundation::HANDLE;
-use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
+use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -51,9 +51,16 @@ pub fn anonymous_file() -> io::Result<File> {
 pub fn on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
     static FLAGS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
     // The system calls this on a thread of its own.
-    extern "system" fn set_flags(_event: u32) -> i32 {
-        let flags = FLAGS.lock().unwrap_or_else(PoisonError::into_inner);
-        flags.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+    extern "system" fn set_flags(event: u32) -> i32 {
+        FLAGS
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .for_each(|flag| flag.store(true, Ordering::Relaxed));
+        // When the window closes, the process ends as soon as this returns. The judge needs a moment to clean up.
+        if event == CTRL_CLOSE_EVENT {
+            std::thread::sleep(std::time::Duration::from_secs(4));
+        }
         1
     }
     FLAGS.lock().unwrap_or_else(PoisonError::into_inner).push(flag.clone());

@@ -21,6 +21,7 @@ import java.util.Map;
  * The arguments are the folder of its classes, and its main class. exec/resident.rs gives the protocol.
  */
 public final class Server {
+    // No peak is given: a run has the heap that a fresh one has, and the judge watches the whole process.
     private static final byte[] DONE = {'d', 'o', 'n', 'e', 0, 0, 0, 0};
     private static final byte[] FAILED = {'f', 'a', 'i', 'l', 0, 0, 0, 0};
     private static final Map<String, byte[]> CLASSES = new HashMap<>();

@@ -63,7 +63,7 @@ struct Search<'a> {
     drawn_and_judged: AtomicU64,
     stops: Mutex<BTreeMap<u64, Result<Stop>>>,
     /// Only a little over the time limit; to be timed again alone.
-    doubtful: Mutex<BTreeSet<u64>>,
+    doubtful: Mutex<BTreeMap<u64, (Recipe, Box<Found>)>>,
     tried_tests: Mutex<BTreeSet<usize>>,
     answers: Mutex<HashMap<blake3::Hash, u64>>,
     warnings: Mutex<BTreeSet<String>>,
@@ -222,7 +222,7 @@ impl<'a> Search<'a> {
             while let Some(number) = claim(&next)
                 && is_wanted(number)
             {
-                self.try_case(runner, number, &recipe, false);
+                self.try_case(runner, number, recipe(number));
             }
         };
         self.workers.on_each(self.subject.task.rules.memory, work, || {
@@ -231,8 +231,14 @@ impl<'a> Search<'a> {
             self.workers.observer.progress(&Progress { done, total, activity: "cases tried".into() });
         });
         let doubtful = std::mem::take(&mut *lock(&self.doubtful));
-        for number in doubtful.into_iter().filter(|number| is_wanted(*number)) {
-            self.try_case(&mut self.workers.runner(), number, &recipe, true);
+        for (number, (recipe, found)) in doubtful.into_iter().filter(|(number, _)| is_wanted(*number)) {
+            let judged = self.judge_case(
+                &mut self.workers.runner(),
+                recipe,
+                found.failure.case(),
+                found.origin.clone(),
+            );
+            self.record(number, judged);
         }
         std::mem::take(&mut *lock(&self.stops))
             .pop_first()
@@ -240,36 +246,24 @@ impl<'a> Search<'a> {
             .transpose()
     }
 
-    fn try_case(
-        &self,
-        runner: &mut Runner,
-        number: u64,
-        recipes: &impl Fn(u64) -> (Recipe, Random),
-        is_alone: bool,
-    ) {
-        let mut judge = |may_reuse| {
-            let ((recipe, mut random), before) = (recipes(number), runner.served());
-            // The problem's own tests are timed as `judge run` times them.
-            let may_reuse = may_reuse && !matches!(recipe, Recipe::Test(_) | Recipe::Large(_));
-            let judged =
-                runner.reusing(may_reuse, |runner| self.judge_case(runner, number, recipe, &mut random));
-            (judged, runner.served() > before)
-        };
-        let judged = match judge(!is_alone) {
-            // Whatever would end the search counts only if fresh processes repeat it.
-            (Ok(Some(_)) | Err(_), true) => judge(false).0,
-            (judged, _) => judged,
-        };
-        let stop = match judged {
-            Ok(Some(Stop::Failure(found))) if found.failure.grade.is_near_timeout() && !is_alone => {
-                lock(&self.doubtful).insert(number);
-                None
+    fn try_case(&self, runner: &mut Runner, number: u64, (recipe, mut random): (Recipe, Random)) {
+        let recipe = self.tuned(recipe);
+        match (
+            recipe,
+            recipe.map_or(Ok(None), |recipe| self.make_and_judge(runner, number, recipe, &mut random)),
+        ) {
+            (Some(recipe), Ok(Some(Stop::Failure(found)))) if found.failure.grade.is_near_timeout() => {
+                lock(&self.doubtful).insert(number, (recipe, found));
             }
-            Err(error) if error.exit() == Exit::Interrupted => return,
-            other => other.transpose(),
-        };
-        self.done.fetch_add((!is_alone).into(), Ordering::Relaxed);
-        if let Some(stop) = stop {
+            (_, Err(error)) if error.exit() == Exit::Interrupted => return,
+            (_, judged) => self.record(number, judged),
+        }
+        self.done.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn record(&self, number: u64, judged: Result<Option<Stop>>) {
+        let is_interrupted = judged.as_ref().is_err_and(|error| error.exit() == Exit::Interrupted);
+        if let (Some(stop), false) = (judged.transpose(), is_interrupted) {
             self.lowest_stop.fetch_min(number, Ordering::Relaxed);
             lock(&self.stops).insert(number, stop);
         }

@@ -95,15 +95,44 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn judge_case(
+    /// The input is made only once, since a generator may ignore its seed.
+    pub(super) fn make_and_judge(
         &self,
         runner: &mut Runner,
         number: u64,
         recipe: Recipe,
         random: &mut Random,
     ) -> Result<Option<Stop>> {
-        let Some(recipe) = self.tuned(recipe) else { return Ok(None) };
-        let Some((mut case, origin)) = self.make(runner, number, recipe, random)? else { return Ok(None) };
+        // The problem's own tests are timed as `judge run` times them.
+        let may_reuse = !matches!(recipe, Recipe::Test(_) | Recipe::Large(_));
+        let made = runner.reusing(may_reuse, |runner| self.make(runner, number, recipe, random))?;
+        let Some((case, origin)) = made else { return Ok(None) };
+        let before = runner.served();
+        let mut judged =
+            runner.reusing(may_reuse, |runner| self.judge_case(runner, recipe, case.clone(), origin.clone()));
+        // Whatever would end the search counts only if fresh processes repeat it.
+        if !matches!(judged, Ok(None)) && runner.served() > before {
+            judged = self.judge_case(runner, recipe, case.clone(), origin);
+            if matches!(judged, Ok(None)) {
+                lock(&self.warnings).insert("a failure did not repeat on the same input, and was passed over; the solution or the reference may depend on chance".into());
+            }
+        }
+        if let (Ok(Some(Stop::Failure(_))), Recipe::Generator { .. }) = (&judged, recipe)
+            && let Ok(Some((again, _))) = self.make(runner, number, recipe, random)
+            && self.judge.read(&again.input)? != self.judge.read(&case.input)?
+        {
+            lock(&self.warnings).insert("the generator ignores the seed in its first argument, so --seed cannot repeat this search; --save keeps the input".into());
+        }
+        judged
+    }
+
+    pub(super) fn judge_case<'c>(
+        &'c self,
+        runner: &mut Runner,
+        recipe: Recipe,
+        mut case: Case<'c>,
+        origin: String,
+    ) -> Result<Option<Stop>> {
         let limit = self.tuning.as_ref().is_some_and(Tuning::has_given_way).then_some(QUICK_REFERENCE);
         let answered =
             if case.answer.is_some() { Ok(None) } else { self.judge.try_to_answer(runner, &case, limit)? };
