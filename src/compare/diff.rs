@@ -4,7 +4,8 @@ use std::io::{self, BufRead, BufReader, Read, SeekFrom};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag};
 
 use super::{Mismatch, Place, tokens_match, window};
 use crate::files::Reader;
@@ -170,12 +171,16 @@ fn align<'a>(wanted: &'a [Line], got: &'a [Line]) -> Vec<Pair<'a>> {
         return by_position(wanted, got).collect();
     }
     let texts = |lines: &'a [Line]| lines.iter().map(|line| line.kept.as_slice()).collect::<Vec<_>>();
-    let steps = capture_diff_slices_deadline(Algorithm::Myers, &texts(wanted), &texts(got), Some(deadline()));
+    let steps = edits(&texts(wanted), &texts(got));
     steps.iter().flat_map(|step| by_position(&wanted[step.old_range()], &got[step.new_range()])).collect()
 }
 
-fn deadline() -> Instant {
-    Instant::now() + Duration::from_millis(200)
+/// Naming the algorithm's own function keeps the library's five others out of the build.
+fn edits(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let deadline = Instant::now() + Duration::from_millis(200);
+    let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff_deadline(&mut steps, old, 0..old.len(), new, 0..new.len(), Some(deadline));
+    steps.into_inner().into_inner().into_ops()
 }
 
 fn tokens(line: &[u8]) -> Vec<Range<usize>> {
@@ -205,7 +210,7 @@ fn changed_rows((wanted, got): Pair<'_>, rules: &Comparison) -> Vec<DiffRow> {
     } else {
         let old: Vec<_> = left_tokens.iter().map(|range| &left[range.clone()]).collect();
         let new: Vec<_> = right_tokens.iter().map(|range| &right[range.clone()]).collect();
-        for step in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline())) {
+        for step in edits(&old, &new) {
             if step.tag() != DiffTag::Equal {
                 left_marks.extend_from_slice(&left_tokens[step.old_range()]);
                 right_marks.extend_from_slice(&right_tokens[step.new_range()]);
