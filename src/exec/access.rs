@@ -60,8 +60,8 @@ impl Access {
         self.push(dir, Right::Write);
     }
 
-    pub fn into_grants(self) -> Vec<Grant> {
-        self.grants
+    pub fn into_grants(self) -> Arc<[Grant]> {
+        self.grants.into()
     }
 
     fn read_around_hidden(&mut self, path: &Path) {

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use tempfile::TempDir;
@@ -11,7 +12,7 @@ use super::reuse::{Servers, Serving};
 use super::{Cancel, Capture};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Excerpt, Limits, Outcome, text};
-use crate::sys::{self, Grant, Launch, Launcher, Protections, Reply, Report, Right, Setup};
+use crate::sys::{self, Grant, Launch, Launcher, Protections, Reply, Report, Setup};
 
 /// How programs are started and contained.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +49,7 @@ pub struct Command {
     pub env: Vec<OsString>,
     /// The role's scratch folder when `None`.
     pub dir: Option<PathBuf>,
-    pub grants: Vec<Grant>,
+    pub grants: Arc<[Grant]>,
     pub limits: Limits,
     pub stack: u64,
 }
@@ -233,12 +234,12 @@ impl Runner {
     }
 
     fn launch(&mut self, command: Command) -> Result<Launch> {
-        let Command { role, argv, mut env, dir, mut grants, limits, stack, .. } = command;
+        let Command { role, argv, mut env, dir, grants, limits, stack, .. } = command;
         let scratch = self.dir(role)?.into_os_string();
         log_start(&argv);
         env.extend(sys::paths::environment().into_iter().map(|(name, value)| variable(name, value)));
         env.extend(sys::paths::SCRATCH_VARIABLES.map(|name| variable(name, &scratch)));
-        grants.push(Grant { path: scratch.clone(), right: Right::Write });
+
         Ok(Launch {
             argv,
             env,

@@ -30,11 +30,11 @@ struct Metadata {
 
 /// The folder's name; but `koi/2019/2/high/3` and the like, where only the whole path tells problems apart.
 pub fn id(dir: &Path) -> String {
-    let top = dir.ancestors().find(|above| above.ends_with("testcase"));
-    match top.and_then(|top| dir.strip_prefix(top).ok()) {
-        Some(path) if !is_baekjoon(dir) => slashed(path),
-        _ => file_name(dir),
+    if is_baekjoon(dir) {
+        return file_name(dir);
     }
+    let top = dir.ancestors().find(|above| above.ends_with("testcase"));
+    top.and_then(|top| dir.strip_prefix(top).ok()).map_or_else(|| file_name(dir), slashed)
 }
 
 fn is_baekjoon(dir: &Path) -> bool {

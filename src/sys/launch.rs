@@ -1,6 +1,7 @@
 //! What to start and under which limits, and what came of it. The same on every system.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -48,8 +49,9 @@ pub struct Launch {
     pub argv: Vec<OsString>,
     pub env: Vec<OsString>,
     pub dir: OsString,
+    /// It may write here, besides what the grants allow.
     pub scratch: OsString,
-    pub grants: Vec<Grant>,
+    pub grants: Arc<[Grant]>,
     pub limits: Limits,
     pub stack: u64,
 }

@@ -33,7 +33,7 @@ pub struct Program {
     pub(super) template: Vec<String>,
     pub(super) values: Values,
     pub(super) env: Vec<OsString>,
-    pub(super) grants: Vec<Grant>,
+    pub(super) grants: Arc<[Grant]>,
     pub(super) dir: Option<PathBuf>,
     pub(super) entry: Option<Entry>,
 }

@@ -1,6 +1,7 @@
 //! The helper process: takes requests from its launcher and starts the programs.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -15,7 +16,7 @@ use super::process::{self, Spawn};
 use super::{Group, Waiter};
 use crate::sys::relay::{Ends, Relay};
 use crate::sys::supervise::{Party, TICK, watch};
-use crate::sys::{Grant, Launch, Reply, Report, Setup};
+use crate::sys::{Grant, Launch, Reply, Report, Right, Setup};
 
 /// As the only argument, makes the binary a helper whose stdin is its channel.
 pub(super) const HELPER_ARGUMENT: &str = "--internal-helper";
@@ -55,12 +56,17 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
     };
     let waiter = Waiter { channel, child_ended };
     let mut starter = Starter { setup, filter, rulesets: HashMap::new() };
-    let mut has_grown = true;
+    let (mut has_grown, mut last_grants) = (true, Arc::default());
     loop {
         if has_grown && let Ok(footprint) = &prepared {
             footprint.shrink();
         }
-        let (request, fds): (Request, _) = message::receive(channel)?;
+        let (mut request, fds): (Request, _) = message::receive(channel)?;
+        match &mut request {
+            Request::Run(launch) => last_grants = launch.grants.clone(),
+            Request::RunAgain(launch) => launch.grants = last_grants.clone(),
+            Request::Interact { .. } => {}
+        }
         let files: Vec<File> = fds.into_iter().map(File::from).collect();
         let rulesets = starter.rulesets.len();
         let reply: Reply = match &prepared {
@@ -86,7 +92,7 @@ fn handle(
 ) -> io::Result<Report> {
     let is_build = starter.setup.building;
     match (request, files) {
-        (Request::Run(launch), [stdin, stdout, stderr]) => {
+        (Request::Run(launch) | Request::RunAgain(launch), [stdin, stdout, stderr]) => {
             let spawn = || starter.spawn(launch, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]);
             watch(&mut [Party::start(launch, Some(stdout), stderr, spawn)?], None, waiter, is_build)
         }
@@ -110,17 +116,20 @@ struct Starter {
     setup: Setup,
     filter: SyscallFilter,
     /// Making a ruleset opens every path in it; using one again costs nothing.
-    rulesets: HashMap<Vec<Grant>, Ruleset>,
+    rulesets: HashMap<(Arc<[Grant]>, OsString), Ruleset>,
 }
 
 impl Starter {
     fn spawn(&mut self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> io::Result<Group> {
-        if self.setup.protections.files && !self.rulesets.contains_key(&launch.grants) {
+        let key = (launch.grants.clone(), launch.scratch.clone());
+        if self.setup.protections.files && !self.rulesets.contains_key(&key) {
             // A compiler's grants are long, and never the same twice.
             if self.rulesets.len() >= MAX_RULESETS || self.setup.building {
                 self.rulesets.clear();
             }
-            self.rulesets.insert(launch.grants.clone(), host::build_ruleset(&launch.grants)?);
+            let scratch = Grant { path: launch.scratch.clone(), right: Right::Write };
+            self.rulesets
+                .insert(key.clone(), host::build_ruleset(&[&launch.grants[..], &[scratch]].concat())?);
         }
 
         let pid = process::spawn(&Spawn {
@@ -132,7 +141,7 @@ impl Starter {
             // One byte more, so that a file at the limit can be told from one past it.
             file_size: launch.file_allowance().saturating_add(1),
             cpu_seconds: launch.cpu_allowance().as_secs() + 3,
-            ruleset: self.rulesets.get(&launch.grants).map(|ruleset| ruleset.fd.as_fd()),
+            ruleset: self.rulesets.get(&key).map(|ruleset| ruleset.fd.as_fd()),
             filter: &self.filter,
             portable: self.setup.portable,
         })?;

@@ -7,12 +7,13 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::helper::HELPER_ARGUMENT;
 use super::message::{self, Request};
-use crate::sys::{Launch, Reply, Setup};
+use crate::sys::{Grant, Launch, Reply, Setup};
 
 /// Starts programs one at a time. After an error, cancelling included, it is to be dropped.
 pub struct Launcher {
@@ -20,6 +21,7 @@ pub struct Launcher {
     channel: UnixStream,
     /// The helper has taken its setup. The channel carries one message at a time, so nothing is sent before.
     is_ready: bool,
+    last_grants: Option<Arc<[Grant]>>,
 }
 
 impl Launcher {
@@ -34,7 +36,7 @@ impl Launcher {
             // A signal to the judge's group must leave the helper alive to clean up.
             .process_group(0)
             .spawn()?;
-        let launcher = Self { helper, channel, is_ready: false };
+        let launcher = Self { helper, channel, is_ready: false, last_grants: None };
         message::send(&launcher.channel, setup, &[])?;
         Ok(launcher)
     }
@@ -46,7 +48,13 @@ impl Launcher {
         stdio: [&File; 3],
         is_cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Reply> {
-        self.ask(&Request::Run(launch), &stdio.map(AsFd::as_fd), is_cancelled)
+        let request = match self.last_grants.replace(launch.grants.clone()) {
+            Some(last) if Arc::ptr_eq(&last, &launch.grants) => {
+                Request::RunAgain(Launch { grants: Arc::default(), ..launch })
+            }
+            _ => Request::Run(launch),
+        };
+        self.ask(&request, &stdio.map(AsFd::as_fd), is_cancelled)
     }
 
     /// In both arrays the solution comes before the interactor.

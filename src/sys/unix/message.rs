@@ -14,6 +14,8 @@ use crate::sys::Launch;
 pub enum Request {
     /// Comes with stdin, stdout and stderr.
     Run(Launch),
+    /// The same, with the grants of the last `Run` left out. Sending them costs a tenth of a small run.
+    RunAgain(Launch),
     /// Comes with the two programs' stderr.
     Interact { solution: Launch, interactor: Launch, accept_code: i32 },
 }
