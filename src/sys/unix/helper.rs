@@ -1,6 +1,5 @@
 //! The helper process: takes requests from its launcher and starts the programs.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
@@ -55,12 +54,10 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
         host::prepare_helper(setup.protections, &filter)
     };
     let waiter = Waiter { channel, child_ended };
-    let mut starter = Starter { setup, filter, rulesets: HashMap::new() };
-    let (mut has_grown, mut last_grants) = (true, Arc::default());
+    let mut starter =
+        Starter { setup, filter, rulesets: Vec::new(), footprint: prepared.as_ref().ok(), has_grown: true };
+    let mut last_grants = Arc::default();
     loop {
-        if has_grown && let Ok(footprint) = &prepared {
-            footprint.shrink();
-        }
         let (mut request, fds): (Request, _) = message::receive(channel)?;
         match &mut request {
             Request::Run(launch) => last_grants = launch.grants.clone(),
@@ -68,7 +65,7 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
             Request::Interact { .. } => {}
         }
         let files: Vec<File> = fds.into_iter().map(File::from).collect();
-        let rulesets = starter.rulesets.len();
+
         let reply: Reply = match &prepared {
             Ok(_) => {
                 let report = handle(&request, &files, &mut starter, &waiter);
@@ -78,16 +75,15 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
             Err(error) => Err(format!("cannot set up the sandbox: {error}; `--no-sandbox` runs without it")),
         };
         message::send(channel, &reply, &[])?;
-        // Making a ruleset and watching a long run both use code that a short run does not.
-        has_grown =
-            starter.rulesets.len() != rulesets || reply.is_ok_and(|report| report.outcomes[0].wall >= TICK);
+        // Watching a long run uses code that a short run does not.
+        starter.has_grown |= reply.is_ok_and(|report| report.outcomes[0].wall >= TICK);
     }
 }
 
 fn handle(
     request: &Request,
     files: &[File],
-    starter: &mut Starter,
+    starter: &mut Starter<'_>,
     waiter: &Waiter<'_>,
 ) -> io::Result<Report> {
     let is_build = starter.setup.building;
@@ -112,26 +108,32 @@ fn handle(
     }
 }
 
-struct Starter {
+struct Starter<'a> {
     setup: Setup,
     filter: SyscallFilter,
     /// Making a ruleset opens every path in it; using one again costs nothing.
-    rulesets: HashMap<(Arc<[Grant]>, OsString), Ruleset>,
+    rulesets: Vec<((Arc<[Grant]>, OsString), Ruleset)>,
+    footprint: Option<&'a Footprint>,
+    /// The helper has used code that the next run will not need, and that would count as the program's memory.
+    has_grown: bool,
 }
 
-impl Starter {
+impl Starter<'_> {
     fn spawn(&mut self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> io::Result<Group> {
         let key = (launch.grants.clone(), launch.scratch.clone());
-        if self.setup.protections.files && !self.rulesets.contains_key(&key) {
+        let mut place = self.rulesets.iter().position(|(known, _)| *known == key);
+        if self.setup.protections.files && place.is_none() {
             // A compiler's grants are long, and never the same twice.
             if self.rulesets.len() >= MAX_RULESETS || self.setup.building {
                 self.rulesets.clear();
             }
             let scratch = Grant { path: launch.scratch.clone(), right: Right::Write };
-            self.rulesets
-                .insert(key.clone(), host::build_ruleset(&[&launch.grants[..], &[scratch]].concat())?);
+            (place, self.has_grown) = (Some(self.rulesets.len()), true);
+            self.rulesets.push((key, host::build_ruleset(&[&launch.grants[..], &[scratch]].concat())?));
         }
-
+        if let (true, Some(footprint)) = (std::mem::take(&mut self.has_grown), self.footprint) {
+            footprint.shrink();
+        }
         let pid = process::spawn(&Spawn {
             argv: &launch.argv,
             env: &launch.env,
@@ -141,7 +143,7 @@ impl Starter {
             // One byte more, so that a file at the limit can be told from one past it.
             file_size: launch.file_allowance().saturating_add(1),
             cpu_seconds: launch.cpu_allowance().as_secs() + 3,
-            ruleset: self.rulesets.get(&key).map(|ruleset| ruleset.fd.as_fd()),
+            ruleset: place.map(|place| self.rulesets[place].1.fd.as_fd()),
             filter: &self.filter,
             portable: self.setup.portable,
         })?;

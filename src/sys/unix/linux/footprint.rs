@@ -11,7 +11,7 @@ pub struct Footprint(Vec<Range<usize>>);
 impl Footprint {
     pub(super) fn new() -> Self {
         // One fault may map 2 MiB of a file, but never past its mapping. Advice on every other piece splits it.
-        const PIECE: usize = 32 << 10;
+        const PIECE: usize = 16 << 10;
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
         let ranges: Vec<_> = maps.lines().filter_map(unwritten_file_pages).collect();
         for range in &ranges {
