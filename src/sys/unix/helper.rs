@@ -108,11 +108,14 @@ fn handle(
     }
 }
 
+/// A launch's grants, and its scratch folder.
+type Allowed = (Arc<[Grant]>, OsString);
+
 struct Starter<'a> {
     setup: Setup,
     filter: SyscallFilter,
     /// Making a ruleset opens every path in it; using one again costs nothing.
-    rulesets: Vec<((Arc<[Grant]>, OsString), Ruleset)>,
+    rulesets: Vec<(Allowed, Ruleset)>,
     footprint: Option<&'a Footprint>,
     /// The helper has used code that the next run will not need, and that would count as the program's memory.
     has_grown: bool,
