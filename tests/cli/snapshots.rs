@@ -6,14 +6,15 @@ use std::io::Read;
 use crate::workspace::*;
 
 /// What a run measures, and what differs between machines.
-const UNSTEADY: [(&str, &str); 8] = [
+const UNSTEADY: [(&str, &str); 9] = [
     (r"\r[^\r\n]*\x1b\[K", ""),
     (r"\r\n", "\n"),
     (r"\x1b", "␛"),
     (r"(?m)^.*has no sandbox.*\n", ""),
     (r" *\b[\d.]+ (ms|s|KiB|MiB)\b", " [figure]"),
     (r#"("(cpu_ms|wall_ms|memory_kib)": )[\d.]+"#, "$1[figure]"),
-    (r#"\b(time="|cx=|cy=)[\d.]+"#, "$1[figure]"),
+    (r#"\b(time=")[\d.]+"#, "$1[figure]"),
+    (r"(M\d+ \d+h\.01)+", "[dots]"),
     (r"(?s)<style>.*</style>", "<style>[style]</style>"),
 ];
 
