@@ -87,7 +87,10 @@ impl<'a> Batch<'a> {
         };
         let is_waiting = task.tests()[*first..].iter().zip(after).any(is_to_make);
         let is_unexpected = task.solution.expectation.verdicts == [Verdict::Ac];
-        let test = after.first()?.as_ref().filter(|_| is_settled && is_waiting && is_unexpected)?;
+        if !(is_settled && is_waiting && is_unexpected) {
+            return None;
+        }
+        let test = after.first()?.as_ref()?;
         Some(EarlyFailure { path: task.path.clone(), test: test.clone(), notes: explanation.notes.clone() })
     }
 

@@ -87,7 +87,6 @@ struct Listed {
     digest: String,
     executable: bool,
     /// Of a large file, which is hashed again only once this has changed. A precompiled header has 100 MiB.
-    #[serde(default)]
     stamp: Option<String>,
 }
 
@@ -232,16 +231,19 @@ impl Cache {
 
 /// Removes an entry that is damaged.
 fn open_variant<M: DeserializeOwned>(dir: &Path, still_holds: impl Fn(&M) -> bool) -> Option<(Entry, M)> {
-    let text = fs::read(dir.join(MANIFEST)).unwrap_or_default();
+    let text = match fs::read(dir.join(MANIFEST)) {
+        // A lack of descriptors or of memory passes, and is no damage.
+        Err(_) if dir.join(MANIFEST).is_file() => return None,
+        text => text.unwrap_or_default(),
+    };
     if dir.ends_with(short(blake3::hash(&text)))
         && let Ok(manifest) = serde_json::from_slice::<Manifest<M>>(&text)
     {
         if !still_holds(&manifest.facts) {
             return None;
         }
-        if let Ok(entry) = Entry::hold(dir.to_owned(), None)
-            && manifest.files.iter().all(|file| file.is_intact(&entry.files()))
-        {
+        let entry = Entry::hold(dir.to_owned(), None).ok()?;
+        if manifest.files.iter().all(|file| file.is_intact(&entry.files())) {
             entry.mark_used();
             return Some((entry, manifest.facts));
         }

@@ -9,6 +9,7 @@ use crate::commands::add::{Request, add};
 use crate::diagnostic::Result;
 use crate::judge::Flags;
 use crate::model::Exit;
+use crate::store::{Addition, Dispute};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +55,11 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
         is_forced: args.force,
     };
     let (addition, reference) = add(&context, &request, &**console)?;
-    console.addition(&addition, "if the given answer is the right one, add it with --force")?;
+    let mut advice = "if the given answer is the right one, add it with --force".to_owned();
+    if let Addition::Disputed(Dispute { namesake: Some(test), .. }) = &addition {
+        advice += &format!(" and a new --name; --force alone would replace the test {test}");
+    }
+    console.addition(&addition, &advice)?;
     if let Some(reference) = reference {
         console.aside(&format!("the reference is {reference}"));
     }

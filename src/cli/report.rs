@@ -29,8 +29,16 @@ pub struct Args {
 
 pub fn execute(args: &Args, console: &Console) -> Result<Exit> {
     let reports = args.reports.open(console)?;
-    let run = merge_files(&named_files(&args.files))
-        .inspect_err(|error| reports::tell_github(&Run::failed(error.about_its_file()), console))?;
+    let files = named_files(&args.files);
+    let run = merge_files(&files).inspect_err(|error| {
+        // A report left from earlier must not pass for this one, but no saved run may be lost either.
+        let failed = Run::failed(error.about_its_file());
+        if files.iter().any(|file| reports.would_replace(file)) {
+            reports::tell_github(&failed, console);
+        } else if let Err(unwritten) = reports::write(&reports, &failed, console) {
+            console.warn(&unwritten.summary());
+        }
+    })?;
     let terminal = Terminal::for_run(console.paint(), args.verbosity.level(), console.width(), &run);
     run.warnings.iter().for_each(|warning| console.warn(warning));
     run.solutions.iter().for_each(|solution| console.print(&terminal.solution(solution, false, None)));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Console;
 use super::flags::{JudgingFlags, WorkerFlags};
-use crate::commands::stress::{self, Outcome, Plan, Request};
+use crate::commands::stress::{self, Finding, Plan, Request};
 use crate::config::units;
 use crate::diagnostic::Result;
 use crate::model::{Exit, text};
@@ -111,7 +111,13 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
         console.reserve_stdout();
     }
     let context = args.workers.context(args.judging.flags(), console)?;
-    let stressed = stress::stress(&context, &args.request())?;
+    let request = args.request();
+    let stressed = stress::stress(&context, &request).inspect_err(|error| {
+        // A file left from an earlier search must not pass for this one's.
+        if let Some(file @ Destination::File(_)) = &destination {
+            let _ = file.write(&report::stress::error_to_json(request.plan.seed, error), &|_| {});
+        }
+    })?;
     stressed.warnings.iter().for_each(|warning| console.warn(warning));
     console.print(&report::stress::terminal(
         &stressed,
@@ -122,17 +128,17 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
         destination.write(&report::stress::to_json(&stressed), &|json| console.report(json))?;
     }
     if args.save
-        && let Outcome::Failure(found) = &stressed.outcome
+        && let Finding::Failure(found) = &stressed.finding
     {
         // After Ctrl-C the best so far is still saved, and that takes workers that have not been stopped.
         let context = args.workers.context(args.judging.flags(), console)?;
         let addition = stress::save(&context, &stressed, found)?;
         console.addition(&addition, "the two references disagree on this input; correct one of them")?;
     }
-    Ok(match stressed.outcome {
+    Ok(match stressed.finding {
         _ if !stressed.is_complete => Exit::Interrupted,
-        Outcome::NoFailure => Exit::Success,
-        Outcome::NotCompiled(_) | Outcome::Failure(_) => Exit::Failure,
+        Finding::NoFailure => Exit::Success,
+        Finding::NotCompiled(_) | Finding::Failure(_) => Exit::Failure,
     })
 }
 

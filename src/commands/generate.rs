@@ -64,7 +64,6 @@ pub fn inputs(
     take: impl FnMut(Generated) -> ControlFlow<()>,
 ) -> Result<()> {
     let judge = context.judge(&context.workspace.problem(&request.problem)?);
-    request.check_group(&judge.problem)?;
     generate_all(context, &judge, &judge.problem.new_test(&request.test_name("generated")), request, take)
 }
 
@@ -99,6 +98,7 @@ fn generate_all(
     request: &Request,
     mut take: impl FnMut(Generated) -> ControlFlow<()>,
 ) -> Result<()> {
+    request.check_group(&judge.problem)?;
     let (workers, seed) = (&context.workers, request.seed);
     let of_edges = |edges: &[Edge]| edges.iter().map(|edge| (Draw::Edge(*edge), seed)).collect();
     let draws: Vec<(Draw, u64)> = match &request.wanted {

@@ -6,6 +6,7 @@ use crate::config::{SETTINGS_FILE, Settings};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::files::{is_litter, write_new};
 use crate::formats::builtin::starter_files;
+use crate::formats::{is_library_repository, is_within_library};
 
 const SETTINGS: &str = include_str!("../../judge.toml");
 
@@ -47,9 +48,7 @@ pub fn workspace(dir: &Path) -> Result<(usize, Vec<PathBuf>)> {
 /// The first listed folder that is inside the workspace and is no library, or else `problems/`.
 pub fn problems_dir(settings: &Settings) -> PathBuf {
     let is_own = |dir: &&PathBuf| {
-        dir.starts_with(&settings.root)
-            && !dir.join("testcase").exists()
-            && !dir.iter().any(|part| part == "testcase")
+        dir.starts_with(&settings.root) && !is_library_repository(dir) && !is_within_library(dir)
     };
     let own = settings.own_problems();
     if settings.problems.contains(&own) {

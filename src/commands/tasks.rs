@@ -6,7 +6,7 @@ use super::Context;
 use crate::batch::{self, Options, StopAt, derive_time_limit};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::{Match, Nearby, Submission};
-use crate::judge::{Flags, Judge, Task};
+use crate::judge::{Flags, Judge, REFERENCE_ROOM, Task};
 use crate::model::{Cause, Note, Solution, StatedLimits, Test, Verdict, text};
 
 impl Context {
@@ -70,7 +70,10 @@ impl Context {
         else {
             return Ok(tests);
         };
-        let task = Task::new(&self.judge(matched), Solution::accepted(reference.clone()), &Flags::default())?;
+        // A reference that is merely slow here says nothing against a test.
+        let time_factor = Some(REFERENCE_ROOM as f64 * self.flags.time_factor.unwrap_or(1.0).max(1.0));
+        let flags = Flags { time_factor, ..Flags::default() };
+        let task = Task::new(&self.judge(matched), Solution::accepted(reference.clone()), &flags)?;
         let options = Options { stop_at: StopAt::AnyFailure, ..Options::default() };
         let judged = batch::judge(&self.workers, &options, &[task.with_only(tests.clone())], |_, _| {});
         self.workers.cancel.check()?;

@@ -11,9 +11,10 @@ use super::dependencies::Dependencies;
 use super::run::{self, Plan, Request};
 use super::{Context, Workspace};
 use crate::config::{SETTINGS_FILE, Settings};
-use crate::diagnostic::{Result, absolute, file_name, lower_extension};
+use crate::diagnostic::{Result, absolute, lower_extension};
 use crate::exec::Cancel;
 use crate::files::{children, files_below};
+use crate::formats::nearby;
 use crate::judge::Task;
 use crate::model::Run;
 use crate::model::TestFolder;
@@ -154,10 +155,7 @@ impl Watched {
             .iter()
             .flat_map(below)
             .filter(|path| self.extensions.contains(&lower_extension(path)));
-        let is_input = |path: &PathBuf| {
-            ["in", "inp"].contains(&lower_extension(path).as_str()) || file_name(path).contains("input")
-        };
-        let inputs = self.beside.iter().flat_map(|dir| children(dir)).filter(is_input);
+        let inputs = self.beside.iter().flat_map(|dir| children(dir)).filter(|path| nearby::is_input(path));
         let files =
             self.paths.iter().chain(&self.broken_problems).flat_map(below).chain(sources).chain(inputs);
         files

@@ -8,7 +8,7 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::{DiffOp, DiffTag};
 
 use super::{Mismatch, Place, tokens_match, window};
-use crate::files::Reader;
+use crate::files::{BOM, Reader};
 use crate::model::{Comparison, Diff, DiffRow, Layout, Segment, Side, text};
 
 const CONTEXT: u64 = 2;
@@ -98,7 +98,7 @@ impl<'a> Lines<'a> {
             kept.truncate(kept.trim_ascii_end().len());
         }
         self.number += 1;
-        if self.number == 1 && !self.rules.raw && kept.starts_with(b"\xEF\xBB\xBF") {
+        if self.number == 1 && !self.rules.raw && kept.starts_with(BOM) {
             kept.drain(..3);
         }
         Ok(Some(Line {

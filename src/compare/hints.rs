@@ -43,6 +43,7 @@ pub fn near_miss(
         // A relative error would call any large integer that is a little off a matter of precision.
         let with = |rules: &Comparison| Comparison {
             relative_tolerance: rules.relative_tolerance,
+            rounds_to_binary: false,
             ..rules.with(leniency)
         };
         if passes(with(&loose))? {

@@ -13,6 +13,10 @@ pub fn numbers_match(wanted: Option<&[u8]>, got: Option<&[u8]>, rules: &Comparis
         let Some(tolerance) = tolerance.map(|tolerance| if is_exact { 0.0 } else { tolerance }) else {
             return false;
         };
+        // Whole numbers may be too long for either of the types below.
+        if tolerance == 0.0 && !rules.rounds_to_binary && wanted.is_whole() && got.is_whole() {
+            return wanted.value == got.value && wanted.digits() == got.digits();
+        }
         let error = (wanted.value - got.value).abs();
         let bound = if is_relative { tolerance * wanted.value.abs() } else { tolerance };
         let rounding = f64::EPSILON * (wanted.value.abs() + got.value.abs() + bound);
@@ -59,6 +63,10 @@ impl<'a> Number<'a> {
         let text = str::from_utf8(token).ok()?;
         let value: f64 = text.parse().ok()?;
         value.is_finite().then_some(Self { text, value })
+    }
+
+    fn digits(&self) -> &str {
+        self.text.trim_start_matches(['+', '-', '0'])
     }
 
     fn is_whole(&self) -> bool {

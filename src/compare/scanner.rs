@@ -3,7 +3,7 @@
 use std::io::{self, SeekFrom};
 
 use super::{common_prefix, fill, window};
-use crate::files::Reader;
+use crate::files::{BOM, Reader};
 use crate::model::{Comparison, Layout, text};
 
 const BUFFER: usize = 1 << 16;
@@ -98,7 +98,7 @@ impl<'a> Scanner<'a> {
             gap_start: start,
             line_starts: Vec::new(),
         };
-        if start == 0 && !rules.raw && scanner.ahead()?.starts_with(b"\xEF\xBB\xBF") {
+        if start == 0 && !rules.raw && scanner.ahead()?.starts_with(BOM) {
             scanner.position = 3;
         }
         Ok(scanner)

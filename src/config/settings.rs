@@ -150,12 +150,12 @@ impl Settings {
         self.languages.apply(file, parsed.languages)?;
         for written in &parsed.exclude {
             // As in .gitignore: a bare name matches at any depth, and a folder takes its contents with it.
-            let pattern = text::composed(written.get_ref().trim_start_matches("./").trim_end_matches('/'));
-            if pattern.is_empty() {
+            let pattern = text::composed(written.get_ref().trim_end_matches('/'));
+            if matches!(pattern.as_str(), "" | ".") {
                 return Err(file.error(written, "this pattern would exclude everything").help("remove it"));
             }
             let pattern = if pattern.contains('/') {
-                pattern.trim_start_matches('/').into()
+                pattern.trim_start_matches("./").trim_start_matches('/').into()
             } else {
                 format!("**/{pattern}")
             };

@@ -171,7 +171,10 @@ fn fits_array(field: &Field) -> bool {
 /// Makes the one field that a counted loop reads an array, or a string if nothing comes between its characters.
 fn array(outline: &mut Outline, repeat: usize, round: &[Event]) -> Option<FieldId> {
     let rows = &outline.repeats[repeat];
-    let rounds = rows.count.high.clone().filter(|_| rows.ending == Ending::Counted)?;
+    if rows.ending != Ending::Counted {
+        return None;
+    }
+    let rounds = rows.count.high.clone()?;
     let mut reads = round.iter().filter(|event| !matches!(event, Event::Space | Event::LineEndAtTimes));
     let id = match (reads.next()?, reads.next()) {
         (Event::Field(id), None) if fits_array(&outline.fields[*id]) => *id,

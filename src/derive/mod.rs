@@ -59,8 +59,8 @@ pub struct ListedString {
 
 impl ListedString {
     fn of(id: FieldId, tight: &Field, unlisted: &Outline) -> Option<Self> {
-        let Domain::Words(words) = &tight.domain else { return None };
-        let most = unlisted.fields[id].longest(unlisted).filter(|_| !tight.is_guessed)?;
+        let (Domain::Words(words), false) = (&tight.domain, tight.is_guessed) else { return None };
+        let most = unlisted.fields[id].longest(unlisted)?;
         Some(Self { name: tight.name.clone(), words: words.clone(), most })
     }
 

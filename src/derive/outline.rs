@@ -152,8 +152,7 @@ impl Field {
     pub fn longest(&self, outline: &Outline) -> Option<i128> {
         let Domain::Text(pieces) = &self.domain else { return None };
         let most = pieces.iter().map(|piece| Some(outline.extremes(piece.length.high.as_ref()?)?.1));
-        most.sum::<Option<i128>>()
-            .filter(|_| pieces.iter().any(|piece| piece.length.low != piece.length.high))
+        if pieces.iter().any(|piece| piece.length.low != piece.length.high) { most.sum() } else { None }
     }
 
     /// Whether a spec's expressions can use it: a whole number, or the length of a plain string.

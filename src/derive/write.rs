@@ -201,10 +201,12 @@ impl Writer<'_> {
         if low == "0" && !ends_line {
             low = "1".into();
         }
-        let length = match () {
-            () if low != high => format!("[{low}..{high}]"),
-            () if high == "1" => String::new(),
-            () => format!("[{high}]"),
+        let length = if low != high {
+            format!("[{low}..{high}]")
+        } else if high == "1" {
+            String::new()
+        } else {
+            format!("[{high}]")
         };
         format!(
             "{name}{length} of {}",

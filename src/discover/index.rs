@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::naming;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
 use crate::files::children;
-use crate::formats::{self, Format, builtin};
+use crate::formats::{self, Format, builtin, own_folder_name};
 use crate::model::text;
 
 /// In a folder with more problems, aliases are read only when no id matches.
@@ -75,7 +75,7 @@ impl Index {
                 })
                 && listings
                     .iter()
-                    .any(|other| other.is_from_library() && other.id.replace('/', "-") == listing.id)
+                    .any(|other| other.is_from_library() && own_folder_name(&other.id) == listing.id)
         };
         let additions: Vec<usize> =
             (0..listings.len()).filter(|number| is_addition(&listings[*number])).collect();

@@ -168,7 +168,12 @@ impl Finder<'_> {
             format!("not judged, because [languages] in judge.toml defines no language for them: {names}")
         }));
         files.retain(|file| {
-            let is_tool = || is_tool_name(&file_stem(file)) && file.parent().and_then(Format::of).is_some();
+            // A tool is a file in a problem's folder, or a folder there.
+            let is_tool = || {
+                file.ancestors().take(2).any(|path| {
+                    is_tool_name(&file_stem(path)) && path.parent().and_then(Format::of).is_some()
+                })
+            };
             let is_cargos = || {
                 (file.ends_with("src/lib.rs") || file.ends_with("build.rs"))
                     && file.ancestors().take(3).any(|dir| dir.join("Cargo.toml").is_file())

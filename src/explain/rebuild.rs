@@ -52,7 +52,6 @@ pub fn run_with_checks(
     }
     let found = stderr::explain(&grade.run.stderr, &checked);
     // A solution that an interactor rejects often panics on the end of its input, which is no cause.
-    let is_aftermath =
-        grade.transcript.is_some() && found.notes.iter().any(|note| note.text.starts_with("panic"));
+    let is_aftermath = grade.transcript.is_some() && stderr::is_panic(&found);
     (found.location.is_some() && !is_aftermath).then_some(found)
 }

@@ -62,6 +62,11 @@ pub fn explain(stderr: &Capture, program: &Program) -> Explanation {
     Explanation { notes: vec![note], location }
 }
 
+/// Whether it is of a panic, in Rust or Go, that is no overflow.
+pub fn is_panic(found: &Explanation) -> bool {
+    found.notes.iter().any(|note| note.text.starts_with("panic"))
+}
+
 fn error_name(message: &str) -> Option<String> {
     if message.contains("panicked at") || message.starts_with("panic: ") {
         return Some("panic".into());

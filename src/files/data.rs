@@ -11,7 +11,7 @@ use crate::model::{Data, Encoding, MIB, show_bytes};
 pub const MAX_HELD_BYTES: u64 = 256 * MIB;
 
 const CHUNK: u64 = 1 << 16;
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 pub trait Reader: Read + Seek {}
 impl<T: Read + Seek> Reader for T {}
@@ -39,8 +39,8 @@ pub fn open_text(data: &Data, stated: Option<Encoding>) -> Result<(Box<dyn Reade
     let mut reader = open(data)?;
     match scan(&mut reader)? {
         Scan::Short(bytes) => Ok(converted(bytes, stated)),
-        Scan::Unusual if size(data) <= MAX_HELD_BYTES => Ok(converted(read(data)?, stated)),
-        Scan::Unusual | Scan::Plain => {
+        Scan::Other if size(data) <= MAX_HELD_BYTES => Ok(converted(read(data)?, stated)),
+        Scan::Other | Scan::Plain => {
             reader.rewind()?;
             Ok((reader, Saved::Plain))
         }
@@ -50,8 +50,9 @@ pub fn open_text(data: &Data, stated: Option<Encoding>) -> Result<(Box<dyn Reade
 enum Scan {
     /// All of the data, which fits one chunk.
     Short(Vec<u8>),
+    /// Lines of ASCII, which need no decoding.
     Plain,
-    Unusual,
+    Other,
 }
 
 /// Finds out whether long data can be streamed, so that only the rare other file is held in memory.
@@ -60,20 +61,16 @@ fn scan(reader: &mut dyn Reader) -> io::Result<Scan> {
     if (reader.take(CHUNK).read_to_end(&mut chunk)? as u64) < CHUNK {
         return Ok(Scan::Short(chunk));
     }
-    let has_wide_characters = chunk[..2].contains(&0);
-    let (mut has_lf, mut has_cr) = (false, false);
-    while !chunk.is_empty() && !has_wide_characters {
-        has_lf = has_lf || memchr::memchr(b'\n', &chunk).is_some();
-        has_cr = has_cr || (!has_lf && chunk.contains(&b'\r'));
-        if !is_ascii(&chunk) {
-            break;
+    let mut has_lf = false;
+    while !chunk.is_empty() {
+        if !is_ascii(&chunk) || memchr::memchr(0, &chunk).is_some() {
+            return Ok(Scan::Other);
         }
+        has_lf = has_lf || memchr::memchr(b'\n', &chunk).is_some();
         chunk.clear();
         reader.take(CHUNK).read_to_end(&mut chunk)?;
     }
-    // The chunk may end in the middle of a character.
-    let is_invalid = str::from_utf8(&chunk).is_err_and(|error| error.error_len().is_some());
-    Ok(if has_wide_characters || is_invalid || (has_cr && !has_lf) { Scan::Unusual } else { Scan::Plain })
+    Ok(if has_lf { Scan::Plain } else { Scan::Other })
 }
 
 /// The standard library's is fast only where its caller is fully optimised.

@@ -10,7 +10,7 @@ mod transaction;
 
 pub use atomic::{PendingFile, write_new};
 pub use data::{
-    MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, open, open_text, read, read_stdin, size, tidy,
+    BOM, MAX_HELD_BYTES, Reader, Saved, clean, copy_clean, open, open_text, read, read_stdin, size, tidy,
 };
 pub use large::{is_large_and_clean, is_large_copy_of};
 pub use listing::{children, files_below, is_litter, named_files, natural_order, readable_below};

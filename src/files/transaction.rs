@@ -8,7 +8,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, IoContext, Result, real_path};
+use super::is_litter;
+use crate::diagnostic::{Diagnostic, IoContext, Result, absolute, real_path};
 use crate::sys;
 
 /// Holds the staging folders. It has a fixed name, so that looking for them costs one system call.
@@ -144,14 +145,20 @@ pub fn recover(dir: &Path) {
 fn finish(dir: &Path, staging: &Path) -> io::Result<()> {
     let (journal, real_dir) = (fs::read(staging.join(JOURNAL)).unwrap_or_default(), real_path(dir)?);
     for (number, name) in journal.split(|byte| *byte == 0).enumerate() {
-        let path = crate::diagnostic::absolute(&dir.join(sys::files::path_from_bytes(name)));
-        // The journal may have come with someone else's repository.
-        let real_parent = path.ancestors().skip(1).find_map(|above| real_path(above).ok());
-        let stays_inside = real_parent.is_some_and(|parent| parent.starts_with(&real_dir));
-        if stays_inside && staged(staging, number).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+        let (staged, path) =
+            (staged(staging, number), absolute(&dir.join(sys::files::path_from_bytes(name))));
+        if could_be_test(&path, &real_dir)
+            && staged.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
         {
-            put(&staged(staging, number), &path)?;
+            put(&staged, &path)?;
         }
     }
     Ok(())
+}
+
+/// A journal may have come with someone else's repository, and name a file outside the folder or in `.git`.
+fn could_be_test(path: &Path, real_dir: &Path) -> bool {
+    let through = |above: &Path| Some(real_path(above).ok()?.join(path.strip_prefix(above).ok()?));
+    let Some(real) = path.ancestors().skip(1).find_map(through) else { return false };
+    real != real_dir && real.strip_prefix(real_dir).is_ok_and(|inner| !inner.iter().any(is_litter))
 }

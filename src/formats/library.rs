@@ -37,6 +37,23 @@ pub fn id(dir: &Path) -> String {
     top.and_then(|top| dir.strip_prefix(top).ok()).map_or_else(|| file_name(dir), slashed)
 }
 
+/// Other tools write a `metadata.yaml` too, so that alone makes no problem.
+pub fn has_problem(dir: &Path) -> bool {
+    let is_part = |path: &PathBuf| {
+        ["correct", "validator", "generator", "sample"].iter().any(|start| file_name(path).starts_with(start))
+    };
+    is_within_library(dir) || children(dir).iter().any(is_part)
+}
+
+pub fn is_within_library(dir: &Path) -> bool {
+    dir.iter().any(|part| part == "testcase")
+}
+
+/// Of the folder in which the user keeps their own tests for the problem with this id.
+pub fn own_folder_name(id: &str) -> String {
+    id.replace('/', "-")
+}
+
 fn is_baekjoon(dir: &Path) -> bool {
     dir.parent().is_some_and(|parent| parent.ends_with("boj"))
 }
@@ -72,7 +89,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
             .collect()
     };
     let id = id(dir);
-    let own_tests = settings.own_problems().join(id.replace('/', "-")).join("tests");
+    let own_tests = settings.own_problems().join(own_folder_name(&id)).join("tests");
     let mut problem = Problem {
         title: metadata.title.clone(),
         dir: dir.to_owned(),
@@ -103,7 +120,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
         reference: programs("correct").into_iter().min_by_key(|source| lower_extension(&source.path) == "cs"),
         generators: programs("generator"),
         validators: jury("validator."),
-        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::EARNED[1..6])]
+        submissions: [solutions("correct", &[Verdict::Ac]), solutions("rejected", &Verdict::REJECTIONS)]
             .concat(),
         secrets: entries.iter().filter(|path| file_name(path).contains(".out")).cloned().collect(),
         test_folder: TestFolder::folder(own_tests.clone(), Naming::Free),

@@ -1,4 +1,4 @@
-//! A folder to a [`Problem`], with one reader for each format. Nothing after this layer knows the format.
+//! A folder to a [`Problem`], with one reader for each format. Later layers ask what a format does, not which it is.
 
 pub mod builtin;
 mod icpc;
@@ -13,12 +13,13 @@ pub mod zipped;
 
 use std::path::{Path, PathBuf};
 
+pub use library::{is_within_library, own_folder_name};
 pub use native::is_tool_name;
 pub use saved_statement::{SavedStatement, saved_statement};
 pub use search::{is_library_repository, problems_below};
 
 use crate::config::{Settings, TomlFile};
-use crate::diagnostic::{Result, file_name, file_stem, shown};
+use crate::diagnostic::{Result, file_name, file_stem, lower_extension, shown};
 use crate::files::{children, natural_order};
 use crate::model::{Problem, Test};
 
@@ -37,9 +38,9 @@ enum Kind {
 
 const SETTINGS_FILES: [(&str, Kind); 4] = [
     ("problem.toml", Kind::Native),
-    ("metadata.yaml", Kind::Library),
     ("problem.yaml", Kind::Icpc),
     ("problem.xml", Kind::Polygon),
+    ("metadata.yaml", Kind::Library),
 ];
 
 /// The files in a problem's folder that could hold its settings, whether they exist or not.
@@ -53,6 +54,7 @@ impl Format {
         SETTINGS_FILES
             .into_iter()
             .find(|(name, _)| dir.join(name).symlink_metadata().is_ok())
+            .filter(|(_, kind)| *kind != Kind::Library || library::has_problem(dir))
             .map(|(_, kind)| Self(kind))
     }
 
@@ -70,7 +72,7 @@ impl Format {
     /// Whether the folder has a reference, checker or interactor, which its tests must be judged with.
     pub fn has_own_programs(dir: &Path) -> bool {
         let is_own = |path: &PathBuf| match file_stem(path).as_str() {
-            "reference" => path.is_file(),
+            "reference" => path.is_file() && lower_extension(path) != "md",
             "checker" | "interactor" => dir.join("tests").is_dir(),
             _ => false,
         };

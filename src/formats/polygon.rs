@@ -163,7 +163,7 @@ fn nesting(text: &str) -> usize {
 fn expected(tag: &str) -> Option<&'static [Verdict]> {
     Some(match tag {
         "main" | "accepted" => &[Verdict::Ac],
-        "rejected" => &Verdict::EARNED[1..6],
+        "rejected" => &Verdict::REJECTIONS,
         "wrong-answer" | "presentation-error" => &[Verdict::Wa],
         "time-limit-exceeded" => &[Verdict::Tle],
         "memory-limit-exceeded" => &[Verdict::Mle],

@@ -11,6 +11,8 @@ use crate::toolchain::Program;
 
 /// For the problem's own solutions, while it has no time limit.
 pub const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+/// A reference gets this many times the time limit.
+pub const REFERENCE_ROOM: u32 = 3;
 
 /// The reference gave no answer.
 pub struct Unanswered {
@@ -84,7 +86,7 @@ impl Judge {
         let least_time =
             if self.problem.derives_time_limit() { MEASURING_LIMIT } else { Duration::from_secs(5) };
         Rules {
-            time: (own.time.max(flagged.time) * 3).max(least_time),
+            time: (own.time.max(flagged.time) * REFERENCE_ROOM).max(least_time),
             memory: (own.memory.max(flagged.memory) * 2).max(1024 * MIB),
             output: Some(own.output.unwrap_or(0).max(MAX_HELD_BYTES)),
             ..own

@@ -132,11 +132,8 @@ impl Judge {
             Recipe::Program { generator, args } => (self.program(runner, generator)?, args),
         };
         let input = run_generator(runner, &generator, args)?.bytes()?;
-        if self.validate(runner, &Case::new(test, input.clone()))?.is_ok() {
-            return Ok(input);
-        }
         let origin = format!("{} (from {})", test.name, generator.path);
-        self.tidied(runner, test, input)?.map_err(|objection| objection.named(origin))
+        self.tidied_if_needed(runner, test, input)?.map_err(|objection| objection.named(origin))
     }
 
     /// What `make` gives, from the cache if it is there.

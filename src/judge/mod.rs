@@ -19,11 +19,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub use answer::{MEASURING_LIMIT, Unanswered};
+pub use answer::{MEASURING_LIMIT, REFERENCE_ROOM, Unanswered};
 pub use cases::{Case, run_generator};
 pub use draft::Draft;
 pub use grade::Grade;
-pub use large::{LargeFacts, LargeTest, Made};
+pub use large::{LargeFacts, LargeTest, LargeTestOrSetback};
 pub use task::{Flags, Large, Rules, Task};
 
 use crate::cache::Entry;

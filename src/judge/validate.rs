@@ -67,6 +67,19 @@ impl Judge {
         Ok(Err(objection))
     }
 
+    /// The input as it is if that is valid, and else tidied.
+    pub(super) fn tidied_if_needed(
+        &self,
+        runner: &mut Runner,
+        test: &Test,
+        input: Vec<u8>,
+    ) -> Result<Validity<Vec<u8>>> {
+        if self.validate(runner, &Case::new(test, input.clone()))?.is_ok() {
+            return Ok(Ok(input));
+        }
+        self.tidied(runner, test, input)
+    }
+
     /// A generator's input, tidied if it must be. An invalid one is the fault of `origin`, which made it.
     pub fn accept_generated(
         &self,
@@ -75,10 +88,7 @@ impl Judge {
         input: Vec<u8>,
         origin: &str,
     ) -> Result<Vec<u8>> {
-        if self.validate(runner, &Case::new(test, input.clone()))?.is_ok() {
-            return Ok(input);
-        }
-        self.tidied(runner, test, input)?
+        self.tidied_if_needed(runner, test, input)?
             .map_err(|objection| Diagnostic::fault(format!("{origin} made an invalid input: {objection}")))
     }
 }

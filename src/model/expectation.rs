@@ -57,11 +57,9 @@ impl Expectation {
 
     /// A score in this range, with any verdict that a program which runs can get.
     pub fn of_points(origin: String, low: f64, high: f64) -> Self {
-        let verdicts: Vec<Verdict> =
-            Verdict::EARNED.into_iter().filter(|verdict| *verdict != Verdict::Ce).collect();
         Self {
             rules: vec![Rule { origin, score: Some((None, low, high)), ..Rule::default() }],
-            ..Self::of(&verdicts)
+            ..Self::of(&Verdict::OF_A_RUN)
         }
     }
 

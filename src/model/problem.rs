@@ -6,9 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Allowance, BuildRules, Comparison, Constraints, Convention, Encoding, JuryProgram, Recipe, Scoring,
-    Solution, Source, StatedLimits, TestFolder,
+    Allowance, BuildRules, Comparison, Constraints, Convention, Encoding, JuryProgram, Recipe, SYSTEM,
+    Scoring, Solution, Source, StatedLimits, System, TestFolder,
 };
+
+/// Starts the name of a sample test.
+const SAMPLE: &str = "sample";
 
 /// What a reader found on disk. It is shared and never changed, which is why it cannot be cloned.
 #[derive(Debug, Default)]
@@ -93,10 +96,15 @@ impl Problem {
         self.submissions.iter().filter(|solution| solution.expectation.is_plain_accept())
     }
 
+    /// A package's answer files may hold only what its checker needs, such as the best score.
+    pub fn has_outputs_as_answers(&self) -> bool {
+        self.submissions.is_empty()
+    }
+
     /// The folder of the group that a test of this name earns points in.
     pub fn group_of(&self, test: &str) -> Option<&str> {
         let mut folders = self.scoring.iter().flat_map(|scoring| &scoring.folders);
-        folders.find(|folder| Path::new(folder_of(test)).starts_with(folder)).map(String::as_str)
+        folders.find(|folder| Test::is_in_group(test, folder)).map(String::as_str)
     }
 
     /// Those of the group that a test of this name is in, with the group's folder.
@@ -113,7 +121,7 @@ impl Problem {
     /// Points come from groups, and a test of this name would lie in none of them.
     pub fn is_outside_groups(&self, test: &str) -> bool {
         let has_groups = self.scoring.as_ref().is_some_and(|scoring| !scoring.folders.is_empty());
-        has_groups && !test.starts_with("sample") && self.group_of(test).is_none()
+        has_groups && !test.starts_with(SAMPLE) && self.group_of(test).is_none()
     }
 
     /// An interactor, a validator that makes further passes, and some checkers judge without an answer.
@@ -174,7 +182,12 @@ impl Test {
     }
 
     pub fn is_sample(&self) -> bool {
-        self.name.starts_with("sample")
+        self.name.starts_with(SAMPLE)
+    }
+
+    /// A test is in the group of its folder. Samples need no folder to be in one of their name.
+    pub fn is_in_group(name: &str, group: &str) -> bool {
+        Path::new(folder_of(name)).starts_with(group) || (group == SAMPLE && name.starts_with(SAMPLE))
     }
 
     pub fn stored_input(&self) -> Option<&Data> {
@@ -271,7 +284,8 @@ pub struct TimeRule {
 impl NamedFiles {
     /// The file must lie in the solution's own folder.
     pub fn checked_name(name: &str) -> Result<String, String> {
-        if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
+        let separators: &[char] = if SYSTEM == System::Windows { &['/', '\\', ':'] } else { &['/'] };
+        if matches!(name, "" | "." | "..") || name.contains(separators) || name.contains('\0') {
             return Err(format!("`{name}` is not a plain file name, like `input.txt`"));
         }
         Ok(name.to_owned())

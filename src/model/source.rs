@@ -56,7 +56,7 @@ pub struct Source {
     pub build_rules: BuildRules,
     /// A ready-made command, which needs no build.
     pub command: Option<Vec<String>>,
-    /// It is one of the problem's own tools, so it may be built by `build` and `run` scripts.
+    /// It comes with the problem and is built as it stands, so it may be built by `build` and `run` scripts.
     pub is_tool: bool,
     /// It is a package's example solution, which nobody is about to submit.
     pub is_example: bool,

@@ -24,6 +24,10 @@ pub enum Verdict {
 impl Verdict {
     /// What a solution can earn by its own doing, and so can be expected of it.
     pub const EARNED: [Self; 7] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
+    /// What a program that runs can get.
+    pub const OF_A_RUN: [Self; 6] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
+    /// The same, but for a pass.
+    pub const REJECTIONS: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -142,8 +142,7 @@ impl<'a> Code<'a> {
 
     /// Whether a `)` closes `(int)` or `if (...)`, after which an operand starts.
     fn ends_cast(&self, at: usize) -> bool {
-        let Some(open) = self.partner(at).filter(|_| matches!(self.language, Language::C | Language::Java))
-        else {
+        let (Language::C | Language::Java, Some(open)) = (self.language, self.partner(at)) else {
             return false;
         };
         let is_cast =

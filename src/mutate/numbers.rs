@@ -106,7 +106,9 @@ fn is_array_length(code: &Code<'_>, at: usize) -> bool {
     if open + 1 != at {
         return false;
     }
-    while let Some(outer) = code.partner(open.wrapping_sub(1)).filter(|_| code.before(open) == "]") {
+    while code.before(open) == "]"
+        && let Some(outer) = code.partner(open.wrapping_sub(1))
+    {
         open = outer;
     }
     [1, 2]
@@ -189,9 +191,10 @@ fn narrowed_family(code: &Code<'_>, family: &[[&str; 2]]) -> Option<Mutant> {
             "u32" => u32::MAX.into(),
             _ => u128::MAX,
         };
-        match () {
-            () if value > most && !has_exponent => Some((span, format!("{NARROW_INFINITY}{new_suffix}"))),
-            () => (new_suffix != suffix).then(|| (span, format!("{value}{new_suffix}"))),
+        if value > most && !has_exponent {
+            Some((span, format!("{NARROW_INFINITY}{new_suffix}")))
+        } else {
+            (new_suffix != suffix).then(|| (span, format!("{value}{new_suffix}")))
         }
     };
     let is_wide = |at: &usize| {

@@ -8,7 +8,7 @@ use crate::store::{Added, Change, Dispute};
 pub fn line(added: &Added) -> String {
     match &added.change {
         Change::Created(path) => format!("added {}", shown(path)),
-        Change::Answered(path) => format!("replaced {}", shown(path)),
+        Change::Replaced(path) => format!("replaced {}", shown(path)),
         Change::Duplicate(twin) => {
             format!("{} is a duplicate of the test {twin}, and was not added", added.origin)
         }

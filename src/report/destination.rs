@@ -30,13 +30,13 @@ impl Format {
         }
     }
 
-    /// How every report of this format starts.
-    fn start(self) -> &'static str {
+    /// How a report of this format starts, in this release or an earlier one.
+    fn starts(self) -> &'static [&'static str] {
         match self {
-            Self::Json => "{\n  \"",
-            Self::Junit => "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites",
-            Self::Markdown => "## Judge",
-            Self::Html => "<!doctype html>",
+            Self::Json => &["{\n  \"version\": 1,\n  \"complete", "{\n  \"cases\": "],
+            Self::Junit => &["<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites"],
+            Self::Markdown => &["## Judge"],
+            Self::Html => &["<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport"],
         }
     }
 
@@ -101,7 +101,7 @@ fn may_replace(path: &Path, format: Format) -> bool {
         .iter()
         .any(|name| file_name(path).to_lowercase().starts_with(name));
     start.is_empty()
-        || start.starts_with(format.start().as_bytes())
+        || format.starts().iter().any(|known| start.starts_with(known.as_bytes()))
         || (lower_extension(path) == format.extension() && !is_precious)
 }
 
@@ -126,6 +126,11 @@ impl Reports {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn would_replace(&self, file: &Path) -> bool {
+        let file = Destination::File(real_path(file).unwrap_or_default());
+        self.0.iter().any(|(_, destination)| *destination == file)
     }
 
     pub fn uses_stdout(&self) -> bool {

@@ -10,10 +10,14 @@ pub fn render(run: &Run, limit: usize) -> String {
     let mut room = limit.saturating_sub(600);
     let mut within = |blocks: Vec<String>, share: usize, what: &str| {
         let (total, floor) = (blocks.len(), room - room / share);
-        let fits = |block: &String| {
-            room.checked_sub(block.len()).filter(|left| *left >= floor).map(|left| room = left).is_some()
-        };
-        let kept: Vec<String> = blocks.into_iter().take_while(fits).collect();
+        let mut kept = Vec::new();
+        for block in blocks {
+            if room < floor + block.len() {
+                break;
+            }
+            room -= block.len();
+            kept.push(block);
+        }
         kept.concat()
             + &if kept.len() < total {
                 format!("\n{} more {what} left out.\n", total - kept.len())

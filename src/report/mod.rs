@@ -28,14 +28,21 @@ fn show_kibibytes(kibibytes: u64) -> String {
 
 /// `WA`, or `WA as expected`, or `AC, expected WA`.
 fn verdict_phrase(solution: &SolutionResult) -> String {
-    match (solution.passed, solution.verdict) {
-        (true, Verdict::Ac) => "AC".into(),
-        (true, verdict) => format!("{verdict} as expected"),
-        (false, verdict) if solution.expected == [Verdict::Ac] || solution.expected.contains(&verdict) => {
-            verdict.to_string()
-        }
-        (false, verdict) => format!("{verdict}, expected {}", Verdict::join(&solution.expected)),
+    match expectation_remark(solution) {
+        Some(remark) if solution.passed => format!("{} {remark}", solution.verdict),
+        Some(remark) => format!("{}, {remark}", solution.verdict),
+        None => solution.verdict.to_string(),
     }
+}
+
+/// `as expected`, or `expected TLE`
+fn expectation_remark(solution: &SolutionResult) -> Option<String> {
+    let SolutionResult { passed, verdict, expected, .. } = solution;
+    if *passed {
+        return (*verdict != Verdict::Ac).then(|| "as expected".into());
+    }
+    let is_plain = *expected == [Verdict::Ac] || expected.contains(verdict);
+    (!is_plain).then(|| format!("expected {}", Verdict::join(expected)))
 }
 
 /// `27/31`
@@ -134,5 +141,5 @@ fn headline(solution: &SolutionResult) -> String {
 
 /// For HTML text and attributes.
 fn escape_html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    html_escape::encode_double_quoted_attribute(text).into_owned()
 }

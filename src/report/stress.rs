@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::detail::{notes_text, test_text};
 use super::{Paint, json};
-use crate::commands::stress::{Counterexample, Outcome, Stressed, count_tokens};
+use crate::commands::stress::{Counterexample, Finding, Stressed, count_tokens};
+use crate::diagnostic::Diagnostic;
 use crate::model::{Note, Verdict, text};
 
 /// `repeat` is the command that finds the same failure.
@@ -12,15 +13,15 @@ pub fn terminal(stressed: &Stressed, repeat: &str, paint: Paint) -> String {
     let Stressed { task, seed, is_complete, .. } = stressed;
     let (names, cases) =
         (format!("{}  {}", task.path, task.problem().id), text::counted(stressed.cases as usize, "case"));
-    match &stressed.outcome {
-        Outcome::NotCompiled(error) => {
+    match &stressed.finding {
+        Finding::NotCompiled(error) => {
             format!("FAIL  {}  CE\n{}\n{}", task.path, error.message, notes_text(&error.notes, paint))
         }
-        Outcome::NoFailure => {
+        Finding::NoFailure => {
             let (style, word) = if *is_complete { (Paint::GOOD, "PASS") } else { (Paint::NOTICE, "STOP") };
             format!("{}  {names}  no failure in {cases} with seed {seed}\n", paint.with(style.bold(), word))
         }
-        Outcome::Failure(found) => format!(
+        Finding::Failure(found) => format!(
             "{}  {names}  {} after {cases}, from {}; {}{}\n\n{}{}  {} {repeat}\n",
             paint.with(Paint::BAD.bold(), "FAIL"),
             found.result.verdict,
@@ -57,13 +58,13 @@ pub fn to_json(stressed: &Stressed) -> String {
             "causes": causes,
         })
     };
-    let counterexample = match &stressed.outcome {
-        Outcome::NoFailure => None,
+    let counterexample = match &stressed.finding {
+        Finding::NoFailure => None,
         // Code that does not compile fails on any input, the empty one too.
-        Outcome::NotCompiled(error) => {
+        Finding::NotCompiled(error) => {
             Some(counterexample(Verdict::Ce, [b""; 3], &error.message, &error.notes))
         }
-        Outcome::Failure(found) => {
+        Finding::Failure(found) => {
             let Counterexample { result, input, expected, actual, notes, .. } = &**found;
             Some(counterexample(result.verdict, [input, expected, actual], &result.message, notes))
         }
@@ -75,5 +76,17 @@ pub fn to_json(stressed: &Stressed) -> String {
         "cases": stressed.cases,
         "counterexample": counterexample,
         "warnings": stressed.warnings,
+    }))
+}
+
+/// For a search that did not get to its end.
+pub fn error_to_json(seed: u64, error: &Diagnostic) -> String {
+    json::render(&json!({
+        "version": 1,
+        "complete": false,
+        "seed": seed,
+        "cases": 0,
+        "counterexample": null,
+        "warnings": [error.summary()],
     }))
 }

@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::detail::{notes_text, solution_text, test_text};
 use super::{
-    Paint, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals, trust_lines,
-    verdict_phrase,
+    Paint, expectation_remark, padded, peaks, score_phrase, show_kibibytes, show_millis, test_counts, totals,
+    trust_lines,
 };
 use crate::model::{EarlyFailure, Exit, Run, SolutionResult, Verdict, show_duration, text};
 
@@ -112,12 +112,9 @@ impl Terminal {
         );
         let [time, memory] = peaks(solution);
         let figures = format!("{:>7} {time:>7} {memory:>8}", test_counts(solution));
-        let phrase = verdict_phrase(solution);
-        let aside = phrase[solution.verdict.name().len()..].trim_start_matches([',', ' ']).to_owned();
         let remarks: String = score_phrase(solution)
             .into_iter()
-            .chain([aside])
-            .filter(|remark| !remark.is_empty())
+            .chain(expectation_remark(solution))
             .map(|remark| format!("  {remark}"))
             .collect();
         let room = self

@@ -3,6 +3,7 @@
 mod duplicates;
 mod naming;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use duplicates::fingerprint;
@@ -49,6 +50,8 @@ pub struct Dispute {
     pub origin: String,
     pub by: String,
     pub diff: Option<Diff>,
+    /// Another test has the name that this one would get, and forcing it would replace that.
+    pub namesake: Option<String>,
 }
 
 pub struct Added {
@@ -58,10 +61,10 @@ pub struct Added {
 }
 
 pub enum Change {
-    /// The new input's file.
+    /// The new input's file, or the answer that a test with this input lacked.
     Created(PathBuf),
-    /// The answer file of the test that has this input already.
-    Answered(PathBuf),
+    /// The input of the test that had this name, or the answer of the one that has this input.
+    Replaced(PathBuf),
     /// The name of the test that has this input already.
     Duplicate(String),
 }
@@ -73,6 +76,8 @@ pub struct TestStore<'a> {
     overwrite: Overwrite,
     namer: Namer<'a>,
     known: KnownInputs,
+    /// By the name of each test that is yet to be written.
+    new_answers: HashMap<String, Vec<u8>>,
     writes: Transaction,
 }
 
@@ -87,6 +92,7 @@ impl<'a> TestStore<'a> {
             writes: Transaction::new(namer.dir),
             namer,
             known: KnownInputs::default(),
+            new_answers: HashMap::new(),
         })
     }
 
@@ -148,24 +154,23 @@ impl<'a> TestStore<'a> {
         let digests = Digests::of(judge, &judge.read(&case.input)?);
         let twin_name = self.twin(test, digests, is_raw);
         let twin = twin_name.as_deref().and_then(|name| self.namer.stored.get(name).copied());
-        let known = self.known_answer(runner, &case, twin)?;
-        if self.overwrite == Overwrite::Nothing
-            && let (Some(given), Some((known, by))) = (&given, &known)
-        {
+        let is_forced = given.is_some() && self.overwrite != Overwrite::Nothing;
+        let known = if is_forced { None } else { self.known_answer(runner, &case, twin_name.as_deref())? };
+        if let (Some(given), Some((known, by))) = (&given, &known) {
             let (case, given) =
                 (Case { answer: Some(known.clone().into()), ..case }, Capture::holding(given)?);
             if !judge.accepts(runner, &case, &given)? {
                 let difference =
                     judge.difference(&case, &given, &judge.comparison(test, Leniency::default()))?;
                 let diff = difference.map(|difference| judge.diff(&case, &given, &difference)).transpose()?;
-                return Ok(Err(Dispute { origin, by: by.clone(), diff }));
+                let namesake = if twin.is_none() { self.namer.namesake(&name) } else { None };
+                return Ok(Err(Dispute { origin, by: by.clone(), diff, namesake }));
             }
         }
-        if let Some(given) = &given
-            && let Some(path) = self.answer_to_correct(twin, given)?
+        if let (Some(given), Some(twin)) = (&given, twin)
+            && let Some(change) = self.answer_twin(twin, given, known.is_some())?
         {
-            self.writes.replace(path, given.clone());
-            return Ok(Ok(Added { origin, change: Change::Answered(path.to_owned()), warnings }));
+            return Ok(Ok(Added { origin, change, warnings }));
         }
         let answer = match given.or(known.map(|(answer, _)| answer)) {
             Some(answer) => answer,
@@ -178,19 +183,18 @@ impl<'a> TestStore<'a> {
         self.namer.check(&name)?;
         let change = match twin_name {
             Some(twin) => Change::Duplicate(twin),
-            None => Change::Created(self.create(&name, [input, answer], digests, &mut warnings)?),
+            None => self.create(&name, [input, answer], digests, &mut warnings)?,
         };
         Ok(Ok(Added { origin, change, warnings }))
     }
 
-    /// Gives the input's file.
     fn create(
         &mut self,
         name: &Name,
         [input, answer]: [Vec<u8>; 2],
         digests: Digests,
         warnings: &mut Vec<String>,
-    ) -> Result<PathBuf> {
+    ) -> Result<Change> {
         let place = self.namer.take_place(name)?;
         let name = text::visible(&place.name);
         if answer.trim_ascii().is_empty() && self.judge.problem.needs_answers() {
@@ -202,13 +206,16 @@ impl<'a> TestStore<'a> {
             ));
         }
         self.known.insert(digests, &place.name);
+        if self.judge.reference().is_none() {
+            self.new_answers.insert(place.name.clone(), answer.clone());
+        }
         for (path, contents) in [(&place.input, input), (&place.answer, answer)] {
             match self.overwrite {
                 Overwrite::Nothing => self.writes.create(path, contents),
                 Overwrite::Names | Overwrite::NamesAndAnswers => self.writes.replace(path, contents),
             }
         }
-        Ok(place.input)
+        Ok(if place.input.exists() { Change::Replaced(place.input) } else { Change::Created(place.input) })
     }
 
     fn valid_input(&self, runner: &mut Runner, test: &Test, input: Vec<u8>, is_raw: bool) -> Result<Vec<u8>> {
@@ -249,21 +256,35 @@ impl<'a> TestStore<'a> {
         &self,
         runner: &mut Runner,
         case: &Case<'_>,
-        twin: Option<&Test>,
+        twin: Option<&str>,
     ) -> Result<Option<(Vec<u8>, String)>> {
         if let Some(answer) = self.judge.answer(runner, case)? {
             return Ok(Some((answer, "the reference".to_owned())));
         }
-        let Some(Test { name, answer: Some(answer), .. }) = twin else { return Ok(None) };
-        Ok(Some((self.judge.read(answer)?, format!("the test {name}, which has the same input,"))))
+        let Some(twin) = twin else { return Ok(None) };
+        let answer = match self.namer.stored.get(twin).and_then(|test| test.answer.as_ref()) {
+            Some(stored) => Some(self.judge.read(stored)?),
+            None => self.new_answers.get(twin).cloned(),
+        };
+        Ok(answer.map(|answer| (answer, format!("the test {twin}, which has the same input,"))))
     }
 
-    /// The twin's answer file, if the given answer differs and may replace it.
-    fn answer_to_correct(&self, twin: Option<&'a Test>, given: &[u8]) -> Result<Option<&'a Path>> {
-        let file = self.namer.own_file(twin.and_then(|twin| twin.answer.as_ref()));
+    /// Gives the answer to the stored test with the same input, if that lacks one or may be corrected.
+    fn answer_twin(&mut self, twin: &'a Test, given: &[u8], is_known: bool) -> Result<Option<Change>> {
+        if twin.answer.is_none() && !is_known {
+            let path = self.namer.missing_answer_of(twin)?;
+            self.new_answers.insert(twin.name.clone(), given.to_vec());
+            self.writes.create(&path, given.to_vec());
+            return Ok(Some(Change::Created(path)));
+        }
+        let file = self.namer.own_file(twin.answer.as_ref());
         let (Overwrite::NamesAndAnswers, Some(path)) = (self.overwrite, file) else { return Ok(None) };
         let old = files::read(&Data::File(path.to_owned()))?;
-        Ok((fingerprint(self.judge, given) != fingerprint(self.judge, &old)).then_some(path))
+        if fingerprint(self.judge, given) == fingerprint(self.judge, &old) {
+            return Ok(None);
+        }
+        self.writes.replace(path, given.to_vec());
+        Ok(Some(Change::Replaced(path.to_owned())))
     }
 
     /// Rewrites answer files in this store's folder, all or none.

@@ -89,6 +89,22 @@ impl<'a> Namer<'a> {
         self.may_overwrite && !matches!(name, Name::Numbered(_)) && self.wanted(name) == test
     }
 
+    /// The stored test that a new one would replace only because its file has the same name.
+    pub fn namesake(&self, name: &Name) -> Option<String> {
+        let wanted = self.wanted(name);
+        (matches!(name, Name::Like(_)) && self.stored.contains_key(wanted.as_str())).then_some(wanted)
+    }
+
+    /// Where the answer of a stored test that has none belongs.
+    pub fn missing_answer_of(&self, test: &Test) -> Result<PathBuf> {
+        let place = self.place_of(&test.name)?;
+        if self.own_file(test.stored_input()) != Some(&place.input) {
+            let message = format!("the test {} has this input already, but no answer", test.name);
+            return Err(Diagnostic::new(message).help("save the answer beside its input"));
+        }
+        Ok(place.answer)
+    }
+
     /// The data's file, if it lies in the folder that new tests go to.
     pub fn own_file(&self, data: Option<&'a Data>) -> Option<&'a Path> {
         data?.path().filter(|path| path.starts_with(self.dir))

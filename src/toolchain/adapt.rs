@@ -43,7 +43,7 @@ pub fn adapt(
         text = without_coding_line(&text);
     }
     if text.contains(is_odd_space) {
-        let respaced: String = lines_with_long_strings(&text)
+        let respaced: String = lines_with_long_strings(&text, syntax)
             .map(|(line, is_in_string)| if is_in_string { line.to_owned() } else { plain_spaces(line) })
             .collect();
         if respaced != text {
@@ -58,7 +58,7 @@ pub fn adapt(
         text = text.replace("'/dev/stdin'", "0").replace("\"/dev/stdin\"", "0");
     }
     text = with_constants(text, constants);
-    // The compilers that have a syntax here all accept CRLF and a BOM.
+    // These compilers all accept CRLF and a BOM, but for `javac`, which is always given a copy.
     let is_as_saved =
         text.as_bytes() == bytes || (syntax != Syntax::None && text == plain && notes.is_empty());
     Adapted { bytes: text.into_bytes(), is_original_usable: is_as_saved, notes }
@@ -78,20 +78,30 @@ fn encoding_note(decoded: &Decoded<'_>) -> Option<Note> {
     Some(Note::new(Cause::Encoding, text))
 }
 
-/// Each line, and whether it starts inside a triple-quoted string.
-pub fn lines_with_long_strings(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    text.split_inclusive('\n').scan(None, |open: &mut Option<&str>, line| {
-        let starts_inside = open.is_some();
-        let is_unbalanced = |quotes: &&str| line.matches(quotes).count() % 2 == 1;
-        *open = match *open {
-            Some(quotes) if is_unbalanced(&quotes) => None,
-            Some(quotes) => Some(quotes),
-            None if line.trim_start().starts_with(['#', '/']) => None,
-            None => ["\"\"\"", "'''"]
-                .into_iter()
-                .find(|quotes| is_unbalanced(quotes) && !line.contains(r#"\""#) && !line.contains(r"\'")),
-        };
-        Some((line, starts_inside))
+/// Each line, and whether it starts inside a string.
+pub fn lines_with_long_strings(text: &str, syntax: Syntax) -> impl Iterator<Item = (&str, bool)> {
+    let quotes: &[[&str; 2]] = match syntax {
+        Syntax::C => &[["R\"(", ")\""]],
+        Syntax::Rust => &[["\""; 2]],
+        Syntax::JavaScript => &[["`"; 2]],
+        Syntax::Python | Syntax::Java | Syntax::None => &[["\"\"\""; 2], ["'''"; 2]],
+    };
+    text.split_inclusive('\n').scan(None, move |awaited: &mut Option<&str>, line| {
+        let starts_inside = awaited.is_some();
+        let is_comment = !starts_inside && line.trim_start().starts_with(['#', '/']);
+        let unescaped = line.replace("\\\\", "").replace("\\\"", "").replace("\\'", "");
+        let mut rest = if is_comment { "" } else { unescaped.as_str() };
+        loop {
+            let next = match *awaited {
+                Some(close) => rest.find(close).map(|at| (at, close.len(), None)),
+                None => quotes
+                    .iter()
+                    .filter_map(|[open, close]| Some((rest.find(open)?, open.len(), Some(*close))))
+                    .min(),
+            };
+            let Some((at, length, then)) = next else { return Some((line, starts_inside)) };
+            (rest, *awaited) = (&rest[at + length..], then);
+        }
     })
 }
 

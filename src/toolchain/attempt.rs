@@ -1,6 +1,6 @@
 //! One try at compiling, and what to change when it fails for a reason that is not the code's.
 
-use super::compile::{Job, Reach};
+use super::compile::{CompilerAccess, Job};
 use super::step::failed_with;
 use super::supplied::Supply;
 use crate::config::Syntax;
@@ -29,7 +29,7 @@ const STANDARDS: [&[&str]; 2] = [
 ];
 
 pub struct Attempt {
-    pub reach: Reach,
+    pub reach: CompilerAccess,
     pub fast_flags: Vec<String>,
     pub standard: String,
     pub supplies: Vec<Supply>,
@@ -43,7 +43,7 @@ impl Attempt {
             && !language.is_customised
             && job.unit.mentions("tmpfile");
         Self {
-            reach: if job.unit.is_partial { Reach::SourceTrees } else { Reach::OwnFiles },
+            reach: if job.unit.is_partial { CompilerAccess::SourceTrees } else { CompilerAccess::OwnFiles },
             fast_flags: job.fast_flags(),
             standard: job.standard.clone(),
             supplies: Vec::from_iter(needs_tmpfile.then_some(Supply::Tmpfile)),
@@ -54,8 +54,8 @@ impl Attempt {
     pub fn amend(&mut self, job: &Job<'_>, finished: &Finished) -> bool {
         let is_c = job.unit.language.syntax == Syntax::C;
         let lacks = |supply, signs| is_c && !self.supplies.contains(&supply) && failed_with(finished, signs);
-        if self.reach == Reach::OwnFiles && failed_with(finished, &["Permission denied", "EACCES"]) {
-            self.reach = Reach::SourceTrees;
+        if self.reach == CompilerAccess::OwnFiles && failed_with(finished, &["Permission denied", "EACCES"]) {
+            self.reach = CompilerAccess::SourceTrees;
         } else if lacks(Supply::GccLibrary, WRITTEN_FOR_GCC) && job.unit.language.name != "c" {
             self.supplies.push(Supply::GccLibrary);
         } else if lacks(Supply::GccHelpers, USES_GCC_HELPERS) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::Builder;
-use super::compile::{Job, Reach};
+use super::compile::{CompilerAccess, Job};
 use crate::cache::{Entry, no_room};
 use crate::diagnostic::Result;
 use crate::exec::Runner;
@@ -55,7 +55,7 @@ impl Builder {
         let flags =
             job.flags.iter().map(Into::into).chain([jvm_option("ArchiveClassesAtExit", archive.clone())]);
         let values = job.values(&root).with_list("flags", flags).with("sources", sample);
-        if self.run_compiler(job, &values, &root, &[], Reach::OwnFiles, runner)?.outcome.exit_code()
+        if self.run_compiler(job, &values, &root, &[], CompilerAccess::OwnFiles, runner)?.outcome.exit_code()
             != Some(0)
         {
             let _ = fs::remove_file(archive);

@@ -5,9 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::includes::included_files;
-use super::template::Values;
-use super::tools::Tool;
-use super::{Builder, Program, Renames};
+use super::{Builder, Program};
 use crate::cache::Key;
 use crate::config::Language;
 use crate::diagnostic::{Result, absolute};
@@ -48,22 +46,7 @@ impl Builder {
             out_of_memory: known.map(|language| language.out_of_memory.clone()).unwrap_or_default(),
             ..Language::default()
         };
-        Ok(Program {
-            id: Key::new("command").with_all(words).name(),
-            path: words.join(" "),
-            language: Arc::new(language),
-            notes: Vec::new(),
-            renames: Renames::default(),
-            template: vec!["{command}".into()],
-            values: Values::default().with_list("command", argv),
-            env: Tool::admit(&[&tool], &mut access),
-            grants: access.into_grants(),
-            has_run: false.into(),
-            habits: Default::default(),
-            server: Default::default(),
-            dir: None,
-            working_files: Vec::new(),
-            entry: None,
-        })
+        let id = Key::new("command").with_all(words).name();
+        Ok(Program::of_command(id, words.join(" "), Arc::new(language), argv, &[&tool], access))
     }
 }

@@ -41,7 +41,7 @@ pub struct Facts {
 
 /// What a compiler may read of the user's files.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
+pub enum CompilerAccess {
     OwnFiles,
     /// Round test data these are granted file by file, which is slow in a large folder.
     SourceTrees,
@@ -310,13 +310,13 @@ impl Builder {
         values: &Values,
         root: &Path,
         readable: &[PathBuf],
-        reach: Reach,
+        reach: CompilerAccess,
         runner: &mut Runner,
     ) -> Result<Finished> {
         let language = &job.unit.language;
         let mut access = job.access.clone();
         readable.iter().for_each(|path| access.read(path));
-        if reach == Reach::SourceTrees {
+        if reach == CompilerAccess::SourceTrees {
             self.source_trees(job.source, &job.search).for_each(|path| access.read(path));
         }
         job.unit.admit_manifests(&mut access);

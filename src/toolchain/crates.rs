@@ -191,19 +191,20 @@ impl Builder {
                 fs::copy(&file, entry.files().join(file_name(&file))).map_err(no_room)?;
             }
         }
-        Ok((entry, parse_externs(&String::from_utf8_lossy(&log))))
+        Ok((entry, parse_externs(&String::from_utf8_lossy(&log))?))
     }
 }
 
 /// The `--extern` flags that Cargo gave the empty package, which settle renames and duplicate versions.
-fn parse_externs(log: &str) -> Externs {
-    let line = log.lines().find(|line| line.contains(&format!("--crate-name {EMPTY_PACKAGE}"))).unwrap_or("");
+fn parse_externs(log: &str) -> Result<Externs> {
+    let line = log.lines().find(|line| line.contains(&format!("--crate-name {EMPTY_PACKAGE}")));
+    let line = line.ok_or_else(|| Diagnostic::fault("Cargo did not say which crates it built"))?;
     let words = text::words(line.trim_end().trim_end_matches('`')).unwrap_or_default();
     let values =
         words.windows(2).filter(|pair| pair[0] == "--extern").filter_map(|pair| pair[1].split_once('='));
-    Externs(
+    Ok(Externs(
         values
             .map(|(name, path)| (name.to_owned(), file_name(Path::new(path)).replace(".rmeta", ".rlib")))
             .collect(),
-    )
+    ))
 }

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use super::compile::{Facts, Job, Reach, include_flags, listed_dependencies};
+use super::compile::{CompilerAccess, Facts, Job, include_flags, listed_dependencies};
 use super::dependencies::Dependency;
 use super::includes::{c_directives, without_comments};
 use super::{Builder, Mode};
@@ -54,7 +54,7 @@ impl Builder {
             .with_list("flags", flags.chain(["-c", "-x", "c++-header"].map(Into::into)))
             .with("sources", &input)
             .with("binary", root.join("out").join(format!("{name}.gch")));
-        let finished = self.run_compiler(job, &values, &root, &[], Reach::SourceTrees, runner)?;
+        let finished = self.run_compiler(job, &values, &root, &[], CompilerAccess::SourceTrees, runner)?;
         if finished.outcome.exit_code() != Some(0) {
             return Ok(None);
         }

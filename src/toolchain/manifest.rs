@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use crate::config::TomlFile;
 use crate::diagnostic::{Result, absolute};
-use crate::files::files_below;
+use crate::files::readable_below;
 
 /// What a solution needs from Cargo.
 #[derive(Default)]
@@ -113,7 +113,7 @@ pub fn library_files(dir: &Path) -> Vec<PathBuf> {
     let is_entered = |folder: &Path| {
         !["target", "src/bin", "tests", "testcases"].iter().any(|skipped| folder == dir.join(skipped))
     };
-    let mut files = files_below(dir, is_entered).unwrap_or_default();
+    let (mut files, _unreadable) = readable_below(dir, is_entered);
     files.retain(|file| *file != dir.join("src/main.rs"));
     files.retain(|file| {
         file.starts_with(dir.join("src"))

@@ -9,15 +9,16 @@ use super::compile::BINARY;
 use super::executable;
 use super::servers::{Habits, Server};
 use super::template::Values;
+use super::tools::Tool;
 use crate::cache::Entry;
 use crate::config::Language;
 use crate::diagnostic::{Diagnostic, shown, slashed};
-use crate::exec::{Capture, Command, Finished, Role, Serving};
+use crate::exec::{Access, Capture, Command, Finished, Role, Serving};
 use crate::model::{Excerpt, KIB, Limits, MIB, Note};
 use crate::sys::{Grant, Right};
 
 pub struct Program {
-    /// Differs whenever the program's behaviour could.
+    /// Differs whenever a built program's behaviour could. A ready-made command is known by its words alone.
     pub id: String,
     /// As messages name it.
     pub path: String,
@@ -39,6 +40,34 @@ pub struct Program {
 }
 
 impl Program {
+    /// One that the judge did not compile.
+    pub(super) fn of_command(
+        id: String,
+        path: String,
+        language: Arc<Language>,
+        argv: Vec<OsString>,
+        tools: &[&Tool],
+        mut access: Access,
+    ) -> Self {
+        Self {
+            id,
+            path,
+            language,
+            notes: Vec::new(),
+            renames: Renames::default(),
+            template: vec!["{command}".into()],
+            values: Values::default().with_list("command", argv),
+            env: Tool::admit(tools, &mut access),
+            grants: access.into_grants(),
+            has_run: false.into(),
+            habits: Habits::default(),
+            server: OnceLock::new(),
+            dir: None,
+            working_files: Vec::new(),
+            entry: None,
+        }
+    }
+
     /// The command's own limits include the room that the language's runtime needs.
     pub fn command(
         &self,

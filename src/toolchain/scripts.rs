@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::adapt::adapt;
 use super::step::{LIMITS, failure, run_build_step};
-use super::template::Values;
 use super::tools::Tool;
 use super::{Builder, Built, CompileError, MAX_SOURCE_BYTES, Program, Renames};
 use crate::cache::{Key, no_room};
@@ -83,22 +82,8 @@ impl Builder {
             }
         };
         access.read(&entry.files());
-        Ok(Built::Ready(Arc::new(Program {
-            id: key.name(),
-            path: shown(&source.path),
-            language: self.language(source)?,
-            notes: Vec::new(),
-            renames: Renames::default(),
-            template: vec!["{command}".into()],
-            values: Values::default().with_list("command", through_shell(&entry.files().join("run"))),
-            env: Tool::admit(&tools, &mut access),
-            grants: access.into_grants(),
-            has_run: false.into(),
-            habits: Default::default(),
-            server: Default::default(),
-            dir: Some(entry.files()),
-            working_files: Vec::new(),
-            entry: Some(entry),
-        })))
+        let (argv, language) = (through_shell(&entry.files().join("run")), self.language(source)?);
+        let program = Program::of_command(key.name(), shown(&source.path), language, argv, &tools, access);
+        Ok(Built::Ready(Arc::new(Program { dir: Some(entry.files()), entry: Some(entry), ..program })))
     }
 }

@@ -201,3 +201,32 @@ fn a_renumbered_set_keeps_each_input_with_its_answer() {
 fn a_spec_that_makes_no_edge_case_is_an_error() {
     sum().with("problems/ab/input.spec", "n in 1..9\nrequire n < 0").judge("gen ab --edge all").exits(2);
 }
+
+#[test]
+fn forcing_a_disputed_answer_says_which_test_it_would_replace() {
+    let workspace = sum().with("other/1.in", "5 5\n").with("wrong.txt", "11\n");
+    workspace.judge("add ab other/1.in --answer wrong.txt").exits(2).says("would replace the test 1");
+    workspace.judge("add ab other/1.in --answer wrong.txt --force").says("replaced problems/ab/tests/1.in");
+}
+
+#[test]
+fn a_forced_answer_needs_no_working_reference() {
+    let workspace = sum().with("problems/ab/reference.sh", "exit 1").with("ten.txt", "10\n");
+    workspace.judge_with_stdin("add ab --answer ten.txt --force", "5 5").exits(0);
+    assert_eq!(workspace.read("problems/ab/tests/added-1.ans"), "10\n");
+}
+
+#[test]
+fn with_no_reference_no_given_answer_is_lost() {
+    let workspace = Workspace::ab().with("problems/ab/tests/2.in", "5 5\n").with("ten.txt", "10\n");
+    workspace.judge_with_stdin("add ab --answer ten.txt", "5 5").exits(0);
+    assert_eq!(workspace.read("problems/ab/tests/2.ans"), "10\n");
+
+    let workspace = workspace
+        .with("new/a.in", "7 7")
+        .with("new/a.ans", "14")
+        .with("new/b.in", "7 7")
+        .with("new/b.ans", "15");
+    workspace.judge("add ab new").exits(2).says("the test a, which has the same input, disagrees");
+    assert_eq!(tests_in(&workspace), 4);
+}

@@ -161,3 +161,12 @@ fn the_flag_that_a_note_names_makes_the_output_pass() {
     workspace.expect("--command cat -p k --tolerance 1e-6 --ignore-case --ignore-spacing", "WA");
     assert_note(&workspace.expect("--command cat -p empty", "WA"), "the answer is empty");
 }
+
+#[test]
+fn long_whole_numbers_that_differ_are_no_matter_of_precision() {
+    let workspace = Workspace::ab()
+        .with_test("ab/tests/1", "100\n", "1267650600228229401496703205376\n")
+        .with("ab.sh", "echo 1267650600228229401496703205377");
+    workspace.judge("run ab.sh").exits(1).never_says("--tolerance 0");
+    workspace.judge("run ab.sh --tolerance 0").exits(1);
+}

@@ -71,3 +71,19 @@ fn a_failure_on_an_input_that_ends_in_blank_lines_says_so() {
         );
     }
 }
+
+#[test]
+fn a_wide_space_in_a_string_of_several_lines_is_data() {
+    let sources = [
+        ("g++", "ab.cpp", "#include <cstdio>\nint main() { std::puts(R\"(a\nb\u{3000}c\n)\"); }\n"),
+        ("rustc", "ab.rs", "fn main() { println!(\"a\nb\u{3000}c\n\"); }\n"),
+        ("node", "ab.js", "console.log(`a\nb\u{3000}c\n`);\n"),
+        ("python3", "ab.py", "print('''a\\'\nb\u{3000}c\n'''.replace(chr(39), ''))\n"),
+    ];
+    for (_, name, source) in sources.into_iter().filter(|(tool, ..)| !is_missing(tool)) {
+        Workspace::ab()
+            .with_test("ab/tests/1", "1\n", "a\nb\u{3000}c\n")
+            .with(name, source)
+            .expect(name, "AC");
+    }
+}

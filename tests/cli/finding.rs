@@ -207,3 +207,29 @@ fn what_cannot_be_read_does_not_stop_the_other_solutions() {
     workspace.judge("run").exits(2).says("1 passed").says("lost.rs: cannot read it");
     workspace.with("judge.toml", "exclude = ['lost.rs']").judge("run").exits(0);
 }
+
+#[test]
+fn another_tools_metadata_file_hides_no_solution() {
+    let workspace = Workspace::ab()
+        .with("solutions/kim/metadata.yaml", "name: Kim\n")
+        .with("solutions/kim/ab.py", "print(0)");
+    workspace.judge("run").exits(1).says("solutions/kim/ab.py");
+}
+
+#[test]
+fn a_problems_own_programs_are_no_solutions_however_they_are_named() {
+    let workspace = Workspace::ab()
+        .with("problems/ab/Checker.py", "pass")
+        .with("problems/ab/validator/main.py", "pass")
+        .with("problems/ab/mine.py", "print(3)");
+    workspace.judge("run problems/ab").exits(0).says("mine.py").never_says("Checker").never_says("main.py");
+}
+
+#[test]
+fn an_excluded_path_that_starts_with_a_dot_is_not_matched_deeper() {
+    let workspace = Workspace::ab()
+        .with("judge.toml", "exclude = ['./old']")
+        .with("old/ab.py", "exit(1)")
+        .with("kim/old/ab.py", "print(3)");
+    workspace.judge("run .").exits(0).says("kim/old/ab.py");
+}

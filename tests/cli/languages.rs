@@ -309,3 +309,11 @@ fn global_arrays_past_the_limit_are_named() {
         );
     }
 }
+
+#[test]
+fn settings_that_define_csharp_whole_inherit_nothing() {
+    let workspace = Workspace::ab()
+        .with("judge.toml", "[languages.csharp]\nextensions = ['cs']\nrun = 'sh {source}'\n")
+        .with("ab.cs", SUM_SH);
+    workspace.expect("ab.cs", "AC");
+}

@@ -273,3 +273,22 @@ fn spec_gen_and_stress_use_what_is_derived() {
     let input = stressed.json()["counterexample"]["input"].as_str().unwrap().to_owned();
     assert_eq!(input.lines().count(), 5, "{input}");
 }
+
+#[test]
+fn the_command_that_writes_a_test_works_after_a_run_of_a_command() {
+    let workspace = sums().with("9000.sh", "read n; [ $n = 3 ] && echo 8");
+    let result = workspace.expect("--command 'sh 9000.sh'", "RE");
+    let note = result["notes"].as_array().unwrap().last().unwrap().as_str().unwrap();
+    workspace.shell(note.split_once("to get it: ").unwrap().1).exits(0);
+    assert!(workspace.read("large-random.in").starts_with("3000\n"));
+}
+
+#[test]
+fn shrinking_does_not_end_on_an_input_that_the_statement_may_rule_out() {
+    let reference = sum("long", "if (n < 3) sum = -1");
+    let workspace = sums()
+        .with(&format!("{PROBLEM}/correct_a.c"), reference)
+        .with("9000.c", sum("long", "if (sum != 8) sum++"));
+    let found = workspace.judge("stress 9000.c --seed 1 --json -").exits(1).json();
+    assert_eq!(found["counterexample"]["input"], "3\n1\n1\n1\n");
+}

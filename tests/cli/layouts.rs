@@ -226,3 +226,14 @@ fn a_librarys_checker_gets_both_outputs_trimmed() {
     workspace.expect("--command cat -p 9003", "AC");
     workspace.expect("--command 'seq 2' -p 9003", "WA");
 }
+
+#[test]
+fn inputs_with_one_number_each_get_their_own_answer() {
+    let workspace = Workspace::bare()
+        .with("sum.sh", SUM_SH)
+        .with("in1.txt", "1 2\n")
+        .with("out1.txt", "3\n")
+        .with("input1.txt", "5 5\n")
+        .with("output1.txt", "10\n");
+    workspace.judge("run sum.sh").exits(0).says("2/2").never_says("warning");
+}

@@ -251,3 +251,29 @@ fn the_growth_of_a_saved_timeout_is_drawn() {
         run["solutions"][0]["growth"]
     );
 }
+
+#[test]
+fn a_statement_is_not_taken_for_an_earlier_report() {
+    let workspace = Workspace::ab()
+        .with("ab.sh", SUM_SH)
+        .with("statement.html", "<!doctype html>\n<p>Add them.")
+        .with("problem.json", "{\n  \"name\": \"A + B\"\n}");
+    workspace.judge("run ab.sh --html statement.html").exits(2).says("would overwrite");
+    workspace.judge("run ab.sh --json problem.json").exits(2).says("would overwrite");
+    for _ in 0..2 {
+        workspace.judge("run ab.sh --html problems.html --json problems.json").exits(0);
+    }
+}
+
+#[test]
+fn an_error_leaves_no_earlier_report_standing_and_loses_no_saved_run() {
+    let workspace = Workspace::ab().with("ab.sh", SUM_SH);
+    workspace.judge("run ab.sh --json run.json --junit all.xml").exits(0);
+    let saved = workspace.read("run.json");
+    workspace.judge("report run.json missing.json --junit all.xml").exits(2);
+    assert!(workspace.read("all.xml").contains("missing.json"));
+    workspace.judge("report run.json missing.json --json run.json").exits(2);
+    assert_eq!(workspace.read("run.json"), saved);
+    workspace.judge("stress ab.sh --json run.json").exits(2);
+    assert!(workspace.read("run.json").contains("\"complete\": false"));
+}

@@ -65,3 +65,16 @@ fn an_input_past_the_size_limit_is_refused_before_it_is_made() {
     workspace.judge("gen ab --edge max --save").exits(2).says("input.spec:2").says("256 MiB");
     assert_eq!(stored(&workspace), before);
 }
+
+#[test]
+fn a_journal_from_someone_elses_repository_writes_no_hidden_file() {
+    let workspace = Workspace::bare()
+        .with("sum.sh", SUM_SH)
+        .with("1.in", "1 2\n")
+        .with("1.out", "3\n")
+        .with(".git/config", "mine")
+        .with(".judge-pending/x/journal", ".git/config\0")
+        .with(".judge-pending/x/0", "theirs");
+    workspace.judge("run sum.sh").exits(0);
+    assert_eq!(workspace.read(".git/config"), "mine");
+}

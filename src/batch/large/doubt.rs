@@ -8,8 +8,10 @@ use crate::diagnostic::{Result, shown};
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
 use crate::files;
-use crate::judge::{Judge, LargeFacts, Task};
-use crate::model::{Cause, Solution, Verdict, text};
+use crate::judge::{Flags, Judge, LargeFacts, Task};
+use crate::model::text::{self, tokens};
+use crate::model::{Cause, Solution, Verdict};
+use crate::toolchain::{Built, Mode};
 
 const MAX_OTHER_REFERENCES: usize = 4;
 const MAX_KNOWN_ANSWERS: usize = 200;
@@ -41,6 +43,18 @@ pub enum Doubt {
     Unsound(String),
     /// A promise in the statement would excuse the failure. The text says what to look for.
     Promise(String),
+    /// The output may be another right one.
+    NoChecker,
+}
+
+impl Doubt {
+    /// Completes "because ...".
+    pub fn reason(self) -> String {
+        match self {
+            Self::Unsound(reason) | Self::Promise(reason) => reason,
+            Self::NoChecker => "the problem has several right answers, and no checker".into(),
+        }
+    }
 }
 
 /// `facts` are those of a large test.
@@ -49,16 +63,19 @@ pub fn examine(
     attempt: Attempt<'_>,
     facts: Option<&LargeFacts>,
 ) -> Result<Option<Doubt>> {
+    let (judge, verdict) = (&attempt.task.judge, attempt.grade.result.verdict);
+    if verdict == Verdict::Wa && judge.problem.lacks_checker {
+        return Ok(Some(Doubt::NoChecker));
+    }
     if let Some(reason) = dissent(runner, attempt)? {
         return Ok(Some(Doubt::Unsound(reason)));
     }
-    let judge = &attempt.task.judge;
-    if judge.sources.draft.is_some() && attempt.grade.result.verdict == Verdict::Wa {
+    if judge.sources.draft.is_some() && verdict == Verdict::Wa {
         return Ok(Some(Doubt::Promise(
             "the input came from a draft: see whether the statement allows it".into(),
         )));
     }
-    let of_size = facts.and_then(|facts| promise_of_size(runner, judge, facts, attempt.grade.result.verdict));
+    let of_size = facts.and_then(|facts| promise_of_size(runner, judge, facts, verdict));
     Ok(promise_of_answer(runner, attempt)?.or(of_size).map(Doubt::Promise))
 }
 
@@ -66,10 +83,12 @@ pub fn examine(
 fn dissent(runner: &mut Runner, Attempt { task, case, .. }: Attempt<'_>) -> Result<Option<String>> {
     let judge = &task.judge;
     let Some(reference) = judge.reference() else { return Ok(None) };
-    let others = judge.problem.accepted_submissions().filter(|other| other.source != *reference);
+    let others = judge.problem.accepted_submissions().filter(|other| other.source.path != reference.path);
     for other in others.take(MAX_OTHER_REFERENCES) {
         // One that cannot be built here has no say.
-        let Ok(program) = judge.program(runner, &other.source) else { continue };
+        let built = Task::new(judge, other.clone(), &Flags::default())
+            .and_then(|task| task.build(runner, Mode::Plain));
+        let Ok(Built::Ready(program)) = built else { continue };
         let verdict = judge.grade(runner, &program, case, &judge.own_rules(&program))?.result.verdict;
         if verdict.is_failure() {
             return Ok(Some(format!(
@@ -78,7 +97,7 @@ fn dissent(runner: &mut Runner, Attempt { task, case, .. }: Attempt<'_>) -> Resu
             )));
         }
     }
-    let as_solution = Task::new(judge, Solution::accepted(reference.clone()), &Default::default())?;
+    let as_solution = Task::new(judge, Solution::accepted(reference.clone()), &Flags::default())?;
     let found = explain::run_with_checks(runner, &as_solution, case, Verdict::Wa).unwrap_or_default();
     let spoils_answer =
         |cause| matches!(cause, Cause::IntegerOverflow | Cause::IndexOutOfBounds | Cause::DivisionByZero);
@@ -99,18 +118,16 @@ fn promise_of_size(
     // The bounds of a problem's own spec are those of its statement.
     let derived = judge.derives_spec().then(|| judge.derived_spec(runner).ok())??;
     let is_hard_for_reference = facts.reference_ms.is_some_and(|(used, limit)| used > limit / 8.0);
-    let promise = match () {
-        () if derived.facts.has_made_up_bound => {
-            "the validator says that it made up a bound: see whether the statement allows these sizes and values"
-        }
-        () if verdict == Verdict::Wa => return None,
-        () if facts.has_unbounded_cases => {
-            "the validator's limit on the number of cases may be made up: see whether the statement allows this many"
-        }
-        () if facts.reference_gave_way && is_hard_for_reference => {
-            "the reference itself cannot take the validator's bounds: see whether the statement allows these sizes"
-        }
-        () => return None,
+    let promise = if derived.facts.has_made_up_bound {
+        "the validator says that it made up a bound: see whether the statement allows these sizes and values"
+    } else if verdict == Verdict::Wa {
+        return None;
+    } else if facts.has_unbounded_cases {
+        "the validator's limit on the number of cases may be made up: see whether the statement allows this many"
+    } else if facts.reference_gave_way && is_hard_for_reference {
+        "the reference itself cannot take the validator's bounds: see whether the statement allows these sizes"
+    } else {
+        return None;
     };
     Some(promise.into())
 }
@@ -221,10 +238,6 @@ impl Known {
         }
         known
     }
-}
-
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 fn integer(token: &[u8]) -> Option<i128> {

@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::exec::Runner;
 use crate::explain::{self, Attempt, Explanation};
 use crate::inputs::Profile;
-use crate::judge::{LargeTest, Made, Task};
+use crate::judge::{LargeTest, LargeTestOrSetback, Task};
 use crate::model::{Cause, Note, TestResult, Verdict, show_millis};
 use crate::toolchain::Program;
 
@@ -32,11 +32,11 @@ pub enum Stage {
 /// A solution on one large test.
 pub struct Trial {
     profile: Profile,
-    made: Arc<Made>,
-    outcome: Outcome,
+    made: Arc<LargeTestOrSetback>,
+    finding: Finding,
 }
 
-enum Outcome {
+enum Finding {
     Passed(TestResult),
     Unchecked,
     Failed(TestResult, Explanation),
@@ -76,7 +76,7 @@ impl Stage {
 
 impl Trial {
     fn is_failure(&self) -> bool {
-        matches!(self.outcome, Outcome::Failed(..))
+        matches!(self.finding, Finding::Failed(..))
     }
 
     fn test(&self) -> Option<&LargeTest> {
@@ -106,15 +106,15 @@ pub fn try_test(
     is_alone: bool,
 ) -> Tried {
     let Some(made) = task.judge.distinct_large_test(runner, profile) else { return Tried::Needless };
-    let outcome = match &*made {
-        Err(setback) => Outcome::Dropped(setback.to_string()),
+    let finding = match &*made {
+        Err(setback) => Finding::Dropped(setback.to_string()),
         Ok(large) => match grade(runner, task, program, large, options, is_alone) {
-            Ok(Some(outcome)) => outcome,
+            Ok(Some(finding)) => finding,
             Ok(None) => return Tried::RepeatAlone,
-            Err(fault) => Outcome::Dropped(fault.summary()),
+            Err(fault) => Finding::Dropped(fault.summary()),
         },
     };
-    Tried::Done(Box::new(Trial { profile, made, outcome }))
+    Tried::Done(Box::new(Trial { profile, made, finding }))
 }
 
 /// `None` if it is to be timed again, alone.
@@ -125,27 +125,32 @@ fn grade(
     large: &LargeTest,
     options: &Options,
     is_alone: bool,
-) -> Result<Option<Outcome>> {
+) -> Result<Option<Finding>> {
     let case = large.case();
     let grade = task.judge.grade(runner, program, &case, &task.rules)?;
     if grade.is_near_timeout() && !is_alone {
         return Ok(None);
     }
-    if let Some(dir) = &options.keep_output {
-        super::jobs::keep_output(dir, &task.path, &grade)?;
+    if let Some(dir) = &options.keep_output
+        && let Err(error) = super::jobs::keep_output(dir, &task.path, &grade)
+        // Dropping a failed test would turn the failure into a pass.
+        && !grade.result.verdict.is_failure()
+    {
+        return Err(error);
     }
     let (attempt, mut result) = (Attempt { task, program, case: &case, grade: &grade }, grade.result.clone());
     Ok(Some(match result.verdict {
-        Verdict::Ac => Outcome::Passed(result),
-        Verdict::Unchecked => Outcome::Unchecked,
-        Verdict::Wa if task.problem().lacks_checker => Outcome::Unchecked,
-        Verdict::Je => Outcome::Dropped(result.message),
+        Verdict::Ac => Finding::Passed(result),
+        Verdict::Unchecked => Finding::Unchecked,
+        Verdict::Je => Finding::Dropped(result.message),
         verdict => match doubt::examine(runner, attempt, Some(&large.facts))? {
-            Some(Doubt::Unsound(reason)) => Outcome::Dropped(reason),
-            Some(Doubt::Promise(promise)) => Outcome::Excused(verdict, promise),
+            Some(Doubt::Unsound(reason)) => Finding::Dropped(reason),
+            Some(Doubt::Promise(promise)) => Finding::Excused(verdict, promise),
+            Some(Doubt::NoChecker) => Finding::Unchecked,
             None => {
-                result.evidence = Some(Box::new(explain::evidence(attempt)?));
-                Outcome::Failed(result, explain::of_failure(attempt)?)
+                // The grade stands even if it cannot be explained.
+                result.evidence = explain::evidence(attempt).ok().map(Box::new);
+                Finding::Failed(result, explain::of_failure(attempt).unwrap_or_default())
             }
         },
     }))
@@ -153,7 +158,7 @@ fn grade(
 
 /// The note for a failure that does not count, with the place of the overflow if a rebuild finds one.
 fn excuse(runner: &mut Runner, task: &Task, trial: &Trial, explains: bool) -> Option<Note> {
-    let (Outcome::Excused(verdict, promise), Some(large)) = (&trial.outcome, trial.test()) else {
+    let (Finding::Excused(verdict, promise), Some(large)) = (&trial.finding, trial.test()) else {
         return None;
     };
     let mut explanation = Explanation::default();

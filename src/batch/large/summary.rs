@@ -1,6 +1,6 @@
 //! From a task's large tests to its results, its notes, and how far its AC can be trusted.
 
-use super::{Outcome, Stage, Trial, excuse};
+use super::{Finding, Stage, Trial, excuse};
 use crate::exec::Runner;
 use crate::explain::{self, Explanation};
 use crate::inputs::grouped;
@@ -22,8 +22,8 @@ impl Stage {
 
     /// The results that have a say in the verdict.
     pub fn results(&self, runs_all: bool) -> Vec<TestResult> {
-        let result = |trial: &Trial| match &trial.outcome {
-            Outcome::Passed(result) | Outcome::Failed(result, _) => Some(result.clone()),
+        let result = |trial: &Trial| match &trial.finding {
+            Finding::Passed(result) | Finding::Failed(result, _) => Some(result.clone()),
             _ => None,
         };
         self.trials(runs_all).into_iter().filter_map(result).collect()
@@ -42,7 +42,7 @@ pub fn conclude(
     let trials = stage.trials(runs_all);
     let first_failure = result.failures().next().map(|test| test.name.clone());
     for trial in &trials {
-        let (Outcome::Failed(failure, explanation), Some(large)) = (&trial.outcome, trial.test()) else {
+        let (Finding::Failed(failure, explanation), Some(large)) = (&trial.finding, trial.test()) else {
             continue;
         };
         let mut found = Explanation::default();
@@ -90,7 +90,7 @@ pub fn conclude(
 
 /// With no answer to compare with, only the rebuild with checks can show that the output is wrong.
 fn unseen_fault(runner: &mut Runner, task: &Task, trial: &Trial) -> Option<Note> {
-    let (Outcome::Unchecked, Some(large)) = (&trial.outcome, trial.test()) else { return None };
+    let (Finding::Unchecked, Some(large)) = (&trial.finding, trial.test()) else { return None };
     let finding =
         explain::run_with_checks(runner, task, &large.case(), Verdict::Wa)?.notes.into_iter().next()?;
     let text = format!(
@@ -105,12 +105,12 @@ fn unseen_fault(runner: &mut Runner, task: &Task, trial: &Trial) -> Option<Note>
 impl Trial {
     /// The solution ran on it, and what happened stands.
     fn counts(&self) -> bool {
-        !matches!(self.outcome, Outcome::Dropped(_))
+        !matches!(self.finding, Finding::Dropped(_))
     }
 
     fn reason(&self) -> Option<String> {
-        match &self.outcome {
-            Outcome::Dropped(reason) | Outcome::Excused(_, reason) => Some(reason.clone()),
+        match &self.finding {
+            Finding::Dropped(reason) | Finding::Excused(_, reason) => Some(reason.clone()),
             _ => self.test()?.facts.setback.as_ref().map(|setback| format!("at the bounds, {setback}")),
         }
     }
@@ -119,12 +119,12 @@ impl Trial {
         let facts = self.test().map(|large| &large.facts);
         LargeTestResult {
             name: self.profile.test_name(),
-            outcome: match self.outcome {
-                Outcome::Passed(_) => LargeOutcome::Passed,
-                Outcome::Unchecked => LargeOutcome::Unchecked,
-                Outcome::Failed(..) => LargeOutcome::Failed,
-                Outcome::Excused(..) => LargeOutcome::Excused,
-                Outcome::Dropped(_) => LargeOutcome::Dropped,
+            outcome: match self.finding {
+                Finding::Passed(_) => LargeOutcome::Passed,
+                Finding::Unchecked => LargeOutcome::Unchecked,
+                Finding::Failed(..) => LargeOutcome::Failed,
+                Finding::Excused(..) => LargeOutcome::Excused,
+                Finding::Dropped(_) => LargeOutcome::Dropped,
             },
             description: facts.map(|facts| facts.description.clone()).unwrap_or_default(),
             reason: self.reason(),
@@ -145,7 +145,7 @@ fn summary(runner: &mut Runner, task: &Task, trials: &[&Trial], tests: Vec<Large
     if !short.is_empty() {
         let setback = trials
             .iter()
-            .filter(|trial| !matches!(trial.outcome, Outcome::Excused(..)))
+            .filter(|trial| !matches!(trial.finding, Finding::Excused(..)))
             .find_map(|trial| trial.reason());
         gaps.push(format!(
             "{short} ({})",
@@ -167,10 +167,12 @@ fn summary(runner: &mut Runner, task: &Task, trials: &[&Trial], tests: Vec<Large
         sizes.iter().map(|size| format!("{} = {}", size.name, grouped(size.value.into()))),
         MAX_SIZES_NAMED,
     );
-    let mut parts = vec![match () {
-        () if !gaps.is_empty() => format!("{ran} fell short of the bounds: {}", gaps.join("; ")),
-        () if sizes.is_empty() => format!("{ran} reached the bounds: the input has a fixed size"),
-        () => format!("{ran} reached the bounds: {reached}"),
+    let mut parts = vec![if !gaps.is_empty() {
+        format!("{ran} fell short of the bounds: {}", gaps.join("; "))
+    } else if sizes.is_empty() {
+        format!("{ran} reached the bounds: the input has a fixed size")
+    } else {
+        format!("{ran} reached the bounds: {reached}")
     }];
     if count(LargeOutcome::Unchecked) > 0 {
         let lack = if task.problem().lacks_checker { "checker" } else { "reference" };

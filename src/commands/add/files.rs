@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result, file_stem, lower_extension, shown};
 use crate::files::{self, MAX_HELD_BYTES, archive, read_limited};
-use crate::formats::nearby::{answers_among, tests_below};
+use crate::formats::nearby::{answers_among, has_answer_extension, tests_below};
 use crate::model::Data;
 use crate::store::{Name, NewTest};
 
@@ -50,7 +50,7 @@ fn from_folder(dir: &Path, named_as: &Path) -> Result<Vec<NewTest>> {
     for path in all.iter().filter(|path| !used.contains(*path)) {
         let answer = answers.get(path).filter(|answer| !used.contains(*answer));
         let is_input = match lower_extension(path).as_str() {
-            "a" | "ans" | "out" | "md" => false,
+            extension if extension == "md" || has_answer_extension(path) => false,
             extension => is_all_inputs || (answer.is_some() && matches!(extension, "" | "txt")),
         };
         found.extend(

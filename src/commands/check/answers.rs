@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::batch::{self, Options};
 use crate::commands::Context;
 use crate::diagnostic::{Diagnostic, Result, shown};
-use crate::exec::Runner;
+use crate::exec::{Capture, Runner};
 use crate::judge::{Case, Judge, Task};
 use crate::model::{Data, Problem, Test, TestFolder, Verdict};
 use crate::store::{Overwrite, TestStore};
@@ -61,8 +61,10 @@ fn answer(judge: &Judge, runner: &mut Runner, test: &Test) -> Result<Answered> {
         return Ok(Answered { is_blank: true, change: None });
     };
     let answer = judge.answer(runner, &case)?.unwrap_or_default();
-    let is_right =
-        judge.accepts(runner, &Case { answer: Some(answer.clone().into()), ..case }, &judge.load(old)?)?;
+    let passes_as_it_is = !judge.problem.has_outputs_as_answers()
+        && judge.accepts(runner, &case, &Capture::holding(&answer)?).unwrap_or(false);
+    let is_right = passes_as_it_is
+        || judge.accepts(runner, &Case { answer: Some(answer.clone().into()), ..case }, &judge.load(old)?)?;
     Ok(Answered {
         is_blank: answer.trim_ascii().is_empty(),
         change: (!is_right).then(|| (path.clone(), answer)),
@@ -78,7 +80,9 @@ fn confirm(context: &Context, judge: &Arc<Judge>, tests: &[Test]) -> Result<()> 
     let tasks: Vec<Task> = tasks.map(|task| task.with_only(tests.to_vec())).collect();
     let results = batch::judge(&context.workers, &Options::default(), &tasks, |_, _| {});
     context.workers.cancel.check()?;
-    let Some(other) = results.iter().flatten().find(|result| result.count(Verdict::Wa) > 0) else {
+    let Some(other) =
+        results.iter().flatten().find(|result| result.count(Verdict::Wa) + result.count(Verdict::Je) > 0)
+    else {
         return Ok(());
     };
     let reference: String = problem.reference.iter().map(|source| shown(&source.path)).collect();

@@ -43,8 +43,7 @@ impl Miss {
 }
 
 pub fn probe(workers: &Workers, judge: &Judge, cases: &[Case<'_>], findings: &mut Findings) -> Result<()> {
-    // A package's answer files need not be outputs.
-    let are_outputs = judge.problem.submissions.is_empty();
+    let are_outputs = judge.problem.has_outputs_as_answers();
     let step = cases.len().div_ceil(MAX_TESTS).max(1);
     let numbered = cases.iter().enumerate().map(|(number, case)| (case, number % step == 0));
     let tried: Vec<(&Case<'_>, bool)> =

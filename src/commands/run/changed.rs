@@ -13,7 +13,7 @@ use crate::commands::dependencies::Dependencies;
 use crate::config::Settings;
 use crate::diagnostic::{Result, file_name, file_stem, lower_extension, real_path, shown};
 use crate::discover::Submission;
-use crate::formats::{Format, is_tool_name};
+use crate::formats::{Format, is_tool_name, settings_files};
 use crate::model::Source;
 use crate::toolchain::{HEADER_EXTENSIONS, inputs_of, inputs_with};
 
@@ -22,8 +22,6 @@ const DOCUMENTS: &[&str] = &["md", "rst", "pdf", "png", "jpg", "jpeg", "gif", "s
 const DOCUMENT_NAMES: &[&str] = &["README", "LICENSE", "CODEOWNERS"];
 const TEST_DATA: &[&str] = &["in", "inp", "out", "ans", "txt", "prob"];
 const MANIFESTS: &[&str] = &["Cargo.toml", "Cargo.lock"];
-/// They look like documents, and are settings.
-const NOT_DOCUMENTS: &[&str] = &["package.json", "problem.xml"];
 
 /// Each costs a run of git. With more, every solution is judged.
 const MAX_EARLIER_TEXTS: usize = 500;
@@ -107,11 +105,11 @@ impl<'a> Changes<'a> {
         };
         let (name, extension) = (file_name(path), lower_extension(path));
         let (name, extension) = (name.as_str(), extension.as_str());
+        let is_settings =
+            name == "package.json" || settings_files(Path::new("")).any(|file| file == Path::new(name));
         let kind = if has_lost_name {
             return None;
-        } else if (DOCUMENTS.contains(&extension) || DOCUMENT_NAMES.contains(&name))
-            && !NOT_DOCUMENTS.contains(&name)
-        {
+        } else if (DOCUMENTS.contains(&extension) || DOCUMENT_NAMES.contains(&name)) && !is_settings {
             Kind::Document
         } else if TEST_DATA.contains(&extension) {
             Kind::TestData

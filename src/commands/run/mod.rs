@@ -168,7 +168,9 @@ fn task(
         context.task(submission)?
     };
     if request.wants_large(task.problem()) {
-        let problem = request.problem.clone().unwrap_or_else(|| task.path.clone());
+        // With `--command`, the task's path is the command, which names no problem.
+        let own_name = if task.solution.source.command.is_some() { &task.problem().id } else { &task.path };
+        let problem = request.problem.as_ref().unwrap_or(own_name).clone();
         task.large = Large::Wanted { profiles: Profile::all().collect(), problem };
     } else if task.problem().has_unofficial_tests {
         task.large = Large::Declined;

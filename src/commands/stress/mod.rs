@@ -1,7 +1,7 @@
 //! `judge stress`: a search over cases for one that a solution fails, and then for the smallest such.
 
+mod case_sources;
 mod line_edits;
-mod recipes;
 mod search;
 mod shrink;
 mod tuning;
@@ -13,13 +13,14 @@ pub use search::search;
 pub use shrink::shrink;
 
 use super::{Context, spec};
+use crate::batch::doubt::{self, Doubt};
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute};
 use crate::discover::{Candidate, Finder, Lookup, Match, Nearby, Submission};
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
 use crate::inputs::DraftBounds;
-use crate::judge::{Case, Draft, Grade, Part, Rules, Sources, Task};
-use crate::model::{Convention, Data, JuryProgram, Note, Problem, Source, Test, TestResult, Verdict};
+use crate::judge::{Case, Draft, Grade, LargeFacts, Part, Rules, Sources, Task};
+use crate::model::{Convention, Data, JuryProgram, Note, Problem, Source, Test, TestResult, Verdict, text};
 use crate::store::{Addition, Name, NewTest, Overwrite};
 use crate::toolchain::{Built, CompileError, Mode, Program};
 use crate::workers::Workers;
@@ -59,7 +60,7 @@ pub struct Stressed {
     pub task: Task,
     pub seed: u64,
     pub cases: u64,
-    pub outcome: Outcome,
+    pub finding: Finding,
     pub warnings: Vec<String>,
     /// False when it was interrupted.
     pub is_complete: bool,
@@ -69,12 +70,12 @@ pub struct Stressed {
 impl Stressed {
     /// The `--cases` that finds the failure again, if the default time might cut the search off before it.
     pub fn cases_to_repeat(&self) -> Option<u64> {
-        let Outcome::Failure(found) = &self.outcome else { return None };
+        let Finding::Failure(found) = &self.finding else { return None };
         (self.cases > 1000 && !found.is_from_test).then_some(self.cases)
     }
 }
 
-pub enum Outcome {
+pub enum Finding {
     NotCompiled(CompileError),
     NoFailure,
     Failure(Box<Counterexample>),
@@ -131,6 +132,17 @@ impl Subject<'_> {
             // Only what is built already, since a search may never need the rest.
             judge.built(source).iter().for_each(|program| judge.builder.offer_server(program, runner));
         }
+    }
+
+    /// Why the statement might excuse this failure. `facts` are those of a large test.
+    fn doubt(
+        &self,
+        runner: &mut Runner,
+        failure: &Failure,
+        facts: Option<&LargeFacts>,
+    ) -> Result<Option<Doubt>> {
+        let (Self { task, program }, case) = (*self, failure.case());
+        doubt::examine(runner, Attempt { task, program, case: &case, grade: &failure.grade }, facts)
     }
 
     /// Has the reference answer the case unless it has an answer, and grades the solution on it.
@@ -191,8 +203,8 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
     let built =
         workers.map("building", &[&task], |runner, task| task.build(runner, Mode::Plain)).remove(0)?;
     let (mut cases, mut warnings) = (0, Vec::new());
-    let outcome = match built {
-        Built::Failed(error) => Outcome::NotCompiled(error),
+    let finding = match built {
+        Built::Failed(error) => Finding::NotCompiled(error),
         Built::Ready(program) => {
             judge.prepare(workers, &[Part::Reference, Part::Jury, Part::Generators, Part::Validators])?;
             let subject = Subject { task: &task, program: &program };
@@ -200,9 +212,9 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
             (cases, warnings) = (searched.cases, searched.warnings);
             match searched.found {
                 Some(found) => {
-                    Outcome::Failure(counterexample(workers, subject, request, found, &mut warnings)?.into())
+                    Finding::Failure(counterexample(workers, subject, request, found, &mut warnings)?.into())
                 }
-                None => Outcome::NoFailure,
+                None => Finding::NoFailure,
             }
         }
     };
@@ -210,7 +222,7 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
         task,
         seed: request.plan.seed,
         cases,
-        outcome,
+        finding,
         warnings,
         is_complete: !workers.cancel.is_set(),
         matched,
@@ -327,5 +339,5 @@ fn counterexample(
 }
 
 pub fn count_tokens(input: &[u8]) -> usize {
-    input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count()
+    text::tokens(input).count()
 }

@@ -36,6 +36,8 @@ struct Shrinking<'a> {
     refused: HashSet<blake3::Hash>,
     best: Option<Failure>,
     may_reuse: bool,
+    /// Each candidate must also stand up to the checks on a derived input.
+    is_wary: bool,
 }
 
 pub fn shrink(
@@ -63,6 +65,7 @@ pub fn shrink(
         refused: HashSet::new(),
         best: None,
         may_reuse: false,
+        is_wary: false,
     };
     let is_shrunk = if verdict == Verdict::Tle {
         shrinking.shrink_endless_loop(&failure.input, started + budget / 3)
@@ -71,6 +74,9 @@ pub fn shrink(
     };
     if !is_shrunk {
         shrinking.shrink(&failure.input);
+    }
+    if subject.task.judge.derives_spec() {
+        shrinking.leave_doubtful_input(&failure);
     }
     if Instant::now() >= shrinking.deadline {
         warnings.push(
@@ -81,6 +87,22 @@ pub fn shrink(
 }
 
 impl Shrinking<'_> {
+    /// A validator may accept a small input that the statement rules out, such as one with no answer. The checks
+    /// for that are slow, so they go into a second shrinking only when the first has ended on such an input.
+    fn leave_doubtful_input(&mut self, original: &Failure) {
+        let Some(best) = self.best.take() else { return };
+        if !self.is_in_doubt(&best) || self.is_in_doubt(original) {
+            self.best = Some(best);
+            return;
+        }
+        self.is_wary = true;
+        self.shrink(&original.input);
+    }
+
+    fn is_in_doubt(&mut self, failure: &Failure) -> bool {
+        matches!(self.subject.doubt(self.runner, failure, None), Ok(Some(_)))
+    }
+
     /// Shrinks with programs reused, and says whether fresh processes fail on the result too.
     fn shrink_with_reuse(&mut self, input: &[u8]) -> bool {
         let before = self.runner.served();
@@ -139,7 +161,7 @@ impl Shrinking<'_> {
             self.subject.task.judge.validate(runner, &case).ok()?.ok()?;
             self.subject.attempt(runner, &mut case, &self.rules).ok()?
         })?;
-        failure.is_surely(self.verdict).then_some(failure)
+        (failure.is_surely(self.verdict) && !(self.is_wary && self.is_in_doubt(&failure))).then_some(failure)
     }
 
     fn by_guess(&mut self, input: &[u8], effort: Effort) -> Vec<u8> {

@@ -30,36 +30,39 @@ impl Parser {
     }
 
     fn known_statement(&mut self) -> Option<Statement> {
-        Some(match () {
-            () if self.take(";") => Statement::nothing(),
-            () if self.take("{") => {
-                let statements = self.statements_until(&["}"])?;
-                self.position += 1;
-                Statement::Block(statements)
-            }
-            () if self.take("if") => {
-                let (condition, chosen) = (self.bracketed()?, self.statement());
-                let other = if self.take("else") { self.statement() } else { Statement::nothing() };
-                Statement::If(condition, Box::new([chosen, other]))
-            }
-            () if self.take("while") => plain_loop(self.bracketed()?, self.statement()),
-            () if self.take("do") => {
-                let body = self.statement();
-                self.expect("while")?;
-                plain_loop(self.bracketed()?, body)
-            }
-            () if self.take("for") => self.for_loop()?,
-            () if self.take("switch") => self.switch()?,
-            () if self.take("break") => self.expect(";").map(|()| Statement::Break)?,
-            () if self.take("continue") => self.expect(";").map(|()| Statement::Continue)?,
-            () if self.take("return") => Statement::Return(self.expressions_until(";")?),
-            () if ["using", "typedef", "struct", "class", "enum"].iter().any(|word| self.is_at(word)) => {
-                return None;
-            }
-            () => match self.attempt(Self::declaration) {
+        Some(if self.take(";") {
+            Statement::nothing()
+        } else if self.take("{") {
+            let statements = self.statements_until(&["}"])?;
+            self.position += 1;
+            Statement::Block(statements)
+        } else if self.take("if") {
+            let (condition, chosen) = (self.bracketed()?, self.statement());
+            let other = if self.take("else") { self.statement() } else { Statement::nothing() };
+            Statement::If(condition, Box::new([chosen, other]))
+        } else if self.take("while") {
+            plain_loop(self.bracketed()?, self.statement())
+        } else if self.take("do") {
+            let body = self.statement();
+            self.expect("while")?;
+            plain_loop(self.bracketed()?, body)
+        } else if self.take("for") {
+            self.for_loop()?
+        } else if self.take("switch") {
+            self.switch()?
+        } else if self.take("break") {
+            self.expect(";").map(|()| Statement::Break)?
+        } else if self.take("continue") {
+            self.expect(";").map(|()| Statement::Continue)?
+        } else if self.take("return") {
+            Statement::Return(self.expressions_until(";")?)
+        } else if ["using", "typedef", "struct", "class", "enum"].iter().any(|word| self.is_at(word)) {
+            return None;
+        } else {
+            match self.attempt(Self::declaration) {
                 Some(declaration) => declaration,
                 None => Statement::Expression(self.expressions_until(";")?),
-            },
+            }
         })
     }
 
@@ -168,11 +171,14 @@ impl Parser {
             while self.is_at("[") {
                 self.skip_brackets("[", "]")?;
             }
-            let value = match () {
-                () if self.take("=") => self.expression()?,
-                () if self.take("(") => Expression::List(self.list(")")?),
-                () if self.take("{") => Expression::List(self.list("}")?),
-                () => Expression::nothing(),
+            let value = if self.take("=") {
+                self.expression()?
+            } else if self.take("(") {
+                Expression::List(self.list(")")?)
+            } else if self.take("{") {
+                Expression::List(self.list("}")?)
+            } else {
+                Expression::nothing()
             };
             variables.push((name, value));
             if !self.take(",") {

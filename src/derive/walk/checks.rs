@@ -175,18 +175,22 @@ impl Walker {
     }
 
     pub(super) fn least(&self, left: Expr, right: Expr) -> Expr {
-        match () {
-            () if self.is_at_most(&right, &left) => right,
-            () if self.is_at_most(&left, &right) || left.size() + right.size() > MAX_TERMS => left,
-            () => binary(Operator::Min, left, right),
+        if self.is_at_most(&right, &left) {
+            right
+        } else if self.is_at_most(&left, &right) || left.size() + right.size() > MAX_TERMS {
+            left
+        } else {
+            binary(Operator::Min, left, right)
         }
     }
 
     pub(super) fn most(&self, left: Expr, right: Expr) -> Expr {
-        match () {
-            () if self.is_at_most(&left, &right) => right,
-            () if self.is_at_most(&right, &left) || left.size() + right.size() > MAX_TERMS => left,
-            () => binary(Operator::Max, left, right),
+        if self.is_at_most(&left, &right) {
+            right
+        } else if self.is_at_most(&right, &left) || left.size() + right.size() > MAX_TERMS {
+            left
+        } else {
+            binary(Operator::Max, left, right)
         }
     }
 }

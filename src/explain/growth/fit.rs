@@ -67,12 +67,12 @@ pub fn law(points: &[Point]) -> Option<Law> {
     }
     let exponent = (anchor.millis / first.millis).ln() / (anchor.size / first.size).ln();
     // A factorial leaves room for only two sizes between noise and the limit.
-    let kind = match () {
-        () if exponent <= STEEP => power(points)?,
-        () if anchor.size < 15.0 && (0.85..1.2).contains(&line(points, ln_factorial).slope) => {
-            Kind::Factorial
-        }
-        () => exponential(points)?,
+    let kind = if exponent <= STEEP {
+        power(points)?
+    } else if anchor.size < 15.0 && (0.85..1.2).contains(&line(points, ln_factorial).slope) {
+        Kind::Factorial
+    } else {
+        exponential(points)?
     };
     Some(Law { kind, anchor })
 }

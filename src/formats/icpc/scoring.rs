@@ -2,7 +2,7 @@
 
 use super::Package;
 use super::data::{Folder, Item};
-use super::yaml::{Yaml, words};
+use super::yaml::Yaml;
 use crate::diagnostic::Result;
 use crate::model::{Aggregation, Group, Member, OnReject, Scoring};
 
@@ -13,7 +13,8 @@ pub fn read(package: &Package<'_>, data: &Folder) -> Result<Scoring> {
     // Some packages in the draft version still use the legacy keys.
     let max_score = if package.is_legacy || uses_legacy_keys(data) {
         legacy(data, &mut groups)?;
-        words(data.settings.get("range"))
+        data.settings
+            .words("range")?
             .get(1)
             .and_then(|top| top.parse().ok())
             .filter(|top: &f64| top.is_finite())
@@ -56,7 +57,7 @@ fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize> {
         },
         ..Group::default()
     };
-    let flags = words(settings.get("grader_flags"));
+    let flags = settings.words("grader_flags")?;
     for flag in &flags {
         match flag.as_str() {
             "sum" => group.aggregation = Aggregation::Sum,
@@ -120,7 +121,7 @@ fn current(folder: &Folder, groups: &mut Vec<Group>) -> Result<Option<f64>> {
         return Err(folder.own.error("max_score", "a pass-fail group needs a `max_score`"));
     }
     let (yaml, key) = lookup("require_pass", "require_pass");
-    let requires = words(yaml.get(key)).into_iter().map(|name| {
+    let requires = yaml.words(key)?.into_iter().map(|name| {
         let earlier = groups.iter().position(|group| {
             name != "secret" && (group.name == name || group.name == format!("secret/{name}"))
         });

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::yaml::{Yaml, words};
+use super::yaml::Yaml;
 use super::{Package, entries};
 use crate::diagnostic::{Result, file_name, lower_extension, shown};
 use crate::files::{MAX_SETTINGS_BYTES, files_below, read_text};
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Expectation, Rule, Solution, Source, Test, TimeBound, text};
 
-const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
+const ANY: &[Verdict] = &Verdict::OF_A_RUN;
 /// The format has no verdicts of its own for running out of memory or writing too much.
 const CRASH: &[Verdict] = &[Re, Mle, Ole];
 
@@ -186,7 +186,7 @@ fn expectation(folder: &str, mut rules: Vec<Rule>, is_legacy: bool) -> Expectati
 fn rule(mut rule: Rule, yaml: &Yaml, group: Option<&String>) -> Result<Rule> {
     for (key, target) in [("permitted", &mut rule.permitted), ("required", &mut rule.required)] {
         if yaml.get(key).is_some() {
-            let each = words(yaml.get(key)).into_iter().map(|word| match word.as_str() {
+            let each = yaml.words(key)?.into_iter().map(|word| match word.as_str() {
                 "AC" => Ok(&[Ac][..]),
                 "WA" => Ok(&[Wa][..]),
                 "TLE" => Ok(&[Tle][..]),
@@ -199,7 +199,7 @@ fn rule(mut rule: Rule, yaml: &Yaml, group: Option<&String>) -> Result<Rule> {
         }
     }
     rule.message = yaml.text("message");
-    rule.score = match words(yaml.get("score")).iter().map(|word| word.parse().ok()).collect::<Vec<_>>()[..] {
+    rule.score = match yaml.words("score")?.iter().map(|word| word.parse().ok()).collect::<Vec<_>>()[..] {
         [] => None,
         [Some(score)] => Some((group.cloned(), score, score)),
         [Some(low), Some(high)] => Some((group.cloned(), low, high)),

@@ -71,11 +71,7 @@ pub fn add_groups(
 /// Puts the tests in the order of their groups, after those that have none.
 fn scoring(tables: &[GroupTable], tests: &mut [Test], file: &TomlFile) -> Result<Scoring> {
     let group_of = |test: &Test| {
-        tables.iter().position(|table| {
-            let name = text::composed(table.name.get_ref());
-            test.name.strip_prefix(&name).is_some_and(|rest| rest.starts_with('/'))
-                || (name == "sample" && test.is_sample())
-        })
+        tables.iter().position(|table| Test::is_in_group(&test.name, &text::composed(table.name())))
     };
     tests.sort_by_cached_key(group_of);
     let members = |group| {

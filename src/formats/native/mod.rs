@@ -113,7 +113,12 @@ pub fn aliases(file: &TomlFile) -> Vec<String> {
 
 /// Whether a file of this stem, in a problem's folder, is one of the problem's own programs.
 pub fn is_tool_name(stem: &str) -> bool {
-    ["reference", "validator", "checker", "interactor"].contains(&stem) || stem.starts_with("generator")
+    let is_named = |name: &&str| stem.eq_ignore_ascii_case(name);
+    ["reference", "validator", "checker", "interactor"].iter().any(is_named) || is_generator_name(stem)
+}
+
+fn is_generator_name(stem: &str) -> bool {
+    stem.to_lowercase().starts_with("generator")
 }
 
 pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
@@ -143,7 +148,7 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         grading.lacks_interactor = Some(path.clone());
     }
     let generators =
-        entries.iter().filter(|path| file_stem(path).starts_with("generator") && is_program(path, languages));
+        entries.iter().filter(|path| is_generator_name(&file_stem(path)) && is_program(path, languages));
     let mut problem = Problem {
         id: file_name(dir),
         spec_place: Some(dir.join("input.spec")),

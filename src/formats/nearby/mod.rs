@@ -12,6 +12,7 @@ use std::sync::Arc;
 use owners::Claims;
 use pairing::Pair;
 
+pub use self::pairing::{answers_among, has_answer_extension, is_input};
 use super::Format;
 use crate::config::Languages;
 use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
@@ -241,25 +242,6 @@ pub fn plain_folder(dir: &Path) -> Result<Option<Problem>> {
     let pairs = pairing::pair(dir, test_files(dir)?);
     let pairs: Vec<&Pair> = pairs.iter().collect();
     Ok((!pairs.is_empty()).then(|| problem(dir, &pairs, false)))
-}
-
-/// Among these files, each input that has its answer, with that answer.
-pub fn answers_among(files: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
-    let pairs = pairing::pair(Path::new("/"), files.to_vec()).into_iter();
-    let by_words = pairs.filter_map(|pair| Some((pair.input, pair.answer?)));
-    // As with `case.txt` and `case.ans`, or Polygon's `01` and `01.a`.
-    let is_answer = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| ["a", "ans", "out"].iter().any(|known| extension == *known))
-    };
-    let present: HashSet<&PathBuf> = files.iter().collect();
-    let by_stem = files.iter().filter(|file| !is_answer(file)).filter_map(|input| {
-        let answer = ["a", "ans", "out"]
-            .map(|extension| input.with_extension(extension))
-            .into_iter()
-            .find(|answer| present.contains(answer))?;
-        Some((input.clone(), answer))
-    });
-    by_words.chain(by_stem).collect()
 }
 
 pub fn tests_below(dir: &Path) -> Result<Vec<Test>> {

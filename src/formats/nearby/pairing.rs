@@ -1,15 +1,17 @@
 //! One rule for pairing inputs with answers: take the word for "input" or "answer" out of each path, and
 //! what is left names the test. It covers `1.in`, `input/input0.txt`, `3/output.txt` and `a_input1.txt`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{lower_extension, slashed};
+use crate::diagnostic::{file_name, lower_extension, slashed};
 use crate::model::{Data, Naming, Test, TestFolder, text};
 
 const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs"];
 /// Where a test has several, the first is the answer: an `.out` beside an `.ans` is some program's output.
 const ANSWER_WORDS: &[&str] = &["ans", "answer", "answers", "expected", "out", "output", "outputs"];
+/// Of the answer to an input whose name has no such word, as with `case.txt` and `case.ans`, or `01` and `01.a`.
+const ANSWER_EXTENSIONS: [&str; 3] = ["a", "ans", "out"];
 
 pub struct Pair {
     /// Empty for a bare `input.txt`.
@@ -32,6 +34,11 @@ fn role_of(word: &str) -> Option<Role> {
 
 pub fn is_role_word(word: &str) -> bool {
     role_of(word).is_some()
+}
+
+/// By its name alone.
+pub fn is_input(path: &Path) -> bool {
+    matches!(role_and_key(&text::composed(&file_name(path))), Some((Role::Input, _)))
 }
 
 fn role_and_key(relative: &str) -> Option<(Role, String)> {
@@ -84,7 +91,13 @@ pub fn pair(dir: &Path, files: Vec<PathBuf>) -> Vec<Pair> {
         let (inputs, answers) = files.split_at(files.partition_point(|(role, _)| *role == Role::Input));
         for (number, (_, input)) in inputs.iter().enumerate() {
             // `1.in` and `input1.txt` have one key, and each goes with the answer that looks most like it.
-            let is_alike = |answer: &&PathBuf| inputs.len() == 1 || looks_alike(input, answer);
+            let is_its_own = |answer: &Path| is_named_after(answer, input);
+            let is_anothers = |answer: &Path| inputs.iter().any(|(_, other)| is_named_after(answer, other));
+            let is_alike = |answer: &&PathBuf| {
+                inputs.len() == 1
+                    || is_its_own(answer)
+                    || (looks_alike(input, answer) && !is_anothers(answer))
+            };
             let mut answers = answers.iter().map(|(_, path)| path).filter(is_alike).cloned();
             let key = if number == 0 { key.clone() } else { format!("{key} ({})", number + 1) };
             pairs.push(Pair {
@@ -96,6 +109,26 @@ pub fn pair(dir: &Path, files: Vec<PathBuf>) -> Vec<Pair> {
         }
     }
     pairs
+}
+
+fn is_named_after(answer: &Path, input: &Path) -> bool {
+    file_name(answer) == answer_name(&file_name(input))
+}
+
+/// Among these files, each input that has its answer, with that answer.
+pub fn answers_among(files: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+    let pairs = pair(Path::new("/"), files.to_vec()).into_iter();
+    let by_words = pairs.filter_map(|pair| Some((pair.input, pair.answer?)));
+    let present: HashSet<&PathBuf> = files.iter().collect();
+    let by_stem = files.iter().filter(|file| !has_answer_extension(file)).filter_map(|input| {
+        let mut answers = ANSWER_EXTENSIONS.into_iter().map(|extension| input.with_extension(extension));
+        Some((input.clone(), answers.find(|answer| present.contains(answer))?))
+    });
+    by_words.chain(by_stem).collect()
+}
+
+pub fn has_answer_extension(path: &Path) -> bool {
+    ANSWER_EXTENSIONS.contains(&lower_extension(path).as_str())
 }
 
 fn looks_alike(input: &Path, answer: &Path) -> bool {

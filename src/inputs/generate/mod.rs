@@ -406,14 +406,15 @@ impl<'a> Generator<'a> {
         if let (Some(cap), Some(_)) = (field.cap, field.bounds()) {
             high = high.min(cap);
         }
-        let code = match () {
-            () if low > high => return Err(stuck()),
-            () if field.is_size => {
-                let high = self.within_conditions(id, low, high).min(self.capacity(id).max(low));
-                self.size((low, high), field.counts_cases, field.at)?
-            }
-            () if self.large.is_some() => self.large_value(id, (low, high)),
-            () => style.draw(self.random, low, high),
+        let code = if low > high {
+            return Err(stuck());
+        } else if field.is_size {
+            let high = self.within_conditions(id, low, high).min(self.capacity(id).max(low));
+            self.size((low, high), field.counts_cases, field.at)?
+        } else if self.large.is_some() {
+            self.large_value(id, (low, high))
+        } else {
+            style.draw(self.random, low, high)
         };
         self.sums[id] = self.sums[id].saturating_add(if has_total { field.number(code) } else { 0 });
         Ok(code)

@@ -27,32 +27,46 @@ fn wanted(table: &Table<'_>, roles: &[Role], id: ColumnId) -> &'static [&'static
     let after = if id + 1 < column.line.end { roles[id + 1] } else { Role::default() };
     let kind = role.index.map(|index| index.kind);
     let is_row = !column.counts.is_empty() && (column.is_row || column.is_tagged);
-    match () {
-        () if counts_cases(table, id) => &["t"],
-        () if table.rows_of(id).any(|row| table.columns[row].is_tagged) => &["q"],
-        () if role.is_size && is_row => &["k"],
-        () if role.is_size => &["n", "m", "k", "q"],
-        () if column.is_free => &["line"],
-        () if is_row && column.line.len() == 1 && column.array.is_some() => &["row"],
-        () if role.text_length.is_some() || !column.is_whole && !column.is_decimal() => &["s", "word"],
-        () if matches!(kind, Some(IndexKind::Permutation | IndexKind::Parent)) => &["p", "q"],
-        () if column.array.is_some() || is_row && column.line.len() == 1 && !column.is_tagged => {
-            &["a", "b", "c", "d"]
-        }
-        () if role.shape.is_some() => &["u"],
-        () if before.shape.is_some() => &["v"],
-        () if column.line.clone().any(|other| roles[other].shape.is_some()) => &["w", "c"],
-        () if is_row && role.rise.is_none() && after.rise.is_some() => &["l"],
-        () if is_row && role.rise.is_some() => &["r", "x", "y"],
-        () if is_row && kind == Some(IndexKind::Position) => &["i", "j"],
-        () if is_row => &["x", "y", "z", "w"],
-        () if roles.iter().any(|role| role.is_size)
-            && column.visible.iter().any(|size| roles[*size].is_size && !counts_cases(table, *size)) =>
-        {
-            &["k", "x", "y", "z"]
-        }
-        () if column.line.len() == 1 && !roles[id..].iter().any(|role| role.is_size) => &["n", "m", "k"],
-        () => &["a", "b", "c", "d", "e", "f"],
+    if counts_cases(table, id) {
+        &["t"]
+    } else if table.rows_of(id).any(|row| table.columns[row].is_tagged) {
+        &["q"]
+    } else if role.is_size && is_row {
+        &["k"]
+    } else if role.is_size {
+        &["n", "m", "k", "q"]
+    } else if column.is_free {
+        &["line"]
+    } else if is_row && column.line.len() == 1 && column.array.is_some() {
+        &["row"]
+    } else if role.text_length.is_some() || !column.is_whole && !column.is_decimal() {
+        &["s", "word"]
+    } else if matches!(kind, Some(IndexKind::Permutation | IndexKind::Parent)) {
+        &["p", "q"]
+    } else if column.array.is_some() || is_row && column.line.len() == 1 && !column.is_tagged {
+        &["a", "b", "c", "d"]
+    } else if role.shape.is_some() {
+        &["u"]
+    } else if before.shape.is_some() {
+        &["v"]
+    } else if column.line.clone().any(|other| roles[other].shape.is_some()) {
+        &["w", "c"]
+    } else if is_row && role.rise.is_none() && after.rise.is_some() {
+        &["l"]
+    } else if is_row && role.rise.is_some() {
+        &["r", "x", "y"]
+    } else if is_row && kind == Some(IndexKind::Position) {
+        &["i", "j"]
+    } else if is_row {
+        &["x", "y", "z", "w"]
+    } else if roles.iter().any(|role| role.is_size)
+        && column.visible.iter().any(|size| roles[*size].is_size && !counts_cases(table, *size))
+    {
+        &["k", "x", "y", "z"]
+    } else if column.line.len() == 1 && !roles[id..].iter().any(|role| role.is_size) {
+        &["n", "m", "k"]
+    } else {
+        &["a", "b", "c", "d", "e", "f"]
     }
 }
 

@@ -243,7 +243,7 @@ fn find_ends(table: &Table<'_>, roles: &mut [Role], id: ColumnId) {
         roles[id + 1].rise = if column.cells.len() > 2 { rises } else { Some(Rise::OrEqual) };
     } else if shape.is_some() {
         roles[id].shape = shape;
-        roles[id + 1].rise = rises.filter(|_| column.cells.len() >= 3);
+        roles[id + 1].rise = if column.cells.len() >= 3 { rises } else { None };
     }
     roles[size].is_size = true;
     for end in [id, id + 1] {

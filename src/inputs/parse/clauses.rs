@@ -18,14 +18,16 @@ impl<'a> Parser<'a> {
     pub(super) fn clauses(&mut self) -> Parsed<Clauses<'a>> {
         let mut clauses = Clauses::default();
         loop {
-            match () {
-                () if self.take("cases") => clauses.is_cases = true,
-                () if clauses.keys.is_empty() && self.take("distinct") => clauses.keys = self.keys()?,
-                () if clauses.shape.is_none() && self.take("tree") => clauses.shape = Some(self.shape(true)?),
-                () if clauses.shape.is_none() && self.take("graph") => {
-                    clauses.shape = Some(self.shape(false)?)
-                }
-                () => return self.fail("expected `tree`, `graph`, `distinct` or `cases`, each at most once"),
+            if self.take("cases") {
+                clauses.is_cases = true
+            } else if clauses.keys.is_empty() && self.take("distinct") {
+                clauses.keys = self.keys()?
+            } else if clauses.shape.is_none() && self.take("tree") {
+                clauses.shape = Some(self.shape(true)?)
+            } else if clauses.shape.is_none() && self.take("graph") {
+                clauses.shape = Some(self.shape(false)?)
+            } else {
+                return self.fail("expected `tree`, `graph`, `distinct` or `cases`, each at most once");
             }
             if !self.take(",") {
                 return Ok(clauses);
@@ -50,11 +52,14 @@ impl<'a> Parser<'a> {
         let mut shape = Shape { is_tree, is_connected: is_tree, ..Shape::default() };
         let ends = [self.mention("(")?, self.mention(",")?];
         while !is_tree && self.take(",") {
-            match () {
-                () if self.take("simple") => shape.is_simple = true,
-                () if self.take("connected") => shape.is_connected = true,
-                () if self.take("dag") => shape.is_acyclic = true,
-                () => return self.fail("expected `simple`, `connected` or `dag`"),
+            if self.take("simple") {
+                shape.is_simple = true
+            } else if self.take("connected") {
+                shape.is_connected = true
+            } else if self.take("dag") {
+                shape.is_acyclic = true
+            } else {
+                return self.fail("expected `simple`, `connected` or `dag`");
             }
         }
         self.expect(")")?;

@@ -108,15 +108,22 @@ impl Parser<'_> {
     fn modifiers(&mut self, domain: &Domain) -> Parsed<(Order, Option<Expr>, Grid)> {
         let (mut order, mut total, mut grid) = (Order::default(), None, Grid::default());
         loop {
-            match () {
-                () if self.take("distinct") => order.is_distinct = true,
-                () if self.take("sorted") => order.is_sorted = true,
-                () if self.take("increasing") => order = Order { is_distinct: true, is_sorted: true },
-                () if self.take("total") => total = Some(self.expression()?),
-                () if self.take("once") => grid.once.push(self.member(domain)?),
-                () if self.take("symmetric") => grid.is_symmetric = true,
-                () if self.take("diagonal") => grid.diagonal = Some(self.member(domain)?),
-                () => return Ok((order, total, grid)),
+            if self.take("distinct") {
+                order.is_distinct = true
+            } else if self.take("sorted") {
+                order.is_sorted = true
+            } else if self.take("increasing") {
+                order = Order { is_distinct: true, is_sorted: true }
+            } else if self.take("total") {
+                total = Some(self.expression()?)
+            } else if self.take("once") {
+                grid.once.push(self.member(domain)?)
+            } else if self.take("symmetric") {
+                grid.is_symmetric = true
+            } else if self.take("diagonal") {
+                grid.diagonal = Some(self.member(domain)?)
+            } else {
+                return Ok((order, total, grid));
             }
         }
     }

@@ -79,12 +79,12 @@ impl std::fmt::Display for Setback {
     }
 }
 
-pub type Made = std::result::Result<LargeTest, Setback>;
+pub type LargeTestOrSetback = std::result::Result<LargeTest, Setback>;
 
 /// One problem's large tests, each made when it is first needed.
 #[derive(Default)]
 pub(super) struct LargeTests {
-    made: Mutex<HashMap<&'static str, Arc<OnceLock<Arc<Made>>>>>,
+    made: Mutex<HashMap<&'static str, Arc<OnceLock<Arc<LargeTestOrSetback>>>>>,
     time_spent: Mutex<Duration>,
 }
 
@@ -105,7 +105,11 @@ impl Judge {
     }
 
     /// `None` if the profile adds nothing to the earlier ones, or does not suit the spec.
-    pub fn distinct_large_test(&self, runner: &mut Runner, profile: Profile) -> Option<Arc<Made>> {
+    pub fn distinct_large_test(
+        &self,
+        runner: &mut Runner,
+        profile: Profile,
+    ) -> Option<Arc<LargeTestOrSetback>> {
         let spec = self.spec_for_large_tests(runner).ok()?;
         // A usual test is made before the earlier ones, so that workers make different tests side by side.
         let is_usual = Profile::USUAL.contains(&profile);
@@ -142,27 +146,31 @@ impl Judge {
     /// Whether the profile is worth trying, after the valid tests that come before it.
     fn is_wanted(&self, spec: &Spec, profile: Profile, earlier: &[LargeFacts]) -> bool {
         let is_its_task = |size: &SizeReached| !size.is_at_bound() && spec.aims_at(profile, &size.name);
-        match () {
-            () if !self.spec_for(spec, profile).suits(profile) => false,
-            () if Profile::USUAL.contains(&profile) => true,
-            () if Profile::SPARE.contains(&profile) => earlier.len() < ENOUGH_TESTS,
+        if !self.spec_for(spec, profile).suits(profile) {
+            false
+        } else if Profile::USUAL.contains(&profile) {
+            true
+        } else if Profile::SPARE.contains(&profile) {
+            earlier.len() < ENOUGH_TESTS
+        } else if profile.is_grown() && self.sources.validators.is_empty() {
             // Only a validator program has rules that a drawn input breaks and a grown one keeps.
-            () if profile.is_grown() && self.sources.validators.is_empty() => false,
-            () => earlier.is_empty() || greatest_sizes(earlier).iter().any(is_its_task),
+            false
+        } else {
+            earlier.is_empty() || greatest_sizes(earlier).iter().any(is_its_task)
         }
     }
 
     /// What the profile is drawn from, given the spec for large tests.
     fn spec_for<'a>(&'a self, spec: &'a Spec, profile: Profile) -> &'a Spec {
         let unlisted = self.derived_already().and_then(|derived| derived.unlisted.as_ref());
-        unlisted.filter(|_| profile.is_grown()).unwrap_or(spec)
+        if profile.is_grown() { unlisted.unwrap_or(spec) } else { spec }
     }
 
     fn derived_already(&self) -> Option<&DerivedSpec> {
         self.derived.get()?.as_ref().ok()
     }
 
-    pub fn large_test(&self, runner: &mut Runner, profile: Profile) -> Arc<Made> {
+    pub fn large_test(&self, runner: &mut Runner, profile: Profile) -> Arc<LargeTestOrSetback> {
         let slot = lock(&self.large.made).entry(profile.name).or_default().clone();
         let fault = |error: Diagnostic| Err(Setback::Fault(error.summary()));
         slot.get_or_init(|| Arc::new(self.cached_large_test(runner, profile).unwrap_or_else(fault))).clone()
@@ -182,7 +190,7 @@ impl Judge {
         }
     }
 
-    fn cached_large_test(&self, runner: &mut Runner, profile: Profile) -> Result<Made> {
+    fn cached_large_test(&self, runner: &mut Runner, profile: Profile) -> Result<LargeTestOrSetback> {
         let spec = self.spec_for(self.spec_for_large_tests(runner)?, profile);
         let test = self.problem.new_test(&profile.test_name());
         let small = if profile.is_grown() { self.small_inputs(runner) } else { Vec::new() };

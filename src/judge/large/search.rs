@@ -155,7 +155,9 @@ impl Search<'_> {
             Err(fault) if fault.is_timeout() => return Ok(Err(Setback::SlowValidator)),
             Err(error) => return Err(error),
         }
-        if let Some(derived) = judge.derived_already().filter(|_| !self.profile.is_grown()) {
+        if !self.profile.is_grown()
+            && let Some(derived) = judge.derived_already()
+        {
             sizes.extend(derived.facts.listed.iter().map(|string| string.reach(&bytes)));
         }
         let digest = blake3::hash(&bytes).to_string();
@@ -174,7 +176,11 @@ impl Search<'_> {
         let limit_ms = own.time.as_secs_f64() * 1000.0;
         let rules =
             Rules { time: own.time / 2, memory: own.memory / 10 * 9, output: Some(MAX_ANSWER_BYTES), ..own };
-        let grade = judge.execute(runner, reference, &case, &judge.load(&case.input)?, &rules)?;
+        let mut grade = judge.execute(runner, reference, &case, &judge.load(&case.input)?, &rules)?;
+        // The result is cached, so one busy moment must not make the test smaller for good.
+        if grade.is_near_timeout() {
+            grade = judge.execute(runner, reference, &case, &judge.load(&case.input)?, &rules)?;
+        }
         Ok(match grade.result.verdict {
             Verdict::Ac => {
                 (candidate.facts.reference_ms, candidate.answer) =

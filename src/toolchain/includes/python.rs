@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Includes;
+use crate::config::Syntax;
 use crate::files::read_text;
 use crate::toolchain::MAX_SOURCE_BYTES;
 use crate::toolchain::adapt::lines_with_long_strings;
@@ -24,7 +25,7 @@ const UNFOLLOWED: &[&str] = &["importlib", "__import__", "sys.path", "runpy", "_
 /// `root` is the script's folder. A module is also looked for in each of `libraries`, by a name that starts in
 /// that folder or a little above it: `m` or `lib.m`.
 pub fn modules(text: &str, dir: &Path, root: &Path, libraries: &[PathBuf]) -> Includes {
-    let lines = lines_with_long_strings(text).filter(|(_, is_in_string)| !is_in_string);
+    let lines = lines_with_long_strings(text, Syntax::Python).filter(|(_, is_in_string)| !is_in_string);
     let text = lines.map(|(line, _)| line).collect::<String>().replace("\\\n", " ").replace('\t', " ");
     let mut named =
         Includes { is_partial: UNFOLLOWED.iter().any(|form| text.contains(form)), ..Includes::default() };

@@ -1,14 +1,14 @@
 //! `--mutants`: plants small bugs in the reference, and looks for inputs that show those which the tests miss.
 
 mod bounds;
-mod hunt;
 mod save;
+mod search;
 mod trial;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::hunt::Hunt;
+use self::search::MutantSearch;
 use self::trial::{Trial, Tried};
 use super::{Event, Listener};
 use crate::commands::Context;
@@ -22,7 +22,7 @@ use crate::mutate::{Language, Mutant, mutants};
 use crate::store::{Addition, Overwrite};
 
 /// No contest takes a longer solution.
-const MAX_SOURCE_BYTES: u64 = 1 << 20;
+const MAX_MUTATED_BYTES: u64 = 1 << 20;
 
 pub struct Request {
     pub seed: u64,
@@ -99,7 +99,7 @@ impl Reference {
         if request.save {
             context.store(judge, home, Overwrite::Nothing)?;
         }
-        let text = read_text_in(&source.path, MAX_SOURCE_BYTES, judge.builder.settings.encoding)?;
+        let text = read_text_in(&source.path, MAX_MUTATED_BYTES, judge.builder.settings.encoding)?;
         Ok(Self { source, text, language })
     }
 
@@ -129,7 +129,7 @@ pub fn test(
     waiting.sort_by_key(|mutant| mutant.bug);
     listener.hear(Event::Mutants { count: waiting.len(), path: &shown(&reference.source.path) });
     let trial = Trial::new(workers, judge, flags, reference)?;
-    let mut hunt = Hunt::new(context, judge, reference, request.seed, deadline)?;
+    let mut search = MutantSearch::new(context, judge, reference, request.seed, deadline)?;
     let mut tally = Tally::default();
     while !waiting.is_empty() && Instant::now() < deadline && !workers.cancel.is_set() {
         // A third of the time is kept for the search.
@@ -144,12 +144,12 @@ pub fn test(
             }
         }
         waiting = untried;
-        hunt.add(passing, listener)?;
+        search.add(passing, listener)?;
     }
-    hunt.deepen(listener)?;
+    search.deepen(listener)?;
     tally.not_tried = waiting.len();
-    hunt.conclude(&mut tally, listener);
+    search.conclude(&mut tally, listener);
     let saves = request.save && !workers.cancel.is_set();
-    let saved = if saves { Some(save::save(context, home, &hunt, request.seed)?) } else { None };
-    Ok(Mutation { tally, saved, warnings: hunt.warnings.into_iter().collect(), fault: hunt.fault })
+    let saved = if saves { Some(save::save(context, home, &search, request.seed)?) } else { None };
+    Ok(Mutation { tally, saved, warnings: search.warnings.into_iter().collect(), fault: search.fault })
 }

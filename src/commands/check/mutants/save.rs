@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
 use super::bounds::at_bounds;
-use super::hunt::{Hunt, Quarry};
+use super::search::{MutantSearch, Target};
 use crate::commands::Context;
 
 use crate::diagnostic::Result;
@@ -15,9 +15,9 @@ use crate::model::Problem;
 use crate::store::{Addition, Name, NewTest, Overwrite};
 use crate::workers::Workers;
 
-pub fn save(context: &Context, home: &Problem, hunt: &Hunt<'_>, seed: u64) -> Result<Addition> {
-    let (workers, judge) = (&context.workers, &*hunt.judge);
-    let catchers = catchers(workers, hunt);
+pub fn save(context: &Context, home: &Problem, search: &MutantSearch<'_>, seed: u64) -> Result<Addition> {
+    let (workers, judge) = (&context.workers, &*search.judge);
+    let catchers = catchers(workers, search);
     let at_bounds = at_bounds(workers, judge, &catchers, seed)?;
     let named = |stem: &'static str, inputs: Vec<Vec<u8>>| inputs.into_iter().map(move |input| (stem, input));
     let mut taken: HashSet<String> = home.tests.iter().map(|test| test.name.clone()).collect();
@@ -37,14 +37,14 @@ pub fn save(context: &Context, home: &Problem, hunt: &Hunt<'_>, seed: u64) -> Re
     context.store(judge, home, Overwrite::Nothing)?.add(workers, tests)
 }
 
-fn catchers(workers: &Workers, hunt: &Hunt<'_>) -> Vec<Vec<u8>> {
-    let missed: Vec<&Quarry> = hunt.quarries.iter().filter(|quarry| quarry.failure.is_some()).collect();
-    let inputs: BTreeSet<&Vec<u8>> = missed.iter().filter_map(|quarry| quarry.failure.as_ref()).collect();
+fn catchers(workers: &Workers, search: &MutantSearch<'_>) -> Vec<Vec<u8>> {
+    let missed: Vec<&Target> = search.targets.iter().filter(|target| target.failure.is_some()).collect();
+    let inputs: BTreeSet<&Vec<u8>> = missed.iter().filter_map(|target| target.failure.as_ref()).collect();
     let mut inputs = Vec::from_iter(inputs);
     inputs.sort_by_key(|input| input.len());
     let caught = workers.map("choosing the fewest tests", &inputs, |runner, input| {
-        let is_caught = |quarry: &Quarry| {
-            quarry.failure.as_ref() == Some(*input) || hunt.failure_on(runner, quarry, input).is_some()
+        let is_caught = |target: &Target| {
+            target.failure.as_ref() == Some(*input) || search.failure_on(runner, target, input).is_some()
         };
         missed
             .iter()

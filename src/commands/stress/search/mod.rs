@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::recipes::{Recipe, Recipes};
+use super::case_sources::{CaseSource, CaseSources};
 use super::tuning::Tuning;
 use super::{Failure, Plan, Subject};
 use crate::diagnostic::{Diagnostic, Result};
@@ -20,15 +20,15 @@ use crate::model::{Exit, Progress, Test, Verdict, text};
 use crate::workers::{Workers, lock};
 
 /// After a failure, this many more cases are looked at for a smaller one.
-const ENCORE: u64 = 300;
-/// With nothing to shrink by, the encore also runs generators, for this long.
-const ENCORE_TIME: Duration = Duration::from_secs(2);
+const EXTRA_CASES: u64 = 300;
+/// With nothing to shrink by, those cases also come from generators, for this long.
+const EXTRA_TIME: Duration = Duration::from_secs(2);
 
 /// After this many cases, the answers so far decide whether values are narrowed.
 const FIRST_CASES: u64 = 40;
 
 /// Why a case ends a stretch of the search.
-enum Stop {
+enum SearchEnd {
     Failure(Box<Found>),
     /// The reference ran out of time or memory on an input of this scale.
     Overrun(Scale, Diagnostic),
@@ -54,16 +54,16 @@ struct Search<'a> {
     plan: &'a Plan,
     /// Holds the spec that makes inputs.
     tuning: Option<Tuning>,
-    recipes: Recipes<'a>,
+    case_sources: CaseSources<'a>,
     /// Has the arguments and the comparison of every generated case.
     new_test: Test,
     /// The lowest number that failed, or whose making or judging did.
     lowest_stop: AtomicU64,
     done: AtomicU64,
     drawn_and_judged: AtomicU64,
-    stops: Mutex<BTreeMap<u64, Result<Stop>>>,
+    stops: Mutex<BTreeMap<u64, Result<SearchEnd>>>,
     /// Only a little over the time limit; to be timed again alone.
-    doubtful: Mutex<BTreeMap<u64, (Recipe, Box<Found>)>>,
+    doubtful: Mutex<BTreeMap<u64, (CaseSource, Box<Found>)>>,
     tried_tests: Mutex<BTreeSet<usize>>,
     answers: Mutex<HashMap<blake3::Hash, u64>>,
     warnings: Mutex<BTreeSet<String>>,
@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
             subject,
             judge,
             plan,
-            recipes: Recipes::new(subject.task, plan, tuning.is_some()),
+            case_sources: CaseSources::new(subject.task, plan, tuning.is_some()),
             tuning,
             new_test: judge.problem.new_test("generated"),
             lowest_stop: AtomicU64::new(u64::MAX),
@@ -133,13 +133,13 @@ impl<'a> Search<'a> {
             match self.first_stop(
                 start,
                 |next| self.claim(next, end, started),
-                |number| self.recipes.get(number),
+                |number| self.case_sources.get(number),
             )? {
-                Some((number, Stop::Failure(found))) => {
+                Some((number, SearchEnd::Failure(found))) => {
                     let found = Some(self.smallest(number, *found));
                     return Ok((number + 1, found));
                 }
-                Some((number, Stop::Overrun(scale, fault))) => {
+                Some((number, SearchEnd::Overrun(scale, fault))) => {
                     if !self.tuning.as_mut().is_some_and(|tuning| tuning.lower(scale)) {
                         return Err(fault);
                     }
@@ -163,11 +163,11 @@ impl<'a> Search<'a> {
     fn claim(&self, next: &AtomicU64, end: u64, started: Instant) -> Option<u64> {
         let is_late = self.plan.time.is_some_and(|time| started.elapsed() > time);
         if is_late && self.done.load(Ordering::Relaxed) > 0 {
-            next.fetch_max(self.recipes.fixed_start, Ordering::Relaxed);
+            next.fetch_max(self.case_sources.fixed_start, Ordering::Relaxed);
         }
         let number = next.fetch_add(1, Ordering::Relaxed);
         let is_over = number >= self.plan.cases.unwrap_or(end).min(end)
-            || (is_late && number >= self.recipes.edges_end);
+            || (is_late && number >= self.case_sources.edges_end);
         (!is_over).then_some(number)
     }
 
@@ -199,10 +199,10 @@ impl<'a> Search<'a> {
         let claim = |next: &AtomicU64| {
             Some(next.fetch_add(1, Ordering::Relaxed)).filter(|number| (*number as usize) < tests.len())
         };
-        let recipe = |number: u64| (Recipe::Test(tests[number as usize]), Random::new(0, 0));
-        Ok(match self.first_stop(0, claim, recipe)? {
-            Some((number, Stop::Failure(found))) => (before + number + 1, Some(*found)),
-            Some((_, Stop::Overrun(_, fault))) => return Err(fault),
+        let source = |number: u64| (CaseSource::Test(tests[number as usize]), Random::new(0, 0));
+        Ok(match self.first_stop(0, claim, source)? {
+            Some((number, SearchEnd::Failure(found))) => (before + number + 1, Some(*found)),
+            Some((_, SearchEnd::Overrun(_, fault))) => return Err(fault),
             None => (self.done.load(Ordering::Relaxed), None),
         })
     }
@@ -212,8 +212,8 @@ impl<'a> Search<'a> {
         &self,
         start: u64,
         claim: impl Fn(&AtomicU64) -> Option<u64> + Sync,
-        recipe: impl Fn(u64) -> (Recipe, Random) + Sync,
-    ) -> Result<Option<(u64, Stop)>> {
+        source: impl Fn(u64) -> (CaseSource, Random) + Sync,
+    ) -> Result<Option<(u64, SearchEnd)>> {
         let next = AtomicU64::new(start);
         self.lowest_stop.store(u64::MAX, Ordering::Relaxed);
         let is_wanted =
@@ -222,7 +222,7 @@ impl<'a> Search<'a> {
             while let Some(number) = claim(&next)
                 && is_wanted(number)
             {
-                self.try_case(runner, number, recipe(number));
+                self.try_case(runner, number, source(number));
             }
         };
         self.workers.on_each(self.subject.task.rules.memory, work, || {
@@ -231,10 +231,10 @@ impl<'a> Search<'a> {
             self.workers.observer.progress(&Progress { done, total, activity: "cases tried".into() });
         });
         let doubtful = std::mem::take(&mut *lock(&self.doubtful));
-        for (number, (recipe, found)) in doubtful.into_iter().filter(|(number, _)| is_wanted(*number)) {
+        for (number, (source, found)) in doubtful.into_iter().filter(|(number, _)| is_wanted(*number)) {
             let judged = self.judge_case(
                 &mut self.workers.runner(),
-                recipe,
+                source,
                 found.failure.case(),
                 found.origin.clone(),
             );
@@ -246,14 +246,14 @@ impl<'a> Search<'a> {
             .transpose()
     }
 
-    fn try_case(&self, runner: &mut Runner, number: u64, (recipe, mut random): (Recipe, Random)) {
-        let recipe = self.tuned(recipe);
+    fn try_case(&self, runner: &mut Runner, number: u64, (source, mut random): (CaseSource, Random)) {
+        let source = self.tuned(source);
         match (
-            recipe,
-            recipe.map_or(Ok(None), |recipe| self.make_and_judge(runner, number, recipe, &mut random)),
+            source,
+            source.map_or(Ok(None), |source| self.make_and_judge(runner, number, source, &mut random)),
         ) {
-            (Some(recipe), Ok(Some(Stop::Failure(found)))) if found.failure.grade.is_near_timeout() => {
-                lock(&self.doubtful).insert(number, (recipe, found));
+            (Some(source), Ok(Some(SearchEnd::Failure(found)))) if found.failure.grade.is_near_timeout() => {
+                lock(&self.doubtful).insert(number, (source, found));
             }
             (_, Err(error)) if error.exit() == Exit::Interrupted => return,
             (_, judged) => self.record(number, judged),
@@ -261,7 +261,7 @@ impl<'a> Search<'a> {
         self.done.fetch_add(1, Ordering::Relaxed);
     }
 
-    fn record(&self, number: u64, judged: Result<Option<Stop>>) {
+    fn record(&self, number: u64, judged: Result<Option<SearchEnd>>) {
         let is_interrupted = judged.as_ref().is_err_and(|error| error.exit() == Exit::Interrupted);
         if let (Some(stop), false) = (judged.transpose(), is_interrupted) {
             self.lowest_stop.fetch_min(number, Ordering::Relaxed);
@@ -276,23 +276,23 @@ impl<'a> Search<'a> {
         let verdict = best.failure.grade.result.verdict;
         // A count of runs, unlike a clock, gives the same result every time.
         let mut runs_left = match verdict {
-            _ if !can_shrink => ENCORE,
+            _ if !can_shrink => EXTRA_CASES,
             Verdict::Tle => 0,
             _ => 30,
         };
-        for later in number + 1..=number + ENCORE {
+        for later in number + 1..=number + EXTRA_CASES {
             if runs_left == 0
                 || self.workers.cancel.is_set()
-                || (!can_shrink && started.elapsed() > ENCORE_TIME)
+                || (!can_shrink && started.elapsed() > EXTRA_TIME)
             {
                 break;
             }
-            let (recipe, mut random) = self.recipes.get(later);
-            if can_shrink && !matches!(recipe, Recipe::Spec(Scale::Size(..=100))) {
+            let (source, mut random) = self.case_sources.get(later);
+            if can_shrink && !matches!(source, CaseSource::Spec(Scale::Size(..=100))) {
                 continue;
             }
-            let Some(recipe) = self.tuned(recipe) else { continue };
-            let Ok(Some((mut case, origin))) = self.make(runner, later, recipe, &mut random) else {
+            let Some(source) = self.tuned(source) else { continue };
+            let Ok(Some((mut case, origin))) = self.make(runner, later, source, &mut random) else {
                 continue;
             };
             if files::size(&case.input) >= best.failure.input.len() as u64 {
@@ -302,11 +302,9 @@ impl<'a> Search<'a> {
             if let Ok(Some(failure)) = self.subject.attempt(runner, &mut case, &self.subject.task.rules)
                 && failure.is_surely(verdict)
                 && matches!(self.judge.validate(runner, &case), Ok(Ok(_)))
-                && let attempt = Ok(Some(failure))
-                && matches!(self.is_in_doubt(runner, recipe, &attempt), Ok(false))
-                && let Ok(Some(failure)) = attempt
+                && matches!(self.is_in_doubt(runner, source, &failure), Ok(false))
             {
-                best = Found { failure, origin, is_test: matches!(recipe, Recipe::Test(_)) };
+                best = Found { failure, origin, is_test: matches!(source, CaseSource::Test(_)) };
             }
         }
         best

@@ -3,14 +3,12 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::{Found, Search, Stop};
-use crate::batch::doubt::{self, Doubt};
-use crate::commands::stress::recipes::Recipe;
+use super::{Found, Search, SearchEnd};
+use crate::commands::stress::Failure;
+use crate::commands::stress::case_sources::CaseSource;
 use crate::commands::stress::tuning::Tuning;
-use crate::commands::stress::{Failure, Subject};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Runner;
-use crate::explain::Attempt;
 use crate::inputs::{Edge, Random, Scale};
 use crate::judge::{Case, Unanswered, run_generator};
 use crate::model::{Data, Excerpt, Exit, text};
@@ -25,11 +23,11 @@ impl Search<'_> {
         &self,
         runner: &mut Runner,
         number: u64,
-        recipe: Recipe,
+        source: CaseSource,
         random: &mut Random,
     ) -> Result<Option<(Case<'_>, String)>> {
-        let (input, origin) = match recipe {
-            Recipe::Test(index) => {
+        let (input, origin) = match source {
+            CaseSource::Test(index) => {
                 lock(&self.tried_tests).insert(index);
                 let test = &self.subject.task.tests()[index];
                 let mut case = Case::new(test, self.judge.input(runner, test)?);
@@ -39,7 +37,7 @@ impl Search<'_> {
                 }
                 return Ok(Some((case, format!("the test {}", test.name))));
             }
-            Recipe::Generator { index, seed } => {
+            CaseSource::Generator { index, seed } => {
                 let generator = self.judge.program(runner, &self.judge.sources.generators[index])?;
                 let origin = format!("{} with seed {seed}", generator.path);
                 let mut input = run_generator(runner, &generator, &[seed.to_string()])?.bytes()?;
@@ -48,14 +46,14 @@ impl Search<'_> {
                 }
                 (input, origin)
             }
-            Recipe::Large(profile) => {
+            CaseSource::Large(profile) => {
                 let made = self.judge.distinct_large_test(runner, profile);
                 let Some(Ok(large)) = made.as_deref() else { return Ok(None) };
                 let Case { input, answer, .. } = large.case();
                 let origin = format!("the derived test {} ({})", large.test.name, large.facts.description);
                 return Ok(Some((Case { test: &self.new_test, input, answer }, origin)));
             }
-            Recipe::Spec(scale) if self.judge.derives_spec() => {
+            CaseSource::Spec(scale) if self.judge.derives_spec() => {
                 let Some(Ok(input)) = self.tuning.as_ref().map(|tuning| tuning.draw(number, random, scale))
                 else {
                     return Ok(None);
@@ -66,7 +64,7 @@ impl Search<'_> {
                 }
                 (input, "the spec that is derived from the validator".into())
             }
-            Recipe::Spec(scale) => {
+            CaseSource::Spec(scale) => {
                 let (Some(tuning), is_draft) = (&self.tuning, self.judge.sources.draft.is_some()) else {
                     return Ok(None);
                 };
@@ -88,10 +86,10 @@ impl Search<'_> {
     }
 
     /// `None` for a case that tuning has ruled out.
-    pub(super) fn tuned(&self, recipe: Recipe) -> Option<Recipe> {
-        match (recipe, &self.tuning) {
-            (Recipe::Spec(scale), Some(tuning)) => tuning.scale(scale).map(Recipe::Spec),
-            _ => Some(recipe),
+    pub(super) fn tuned(&self, source: CaseSource) -> Option<CaseSource> {
+        match (source, &self.tuning) {
+            (CaseSource::Spec(scale), Some(tuning)) => tuning.scale(scale).map(CaseSource::Spec),
+            _ => Some(source),
         }
     }
 
@@ -100,25 +98,25 @@ impl Search<'_> {
         &self,
         runner: &mut Runner,
         number: u64,
-        recipe: Recipe,
+        source: CaseSource,
         random: &mut Random,
-    ) -> Result<Option<Stop>> {
+    ) -> Result<Option<SearchEnd>> {
         // The problem's own tests are timed as `judge run` times them.
-        let may_reuse = !matches!(recipe, Recipe::Test(_) | Recipe::Large(_));
-        let made = runner.reusing(may_reuse, |runner| self.make(runner, number, recipe, random))?;
+        let may_reuse = !matches!(source, CaseSource::Test(_) | CaseSource::Large(_));
+        let made = runner.reusing(may_reuse, |runner| self.make(runner, number, source, random))?;
         let Some((case, origin)) = made else { return Ok(None) };
         let before = runner.served();
         let mut judged =
-            runner.reusing(may_reuse, |runner| self.judge_case(runner, recipe, case.clone(), origin.clone()));
+            runner.reusing(may_reuse, |runner| self.judge_case(runner, source, case.clone(), origin.clone()));
         // Whatever would end the search counts only if fresh processes repeat it.
         if !matches!(judged, Ok(None)) && runner.served() > before {
-            judged = self.judge_case(runner, recipe, case.clone(), origin);
+            judged = self.judge_case(runner, source, case.clone(), origin);
             if matches!(judged, Ok(None)) {
                 lock(&self.warnings).insert("a failure did not repeat on the same input, and was passed over; the solution or the reference may depend on chance".into());
             }
         }
-        if let (Ok(Some(Stop::Failure(_))), Recipe::Generator { .. }) = (&judged, recipe)
-            && let Ok(Some((again, _))) = self.make(runner, number, recipe, random)
+        if let (Ok(Some(SearchEnd::Failure(_))), CaseSource::Generator { .. }) = (&judged, source)
+            && let Ok(Some((again, _))) = self.make(runner, number, source, random)
             && self.judge.read(&again.input)? != self.judge.read(&case.input)?
         {
             lock(&self.warnings).insert("the generator ignores the seed in its first argument, so --seed cannot repeat this search; --save keeps the input".into());
@@ -129,11 +127,13 @@ impl Search<'_> {
     pub(super) fn judge_case<'c>(
         &'c self,
         runner: &mut Runner,
-        recipe: Recipe,
+        source: CaseSource,
         mut case: Case<'c>,
         origin: String,
-    ) -> Result<Option<Stop>> {
-        let limit = self.tuning.as_ref().is_some_and(Tuning::has_given_way).then_some(QUICK_REFERENCE);
+    ) -> Result<Option<SearchEnd>> {
+        let can_shrink = matches!(source, CaseSource::Spec(_));
+        let has_given_way = self.tuning.as_ref().is_some_and(Tuning::has_given_way);
+        let limit = (can_shrink && has_given_way).then_some(QUICK_REFERENCE);
         let answered =
             if case.answer.is_some() { Ok(None) } else { self.judge.try_to_answer(runner, &case, limit)? };
         let unanswered = match answered {
@@ -141,30 +141,30 @@ impl Search<'_> {
                 case.answer = case.answer.or(answer.map(Data::from));
                 let attempt = self.subject.attempt(runner, &mut case, &self.subject.task.rules);
                 return Ok(self
-                    .weigh(runner, recipe, case, origin, attempt)?
-                    .map(|found| Stop::Failure(found.into())));
+                    .weigh(runner, source, case, origin, attempt)?
+                    .map(|found| SearchEnd::Failure(found.into())));
             }
             Err(unanswered) => unanswered,
         };
         let is_own_reference = self.judge.sources.reference == self.judge.problem.reference;
         let explained = |fault| Ok::<_, Diagnostic>(on_input(fault, &self.judge.read(&case.input)?, &origin));
-        match (recipe, unanswered) {
-            (Recipe::Spec(scale), Unanswered { is_overrun: true, fault })
+        match (source, unanswered) {
+            (CaseSource::Spec(scale), Unanswered { is_overrun: true, fault })
                 if self.judge.validate(runner, &case)?.is_ok() =>
             {
-                return Ok(Some(Stop::Overrun(scale, explained(fault)?)));
+                return Ok(Some(SearchEnd::Overrun(scale, explained(fault)?)));
             }
-            (Recipe::Spec(_), Unanswered { fault, .. }) if self.judge.sources.draft.is_some() => {
+            (CaseSource::Spec(_), Unanswered { fault, .. }) if self.judge.sources.draft.is_some() => {
                 lock(&self.crashes).push(explained(fault)?);
             }
-            (Recipe::Test(_), Unanswered { is_overrun: true, .. }) if !is_own_reference => {
+            (CaseSource::Test(_), Unanswered { is_overrun: true, .. }) if !is_own_reference => {
                 lock(&self.warnings)
                     .insert(format!("{origin} was passed over, because it is too large for the reference"));
             }
             (_, Unanswered { fault, .. }) => {
                 return Ok(self
-                    .weigh(runner, recipe, case, origin, Err(fault))?
-                    .map(|found| Stop::Failure(found.into())));
+                    .weigh(runner, source, case, origin, Err(fault))?
+                    .map(|found| SearchEnd::Failure(found.into())));
             }
         }
         Ok(None)
@@ -174,25 +174,34 @@ impl Search<'_> {
     fn weigh<'c>(
         &'c self,
         runner: &mut Runner,
-        recipe: Recipe,
+        source: CaseSource,
         mut case: Case<'c>,
         origin: String,
         mut attempt: Result<Option<Failure>>,
     ) -> Result<Option<Found>> {
         let rules = &self.subject.task.rules;
         if let Ok(None) = attempt {
-            self.drawn_and_judged.fetch_add(u64::from(matches!(recipe, Recipe::Spec(_))), Ordering::Relaxed);
+            self.drawn_and_judged
+                .fetch_add(u64::from(matches!(source, CaseSource::Spec(_))), Ordering::Relaxed);
             if let Some(Data::Bytes(answer)) = &case.answer {
                 self.count_answer(answer);
             }
             return Ok(None);
         }
-        if self.is_in_doubt(runner, recipe, &attempt)? {
+        let is_passed_over = match &attempt {
+            Ok(Some(failure)) => self.is_in_doubt(runner, source, failure)?,
+            Err(error) if error.exit() == Exit::JudgeError && self.is_derived(source) => {
+                lock(&self.first_doubt).get_or_insert("the problem's own programs fail on it".into());
+                true
+            }
+            Ok(None) | Err(_) => false,
+        };
+        if is_passed_over {
             return Ok(None);
         }
         // A validator costs a run, so it sees only the inputs that matter. A stored test counts as it is.
-        if !matches!(recipe, Recipe::Test(_)) && self.judge.validate(runner, &case)?.is_err() {
-            if let Recipe::Spec(_) = recipe {
+        if !matches!(source, CaseSource::Test(_)) && self.judge.validate(runner, &case)?.is_err() {
+            if let CaseSource::Spec(_) = source {
                 lock(&self.warnings).insert(
                     "the spec allows inputs that the validator rejects; those were passed over".into(),
                 );
@@ -207,47 +216,41 @@ impl Search<'_> {
             Ok(failure) => Ok(failure.map(|failure| Found {
                 failure,
                 origin,
-                is_test: matches!(recipe, Recipe::Test(_)),
+                is_test: matches!(source, CaseSource::Test(_)),
             })),
             Err(error) => Err(on_input(error, &self.judge.read(&case.input)?, &origin)),
         }
+    }
+
+    fn is_derived(&self, source: CaseSource) -> bool {
+        matches!(source, CaseSource::Large(_))
+            || matches!(source, CaseSource::Spec(_)) && self.judge.derives_spec()
     }
 
     /// A derived input may break a promise of the statement, so a failure on one must stand up to more checks.
     pub(super) fn is_in_doubt(
         &self,
         runner: &mut Runner,
-        recipe: Recipe,
-        attempt: &Result<Option<Failure>>,
+        source: CaseSource,
+        failure: &Failure,
     ) -> Result<bool> {
-        let made = match recipe {
-            Recipe::Large(profile) => Some(self.judge.large_test(runner, profile)),
-            Recipe::Spec(_) if self.judge.derives_spec() => None,
-            _ => return Ok(false),
+        if !self.is_derived(source) {
+            return Ok(false);
+        }
+        let made = if let CaseSource::Large(profile) = source {
+            Some(self.judge.large_test(runner, profile))
+        } else {
+            None
         };
-        let reason = match attempt {
-            Err(error) if error.exit() == Exit::JudgeError => "the problem's own programs fail on it".into(),
-            Err(_) | Ok(None) => return Ok(false),
-            Ok(Some(failure)) => {
-                let (Subject { task, program }, case) = (self.subject, failure.case());
-                let facts = made.as_deref().and_then(|made| made.as_ref().ok()).map(|large| &large.facts);
-                match doubt::examine(
-                    runner,
-                    Attempt { task, program, case: &case, grade: &failure.grade },
-                    facts,
-                )? {
-                    Some(Doubt::Unsound(reason) | Doubt::Promise(reason)) => reason,
-                    None => return Ok(false),
-                }
-            }
-        };
-        lock(&self.first_doubt).get_or_insert(reason);
+        let facts = made.as_deref().and_then(|made| made.as_ref().ok()).map(|large| &large.facts);
+        let Some(doubt) = self.subject.doubt(runner, failure, facts)? else { return Ok(false) };
+        lock(&self.first_doubt).get_or_insert(doubt.reason());
         Ok(true)
     }
 
     /// Answers of nothing but `-1` count as one, however many lines they have.
     fn count_answer(&self, answer: &[u8]) {
-        let mut tokens = answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let mut tokens = text::tokens(answer);
         let first = tokens.next().unwrap_or_default();
         let digest = blake3::hash(if tokens.all(|token| token == first) { first } else { answer });
         let mut answers = lock(&self.answers);

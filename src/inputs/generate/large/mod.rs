@@ -179,7 +179,7 @@ impl Plan {
         if attempt > 0 || self.reached.get(&at).is_none_or(|best| i128::from(best.value) < value) {
             // One of many cases has only its share of a total, which is not the bound that a single case has.
             let is_share = is_many && !matches!(size.kind, SizeKind::Cases(_));
-            let bound = size.most.filter(|_| is_share).unwrap_or(high);
+            let bound = if is_share { size.most.unwrap_or(high) } else { high };
             self.reached.insert(at, SizeReached::new(&size.label, value, bound));
         }
         value

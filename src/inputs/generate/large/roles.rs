@@ -166,12 +166,12 @@ impl Roles {
         let is_in_rows = matches!(level, Level::Rows(_));
         let has_free_length = field.length.as_ref().is_some_and(|length| !length.is_exact());
         if field.is_size || has_free_length {
-            let kind = match () {
-                () if has_free_length && !is_in_rows && self.has_string && !field.joins_previous => {
-                    SizeKind::Needle
-                }
-                () if self.has_cases() && field.total.is_none() => SizeKind::InCase,
-                () => SizeKind::Plain,
+            let kind = if has_free_length && !is_in_rows && self.has_string && !field.joins_previous {
+                SizeKind::Needle
+            } else if self.has_cases() && field.total.is_none() {
+                SizeKind::InCase
+            } else {
+                SizeKind::Plain
             };
             let label = if has_free_length { format!("|{}|", field.name) } else { field.name.clone() };
             let high = field.length.as_ref().or(field.bounds()).and_then(|bounds| bounds.high.constant());

@@ -56,7 +56,7 @@ impl Plan {
     /// The template's next value. Values that must differ cannot come again, but in another case.
     fn repeated(&mut self, id: FieldId, field: &Field, place: Place) -> Option<i128> {
         let may_repeat = !field.order.is_distinct || self.profile.has_many_cases;
-        self.template.as_mut().filter(|_| may_repeat)?.code(id, field, place)
+        if may_repeat { self.template.as_mut()?.code(id, field, place) } else { None }
     }
 
     /// The template's next `length` values, if they are as distinct as the field wants.

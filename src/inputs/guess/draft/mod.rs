@@ -38,11 +38,14 @@ pub struct Draft<'a> {
 impl Describe for Draft<'_> {
     fn field(&self, id: ColumnId) -> Piece {
         let column = &self.outline.table.columns[id];
-        match () {
-            () if self.outline.roles[id].text_length.is_some() => self.text(id),
-            () if column.is_whole => self.whole(id),
-            () if column.is_decimal() => self.decimal(id),
-            () => self.text(id),
+        if self.outline.roles[id].text_length.is_some() {
+            self.text(id)
+        } else if column.is_whole {
+            self.whole(id)
+        } else if column.is_decimal() {
+            self.decimal(id)
+        } else {
+            self.text(id)
         }
     }
 
@@ -172,7 +175,9 @@ impl<'a> Draft<'a> {
         if counts_cases(table, id) {
             given = given.map(|size| size.min(MAX_CASES));
         }
-        if let Some(room) = self.room_for([id, id]).filter(|_| self.products().contains(&[id, id])) {
+        if self.products().contains(&[id, id])
+            && let Some(room) = self.room_for([id, id])
+        {
             given = Some(self.max_size().unwrap_or(room).max(HELD_PRODUCT).isqrt());
         }
         let usual = if counts_cases(table, id) { USUAL_CASES } else { USUAL_SIZE };

@@ -61,8 +61,8 @@ impl Draft<'_> {
         let (outline, role, span) = (self.outline, self.outline.roles[id], self.spans[id]);
         let (column, name) = (&outline.table.columns[id], &outline.names[id]);
         let (mut lows, mut highs, mut guesses) = (Vec::new(), Vec::new(), Vec::new());
-        match self.index(id).filter(|_| !role.is_size) {
-            Some(index) => {
+        match self.index(id) {
+            Some(index) if !role.is_size => {
                 let (low, mut high) = outline.index_bounds(index);
                 if index.kind == IndexKind::Doubtful || column.counts.is_empty() && column.array.is_none() {
                     guesses.push(format!("{name} <= {high}"));
@@ -85,15 +85,17 @@ impl Draft<'_> {
                     highs.push(number(span.high));
                 }
             }
-            None => {
+            _ => {
                 lows.push(number(span.low));
                 if role.ceiling.is_none_or(|limit| span.high < self.spans[limit.column].high) {
                     highs.push(number(span.high));
                 }
-                guesses.push(match () {
-                    () if !column.is_whole => format!("the length of {name}"),
-                    () if self.is_given(id) => format!("the least {name}"),
-                    () => format!("the bounds of {name}"),
+                guesses.push(if !column.is_whole {
+                    format!("the length of {name}")
+                } else if self.is_given(id) {
+                    format!("the least {name}")
+                } else {
+                    format!("the bounds of {name}")
                 });
             }
         }

@@ -29,7 +29,7 @@ impl Draft<'_> {
             for (other, least) in needs {
                 spans[other].low = spans[other].low.max(least.min(self.seen(other).low));
             }
-            if let Some(limit) = self.floor(id).filter(|_| self.index(id).is_none()) {
+            if let (Some(limit), None) = (self.floor(id), self.index(id)) {
                 let below = &mut spans[limit.column];
                 below.high = below.high.min(high - limit.gap()).max(self.seen(limit.column).high);
             }
@@ -44,12 +44,12 @@ impl Draft<'_> {
     }
 
     fn own_span(&self, id: ColumnId) -> Span {
-        match () {
-            () if self.outline.roles[id].is_size => {
-                Span { low: self.size_floor(id), high: self.size_top(id) }
-            }
-            () if self.outline.table.columns[id].is_whole => self.value_span(id),
-            () => self.length_span(id),
+        if self.outline.roles[id].is_size {
+            Span { low: self.size_floor(id), high: self.size_top(id) }
+        } else if self.outline.table.columns[id].is_whole {
+            self.value_span(id)
+        } else {
+            self.length_span(id)
         }
     }
 
@@ -79,14 +79,15 @@ impl Draft<'_> {
         let is_among_sizes = roles.iter().filter(|role| role.is_size).count() > 1;
         // A later count of rows is of queries or edges, of which one is enough.
         let is_side = is_among_sizes && (id == 0 || table.rows_of(id).next().is_none());
-        match () {
-            () if counts_cases(table, id) => seen.min(1),
+        if counts_cases(table, id) {
+            seen.min(1)
+        } else if sightings > 2 && column.numbers().filter(|size| *size == seen).count() > 1 {
             // Samples like to show the least size, so several that do not are a sign.
-            () if sightings > 2 && column.numbers().filter(|size| *size == seen).count() > 1 => seen,
-            () if sightings > 2 || has_edges || is_one_less || is_side || !column.counts.is_empty() => {
-                seen.min(2)
-            }
-            () => seen.min(1),
+            seen
+        } else if sightings > 2 || has_edges || is_one_less || is_side || !column.counts.is_empty() {
+            seen.min(2)
+        } else {
+            seen.min(1)
         }
     }
 
@@ -127,11 +128,14 @@ impl Draft<'_> {
     fn least_top(&self, id: ColumnId) -> i128 {
         let columns = &self.outline.table.columns;
         let is_flat = columns.iter().all(|column| column.is_parameter() && column.counts.is_empty());
-        match () {
-            () if is_flat && columns.len() == 1 => 9,
-            () if is_flat => 5,
-            () if !columns[id].is_parameter() && columns[id].numbers().count() > 5 => 2,
-            () => 3,
+        if is_flat && columns.len() == 1 {
+            9
+        } else if is_flat {
+            5
+        } else if !columns[id].is_parameter() && columns[id].numbers().count() > 5 {
+            2
+        } else {
+            3
         }
     }
 

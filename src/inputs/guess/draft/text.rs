@@ -33,11 +33,11 @@ impl Draft<'_> {
             .flat_map(|role| [role.ceiling, role.floor])
             .flatten()
             .any(|limit| limit.column == id);
-        if let Some(text) = pattern(column, name).filter(|_| !is_named) {
+        if !is_named && let Some(text) = pattern(column, name) {
             return Piece { text, guesses: vec![format!("the pattern of {name}")] };
         }
         let span = self.spans[id];
-        if let Some(text) = self.with_first_apart(id).filter(|_| !is_named) {
+        if !is_named && let Some(text) = self.with_first_apart(id) {
             return Piece { text, guesses };
         }
         let (length, rules) = match self.twin(id) {

@@ -26,7 +26,7 @@ const SHRINK_TIME: Duration = Duration::from_secs(5);
 /// An input is shown, so it is worth shrinking even when the time is up.
 const LEAST_SHRINK_TIME: Duration = Duration::from_millis(500);
 
-pub struct Quarry {
+pub struct Target {
     pub mutant: Mutant,
     built: Box<BuiltMutant>,
     /// How many inputs it has passed.
@@ -35,7 +35,7 @@ pub struct Quarry {
     pub failure: Option<Vec<u8>>,
 }
 
-pub struct Hunt<'a> {
+pub struct MutantSearch<'a> {
     workers: &'a Workers,
     /// The problem's own, without the generators that a seed alone cannot run.
     pub judge: Arc<Judge>,
@@ -44,13 +44,13 @@ pub struct Hunt<'a> {
     deadline: Instant,
     /// Has the arguments and the comparison of a new input.
     new_test: Test,
-    pub quarries: Vec<Quarry>,
+    pub targets: Vec<Target>,
     pub warnings: BTreeSet<String>,
     /// The first failure of one of the problem's own programs.
     pub fault: Option<String>,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> MutantSearch<'a> {
     pub fn new(
         context: &'a Context,
         judge: &Judge,
@@ -78,7 +78,7 @@ impl<'a> Hunt<'a> {
             seed,
             deadline,
             new_test,
-            quarries: Vec::new(),
+            targets: Vec::new(),
             warnings: BTreeSet::new(),
             fault: None,
         })
@@ -90,11 +90,11 @@ impl<'a> Hunt<'a> {
         mut passing: Vec<(Mutant, Box<BuiltMutant>)>,
         listener: &mut dyn Listener,
     ) -> Result<()> {
-        let first = self.quarries.len();
+        let first = self.targets.len();
         passing.sort_by_key(|(mutant, _)| (mutant.line, mutant.column, mutant.edit.clone()));
         for (mutant, mut built) in passing {
             built.task.judge = self.judge.clone();
-            self.quarries.push(Quarry { mutant, built, passed: 0, failure: None });
+            self.targets.push(Target { mutant, built, passed: 0, failure: None });
         }
         self.round(0, first, listener)
     }
@@ -105,15 +105,15 @@ impl<'a> Hunt<'a> {
 
     /// Counts the mutants, and tells of those that no input told apart.
     pub fn conclude(&mut self, tally: &mut Tally, listener: &mut dyn Listener) {
-        for quarry in &self.quarries {
-            let (count, fate) = match (&quarry.failure, quarry.passed) {
+        for target in &self.targets {
+            let (count, fate) = match (&target.failure, target.passed) {
                 (Some(_), _) => (&mut tally.missed, None),
                 (None, 0) => (&mut tally.not_searched, Some(Fate::NotSearched)),
                 (None, passed) => (&mut tally.harmless, Some(Fate::PerhapsHarmless(passed))),
             };
             *count += 1;
             if let Some(fate) = fate {
-                listener.hear(Event::Survivor(&self.reference.survivor(&quarry.mutant, fate)));
+                listener.hear(Event::Survivor(&self.reference.survivor(&target.mutant, fate)));
             }
         }
         if !self.judge.can_generate() && tally.not_searched > 0 {
@@ -124,8 +124,8 @@ impl<'a> Hunt<'a> {
     }
 
     /// How the mutant fails on this input, if it surely does.
-    pub fn failure_on(&self, runner: &mut Runner, quarry: &Quarry, input: &[u8]) -> Option<Failure> {
-        let subject = quarry.built.subject();
+    pub fn failure_on(&self, runner: &mut Runner, target: &Target, input: &[u8]) -> Option<Failure> {
+        let subject = target.built.subject();
         let failure = subject
             .attempt(runner, &mut Case::new(&self.new_test, input.to_vec()), &subject.task.rules)
             .ok()??;
@@ -134,7 +134,7 @@ impl<'a> Hunt<'a> {
 
     fn round(&mut self, round: usize, first: usize, listener: &mut dyn Listener) -> Result<()> {
         let open: Vec<usize> =
-            (first..self.quarries.len()).filter(|id| self.quarries[*id].failure.is_none()).collect();
+            (first..self.targets.len()).filter(|id| self.targets[*id].failure.is_none()).collect();
         for (done, id) in open.iter().enumerate() {
             let left = self.deadline.saturating_duration_since(Instant::now());
             if left.is_zero() || self.workers.cancel.is_set() || !self.judge.can_generate() {
@@ -149,7 +149,7 @@ impl<'a> Hunt<'a> {
             if let Some(failure) = failure {
                 let result = self.shrunk(*id, failure)?;
                 let survivor =
-                    self.reference.survivor(&self.quarries[*id].mutant, Fate::Missed(result.into()));
+                    self.reference.survivor(&self.targets[*id].mutant, Fate::Missed(result.into()));
                 listener.hear(Event::Survivor(&survivor));
             }
         }
@@ -159,10 +159,10 @@ impl<'a> Hunt<'a> {
     /// The inputs that other mutants fail come first: they cost one run each, and make for fewer tests.
     fn find(&mut self, id: usize, round: usize, time: Duration) -> Result<Option<Failure>> {
         let known: BTreeSet<&Vec<u8>> =
-            self.quarries.iter().filter_map(|other| other.failure.as_ref()).collect();
-        let quarry = &self.quarries[id];
+            self.targets.iter().filter_map(|other| other.failure.as_ref()).collect();
+        let target = &self.targets[id];
         let found =
-            known.into_iter().find_map(|input| self.failure_on(&mut self.workers.runner(), quarry, input));
+            known.into_iter().find_map(|input| self.failure_on(&mut self.workers.runner(), target, input));
         if found.is_some() {
             return Ok(found);
         }
@@ -176,7 +176,7 @@ impl<'a> Hunt<'a> {
             uses_spec: true,
             uses_tests: false,
         };
-        let searched = match search(self.workers, quarry.built.subject(), &plan) {
+        let searched = match search(self.workers, target.built.subject(), &plan) {
             // The reference or the checker broke on some input. The other mutants may still be told apart.
             Err(error) if error.exit() == Exit::JudgeError => {
                 self.fault.get_or_insert(error.to_string());
@@ -185,7 +185,7 @@ impl<'a> Hunt<'a> {
             searched => searched?,
         };
         self.warnings.extend(searched.warnings);
-        self.quarries[id].passed += searched.cases;
+        self.targets[id].passed += searched.cases;
         Ok(searched.found.map(|found| found.failure))
     }
 
@@ -193,7 +193,7 @@ impl<'a> Hunt<'a> {
     fn shrunk(&mut self, id: usize, failure: Failure) -> Result<TestResult> {
         let time =
             self.deadline.saturating_duration_since(Instant::now()).clamp(LEAST_SHRINK_TIME, SHRINK_TIME);
-        let subject = self.quarries[id].built.subject();
+        let subject = self.targets[id].built.subject();
         let failure =
             shrink(self.workers, &mut self.workers.runner(), subject, failure, time, &mut Vec::new());
         let case = Case { test: &self.new_test, ..failure.case() };
@@ -202,7 +202,7 @@ impl<'a> Hunt<'a> {
         let evidence = Some(explain::evidence(attempt)?.into());
         let result =
             TestResult { name: self.new_test.name.clone(), evidence, ..failure.grade.result.clone() };
-        self.quarries[id].failure = Some(failure.input);
+        self.targets[id].failure = Some(failure.input);
         Ok(result)
     }
 }
