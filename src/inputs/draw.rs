@@ -42,7 +42,7 @@ impl Random {
     pub fn distinct(&mut self, low: i128, high: i128, count: usize) -> Vec<i128> {
         if high - low < 4 * count as i128 {
             // The same draws as below, without the cost of a hash table.
-            let mut all: Vec<u32> = (0..=(high - low) as u32).collect();
+            let mut all: Vec<u32> = (0..(high - low + 1).max(0) as u32).collect();
             let last = all.len() as i128 - 1;
             for front in 0..count {
                 all.swap(front, self.between(front as i128, last) as usize);

@@ -383,3 +383,13 @@ fn a_faulty_spec_gets_its_place_and_reason() {
         assert!(error.starts_with(&format!("input.spec:{message}")), "{error}");
     }
 }
+
+#[test]
+fn nothing_distinct_is_drawn_from_an_empty_range() {
+    let spec =
+        Spec::parse("s[2] of \".SE\" once \"S\" once \"E\"\nn in 0..1\np[n] in 1..n distinct", "").unwrap();
+    for seed in 0..20 {
+        let input = spec.generate(&mut Random::new(seed, 0), Scale::Size(1)).unwrap();
+        assert!(spec.validate(&input).is_ok());
+    }
+}
