@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use crate::cache::Cache;
 use crate::config::{Settings, units};
 use crate::discover::{Candidate, Catalog, Finder};
-use crate::inputs::{DraftBounds, Random, Scale, Spec};
+use crate::inputs::{DraftBounds, Drafted, Random, Scale, Spec};
 use crate::model::{Comparison, Layout, MIB, Source};
 use crate::{compare, derive, formats, inputs, mutate, toolchain};
 
@@ -55,8 +55,13 @@ fn draft(bytes: &[u8]) {
     for spec in inputs::guess(bytes) {
         assert!(spec.validate(bytes).is_ok());
     }
-    if let Ok(text) = inputs::draft(&Vec::from_iter(parts(bytes)), DraftBounds::default()) {
-        draws_what_it_accepts(&Spec::parse(&text, "draft").unwrap_or_else(|error| panic!("{error}\n{text}")));
+    if let Ok(Drafted { text, wider }) = inputs::draft(&Vec::from_iter(parts(bytes)), DraftBounds::default())
+    {
+        for text in [text].into_iter().chain(wider) {
+            draws_what_it_accepts(
+                &Spec::parse(&text, "draft").unwrap_or_else(|error| panic!("{error}\n{text}")),
+            );
+        }
     }
 }
 

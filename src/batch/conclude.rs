@@ -74,7 +74,9 @@ pub fn from_tests(
         SolutionResult { score: tallies.first().map(|whole| whole.score), ..result(task, verdict, tests) };
     hold_to_expectation(task, &tallies, &mut result);
     result.passed &= !is_doubtful;
-    result.notes.extend(notes_on_passing(task, &result.tests));
+    result.notes.extend(result.tests.iter().find_map(|test| test.leeway.clone()));
+    result.notes.extend(close_to_limit(task, result.tests.iter()));
+    result.notes.extend(points_by_group(task, &tallies));
     result
 }
 
@@ -100,7 +102,15 @@ fn hold_to_expectation(task: &Task, tallies: &[Tally], result: &mut SolutionResu
         result.passed = true;
         vec![format!("{setting} accept it all the same")]
     } else if result.verdict == Verdict::Ac {
-        vec![format!("it is expected to get {}, but no test catches it", Verdict::join(&result.expected))]
+        let rest = if task.has_every_test() {
+            "; `judge stress --save` looks for one"
+        } else {
+            " among those that were picked"
+        };
+        vec![format!(
+            "it is expected to get {}, but no test catches it{rest}",
+            Verdict::join(&result.expected)
+        )]
     } else {
         Vec::new()
     };
@@ -108,17 +118,26 @@ fn hold_to_expectation(task: &Task, tallies: &[Tally], result: &mut SolutionResu
 }
 
 /// For tests that only just passed.
-fn notes_on_passing(task: &Task, tests: &[TestResult]) -> Vec<Note> {
-    let mut notes = Vec::from_iter(tests.iter().find_map(|test| test.leeway.clone()));
-    let close = || tests.iter().filter(|test| test.close);
-    if let Some(slowest) = close().map(|test| test.cpu_ms).reduce(f64::max) {
-        let text = format!(
-            "close to the time limit: {} of {} on {}",
-            show_millis(slowest),
-            show_duration(task.rules.time),
-            text::listed(close().map(|test| &test.name), 3),
-        );
-        notes.push(Note::new(Cause::CloseToLimit, text));
-    }
-    notes
+pub fn close_to_limit<'a>(task: &Task, tests: impl Iterator<Item = &'a TestResult>) -> Option<Note> {
+    let close: Vec<&TestResult> = tests.filter(|test| test.close).collect();
+    let text = format!(
+        "close to the time limit: {} of {} on {}",
+        show_millis(close.iter().map(|test| test.cpu_ms).reduce(f64::max)?),
+        show_duration(task.rules.time),
+        text::listed(close.iter().map(|test| &test.name), 3),
+    );
+    Some(Note::new(Cause::CloseToLimit, text))
+}
+
+/// Where a partial score comes from.
+fn points_by_group(task: &Task, tallies: &[Tally]) -> Option<Note> {
+    let (scoring, whole) = (task.scoring()?, tallies.first()?.score);
+    let groups =
+        scoring.groups.iter().zip(tallies).filter(|(group, _)| scoring.folders.contains(&group.name));
+    let points: Vec<String> = groups
+        .map(|(group, tally)| format!("{} {}", text::visible(&group.name), (tally.score * 1e4).round() / 1e4))
+        .collect();
+    let is_partial = whole > 0.0 && scoring.max_score.is_some_and(|best| whole < best);
+    (is_partial && points.len() > 2)
+        .then(|| Note::new(Cause::Score, format!("points by group: {}", points.join(", "))))
 }

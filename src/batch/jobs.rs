@@ -62,6 +62,7 @@ impl<'a> Batch<'a> {
             let record = lock(&self.records[current]);
             match record.first_failure.as_ref().and_then(|(test, _)| record.results.get(*test)?.as_ref()) {
                 Some(failure) => format!("{}  {} on {}", task.path, failure.verdict, failure.name),
+                None if record.is_concluding => format!("{}  looking into the result", task.path),
                 None if record.built.is_none() => format!("building {}", task.path),
                 None if record.results.iter().all(Option::is_some) && !task.large_profiles().is_empty() => {
                     format!("{}  large tests", task.path)
@@ -240,6 +241,7 @@ impl<'a> Batch<'a> {
     fn result_of(&self, runner: &mut Runner, index: usize) -> Result<SolutionResult> {
         let task = &self.tasks[index];
         let mut record = lock(&self.records[index]);
+        record.is_concluding = true;
         let (built, results) = (record.built.take(), std::mem::take(&mut record.results));
         let (error, first_failure) = (record.error(), record.first_failure.take());
         let stage = std::mem::take(&mut record.large);

@@ -17,6 +17,8 @@ const MAX_EVIDENCE: usize = 50;
 pub struct Record<'a> {
     /// `None` before the build, and again after the conclusion, because a program holds a descriptor.
     pub built: Option<Result<Built>>,
+    /// Its tests are done, and `built` has been taken.
+    pub is_concluding: bool,
     pub results: Vec<Option<TestResult>>,
     pub skipping: Skipping<'a>,
     /// The earliest test that has failed so far, and why.
@@ -32,6 +34,7 @@ impl<'a> Record<'a> {
     pub fn new(tests: usize, skipping: Skipping<'a>) -> Self {
         Self {
             built: None,
+            is_concluding: false,
             results: vec![None; tests],
             skipping,
             first_failure: None,

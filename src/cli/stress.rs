@@ -47,10 +47,10 @@ pub struct Args {
     /// The most time to spend on shrinking
     #[arg(long, value_name = "TIME", default_value = "20s", value_parser = units::duration_or_zero)]
     shrink_time: Duration,
-    /// Keep each of the spec's sizes within this of its lower bound, for a slow reference
+    /// Keep each of the spec's sizes within this of its lower bound; for a draft, the greatest size
     #[arg(long, value_name = "N", value_parser = units::count)]
     max_size: Option<u64>,
-    /// Keep every number within this of zero, or of its bound nearest to zero
+    /// Keep every number within this of zero, or of its bound nearest to zero; for a draft, the greatest value
     #[arg(long, value_name = "N", value_parser = units::count)]
     max_value: Option<u64>,
     /// The solution that is trusted, in place of the problem's

@@ -6,7 +6,7 @@ use super::Context;
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
 use crate::discover::{Match, Nearby};
 use crate::files::{self, write_new};
-use crate::inputs::{self, DraftBounds, NO_LAYOUT};
+use crate::inputs::{self, DraftBounds, Drafted, NO_LAYOUT};
 use crate::judge::Draft;
 use crate::model::{Data, Test};
 
@@ -29,9 +29,9 @@ pub fn describe(context: &Context, name: &str, bounds: DraftBounds) -> Result<De
             warn_of_unused(context, bounds);
             spec.text().to_owned()
         }
-        Ok(None) => draft_text(context, &matched, bounds)?,
+        Ok(None) => from_tests(context, &matched, bounds)?.text,
         Err(error) if judge.derives_spec() => {
-            let drafted = draft_text(context, &matched, bounds).map_err(|_| error.clone())?;
+            let drafted = from_tests(context, &matched, bounds).map_err(|_| error.clone())?.text;
             context.workers.observer.warn(&format!("{error}, so this is a draft from the tests"));
             drafted
         }
@@ -42,7 +42,7 @@ pub fn describe(context: &Context, name: &str, bounds: DraftBounds) -> Result<De
 
 pub fn warn_of_unused(context: &Context, bounds: DraftBounds) {
     if bounds != DraftBounds::default() {
-        let warning = "--max-size and --max-value set only a draft's bounds, and this problem states its own";
+        let warning = "--max-size and --max-value set only a draft's bounds, and this problem states its own; if it has an input.spec, change them there";
         context.workers.observer.warn(warning);
     }
 }
@@ -67,15 +67,15 @@ impl Described {
 
 /// One to draw inputs from.
 pub fn draft(context: &Context, matched: &Match, bounds: DraftBounds) -> Result<Draft> {
-    let text = draft_text(context, matched, bounds)?;
+    let Drafted { text, wider } = from_tests(context, matched, bounds)?;
     if text.starts_with(NO_LAYOUT) {
         return Err(Diagnostic::new("the samples show no layout to draft an input.spec from")
             .help("describe the input in input.spec, beside the solution or in the problem's folder"));
     }
-    Ok(Draft { text, bounds })
+    Ok(Draft { text, wider, bounds })
 }
 
-fn draft_text(context: &Context, matched: &Match, bounds: DraftBounds) -> Result<String> {
+fn from_tests(context: &Context, matched: &Match, bounds: DraftBounds) -> Result<Drafted> {
     let own = if let Nearby::Instead(tests) = &matched.nearby { tests } else { &matched.problem };
     let joining = context.vouched_tests(matched)?;
     let mut inputs: Vec<&Data> = joining.iter().chain(&own.tests).filter_map(Test::stored_input).collect();

@@ -102,6 +102,12 @@ fn with_fix(message: &str, line: &str) -> Diagnostic {
     match line.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
         _ if line.contains(['“', '”', '‘', '’']) => diagnostic.help("use straight quotes, \" or '"),
         _ if line.contains('\u{a0}') => diagnostic.help("replace the no-break space with a plain one"),
+        _ if message.contains("expected a sequence") && line.trim_start().starts_with('[') => {
+            diagnostic.help(format!("write `[{}]`, once for each", line.trim()))
+        }
+        _ if message.contains("floating point") && message.contains("expected u") => {
+            diagnostic.help("write it in digits alone, like 200000")
+        }
         _ if message.contains("escape") => {
             diagnostic.help("write `/` in paths, or put the text in single quotes")
         }

@@ -69,17 +69,21 @@ fn standard(value: &str) -> Option<String> {
 
 /// `WA|TLE`, `30 points`, or both, as in `TLE, 30 points`.
 fn expectation(value: &str, error: impl Fn(String) -> Diagnostic) -> Result<Expectation> {
+    let value = &with_bars(value);
     let (before, rest) =
         value.split_at(value.find(|next: char| next.is_ascii_digit()).unwrap_or(value.len()));
     let (number, after) =
         rest.split_at(rest.find(|next: char| !next.is_ascii_digit() && next != '.').unwrap_or(rest.len()));
     let unit = after.trim_start().split(|next: char| !next.is_alphabetic()).next().unwrap_or("");
-    let is_points = ["points", "point"].contains(&unit.to_lowercase().as_str());
-    let names = before.trim_end_matches([',', ' ']);
+    let is_points = ["points", "point", "pts"].contains(&unit.to_lowercase().as_str());
+    let names = before.trim_end_matches([',', ' ', '(']);
     let are_only_verdicts = names.split('|').all(|name| name.trim().chars().all(char::is_alphabetic));
+    let is_bare_number = are_only_verdicts
+        && before.trim_end().ends_with(',')
+        && rest.trim_end().chars().all(|next| next.is_ascii_digit() || next == '/');
     let points = match number.parse::<f64>() {
         Ok(points) if is_points && are_only_verdicts => points,
-        _ if before.is_empty() && !rest.is_empty() => {
+        _ if !rest.is_empty() && (before.is_empty() || is_bare_number) => {
             return Err(error(format!("`{}` is not a score to expect", text::clip(value, 40)))
                 .help("write it like `judge: expect 30 points`"));
         }
@@ -93,6 +97,19 @@ fn expectation(value: &str, error: impl Fn(String) -> Diagnostic) -> Result<Expe
         expectation.verdicts = verdicts(names, error)?;
     }
     Ok(expectation)
+}
+
+/// People also write `TLE, WA`, `TLE/WA` and `TLE or WA`.
+fn with_bars(value: &str) -> String {
+    let mut value = value.to_owned();
+    for [first, second] in
+        Verdict::EARNED.into_iter().flat_map(|first| Verdict::EARNED.map(|second| [first, second]))
+    {
+        for between in [", ", ",", "/", " / ", " or "] {
+            value = value.replace(&format!("{first}{between}{second}"), &format!("{first}|{second}"));
+        }
+    }
+    value
 }
 
 /// `WA|TLE`; words after it are the author's own.
@@ -118,6 +135,18 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn no_part_of_an_expectation_is_dropped() {
+        let read = |value: &str| expectation(value, Diagnostic::new);
+        for value in ["TLE, WA", "TLE/WA", "TLE or WA, too slow"] {
+            assert_eq!(read(value).unwrap().verdicts, [Verdict::Tle, Verdict::Wa], "{value}");
+        }
+        for value in ["WA, 20 pts", "WA (20 points)"] {
+            assert_eq!(read(value).unwrap().rules[0].score, Some((None, 20.0, 20.0)), "{value}");
+        }
+        assert!(read("WA, 20").is_err() && read("WA, 20/100").is_err() && read("WA, 3 is missed").is_ok());
+    }
 
     fn parse(text: &str) -> Result<Directives> {
         Directives::parse(text, Path::new("a.rs"), false)

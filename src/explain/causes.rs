@@ -10,9 +10,7 @@ use crate::judge::{Grade, Task};
 use crate::model::{
     Cause, Data, Ending, NamedFiles, Note, SYSTEM, Signal, Stop, System, Verdict, show_bytes, text,
 };
-use crate::toolchain::{MAX_SOURCE_BYTES, Program, holds_any, without_comments};
-
-const THREAD_DEATHS: &[&str] = &["Exception in thread", "panicked at"];
+use crate::toolchain::{MAX_SOURCE_BYTES, Program, without_comments};
 
 /// The cause of a run that did not end well.
 pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
@@ -66,7 +64,7 @@ pub fn of_run(grade: &Grade, program: &Program) -> Explanation {
             notes.retain(|note| note.cause == Cause::StackOverflow);
             Explanation { notes, location: None }
         }
-        (Verdict::Wa, None) if holds_any(&grade.run.stderr.head(1 << 16), THREAD_DEATHS) => {
+        (Verdict::Wa, None) if grade.has_lost_thread() => {
             let mut explanation = stderr::explain(&grade.run.stderr, program);
             for note in &mut explanation.notes {
                 note.text += ", in a thread whose end left the exit code at 0";
@@ -125,7 +123,7 @@ pub fn exit_code(Attempt { task, case, grade, .. }: Attempt<'_>) -> Result<Optio
     if ended_quietly && is_comparable && judge.difference(case, &run.stdout, &comparison)?.is_none() {
         return Ok(Some(Note::new(
             Cause::ExitCode,
-            "the output is right, but the exit code is not 0: end `main` with `return 0`",
+            "the output is right, but the exit code is not 0: end `main` with `return 0`, and give `exit` no other code",
         )));
     }
     Ok(None)

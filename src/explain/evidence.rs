@@ -22,5 +22,9 @@ pub fn evidence(Attempt { task, program, case, grade }: Attempt<'_>) -> Result<E
     } else if output.size() > 0 || grade.result.verdict == Verdict::Unchecked {
         evidence.output = Some(output.excerpt(OUTPUT_LINES));
     }
+    if let (Some(answer), None, Verdict::Wa) = (&case.answer, &grade.difference, grade.result.verdict) {
+        evidence.answer =
+            Some(task.judge.load(answer)?.excerpt(OUTPUT_LINES)).filter(|answer| !answer.text.is_empty());
+    }
     Ok(evidence)
 }

@@ -39,6 +39,10 @@ impl Spec {
         let unreadable = |(_, message): lexer::Fault| Diagnostic::new(message);
         let own = lexer::lines(condition).map_err(unreadable)?;
         let tokens = own.first().map_or(&[][..], |line| &line.tokens);
+        if condition.contains('[') {
+            return Err(Diagnostic::new("a condition takes no index")
+                .help("an array's name stands for each of its values, as in `a <= 100`"));
+        }
         let mut last: Option<&Field> = None;
         for name in names(tokens) {
             let Some(field) = self.fields.iter().find(|field| field.name == name) else {

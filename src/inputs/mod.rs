@@ -19,7 +19,7 @@ pub use coverage::Coverage;
 pub use draw::Random;
 pub use expr::{Expr, FieldId, Operator, Values};
 pub use generate::{Edge, LargeInput, Profile, Scale, Template, grouped};
-pub use guess::{DraftBounds, NO_LAYOUT, draft, guess};
+pub use guess::{DraftBounds, Drafted, NO_LAYOUT, draft, guess};
 pub use shrink::{Effort, Oracle, removable_ranges};
 pub use syntax::Spec;
 

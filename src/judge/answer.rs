@@ -70,7 +70,15 @@ impl Judge {
         let fault = match (grade.result.verdict, grade.run.outcome.exit_code()) {
             (Verdict::Ac, _) => return Ok(Ok(grade.run.stdout)),
             (_, Some(0)) => {
-                Diagnostic::fault(format!("the reference {} {}", reference.path, grade.result.message))
+                let stderr = reference
+                    .stderr_excerpt(&grade.run.stderr, 10)
+                    .map(|stderr| format!(":\n{}", stderr.text.trim_end()));
+                Diagnostic::fault(format!(
+                    "the reference {} {}{}",
+                    reference.path,
+                    grade.result.message,
+                    stderr.unwrap_or_default()
+                ))
             }
             _ => reference.fault("the reference", &grade.run),
         };

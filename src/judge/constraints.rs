@@ -3,7 +3,8 @@
 use super::Judge;
 use super::validate::Validity;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::inputs::Spec;
+use crate::exec::Runner;
+use crate::inputs::{Coverage, Spec};
 use crate::model::Test;
 
 impl Judge {
@@ -23,6 +24,25 @@ impl Judge {
             let help = "write conditions on the names in input.spec, like `n <= 1000 and k == 1`";
             Diagnostic::new(message).named(&constraints.place).help(error.advice().unwrap_or(help))
         })
+    }
+
+    /// A line for each bound that a group's constraints make, and that neither its tests nor `more` reach.
+    pub fn unreached_in_group(
+        &self,
+        runner: &mut Runner,
+        group: &str,
+        more: &[&[u8]],
+    ) -> Result<Vec<String>> {
+        let narrowed = self.narrowed_spec(&self.problem.new_test(&format!("{group}/new")))?;
+        let (Some(spec), Some(narrowed)) = (self.spec()?, narrowed) else { return Ok(Vec::new()) };
+        let mut coverage = Coverage::default();
+        for test in self.problem.tests.iter().filter(|test| self.problem.group_of(&test.name) == Some(group))
+        {
+            coverage.add(narrowed.validate(&self.read(&self.input(runner, test)?)?).unwrap_or_default());
+        }
+        more.iter().for_each(|input| coverage.add(narrowed.validate(input).unwrap_or_default()));
+        let common = spec.unreached(&Coverage::default());
+        Ok(narrowed.unreached(&coverage).into_iter().filter(|bound| !common.contains(bound)).collect())
     }
 
     pub fn check_constraints(&self, test: &Test, input: &[u8]) -> Result<Validity<()>> {

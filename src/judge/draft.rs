@@ -8,12 +8,14 @@ use crate::model::{Cause, Note, text};
 #[derive(Clone)]
 pub struct Draft {
     pub text: String,
+    /// The same without its guessed rules.
+    pub wider: Option<String>,
     pub bounds: DraftBounds,
 }
 
 impl Draft {
     /// Shows it, as what `inputs` are drawn from.
-    pub fn introduction(&self, inputs: &str) -> String {
+    pub fn introduction(&self, inputs: &str, solution: &str) -> String {
         let lines = text::visible_lines(&self.text);
         let lines: String = lines
             .lines()
@@ -21,7 +23,8 @@ impl Draft {
             .map(|line| format!("\n    {line}"))
             .collect();
         format!(
-            "{inputs} are drawn from this draft of the input format; `judge spec --write` saves it, to be corrected:{lines}"
+            "{inputs} are drawn from this draft of the input format; `{}` saves it, to be corrected:{lines}",
+            self.command_to_save(solution)
         )
     }
 

@@ -24,7 +24,7 @@ impl Judge {
                 "no input.spec, which sizes and edge cases come from"
             };
             let error = Diagnostic::new(format!("`{}` has {lack}", self.problem.id));
-            return Err(error.help("describe the input in input.spec, in the problem's folder"));
+            return Err(error.help("describe the input in input.spec, in the problem's folder; `judge spec PROBLEM --write` drafts one"));
         };
         // A validator may ask for more than the spec can say.
         let mut stream = 0;

@@ -33,7 +33,14 @@ impl Judge {
             None => runner.run(command, input)?,
         };
         let Some(name) = &rules.files.output else {
-            return Ok(grade_of_run(program, case.test, limits, run));
+            let mut grade = grade_of_run(program, case.test, limits, run);
+            // With an answer, the comparison shows this. With none, it would pass for an empty output.
+            let is_unanswered = case.answer.is_none() && self.problem.needs_answers();
+            if is_unanswered && grade.is_accepted() && grade.run.stdout.size() == 0 && grade.has_lost_thread()
+            {
+                grade.set(Verdict::Re, "crashed in a thread, and printed nothing");
+            }
+            return Ok(grade);
         };
         let written = Capture::left_by_program(&dir.join(name));
         let is_missing = written.is_none();

@@ -10,7 +10,7 @@ use super::{Case, Judge, Rules};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Capture, Finished, Runner};
 use crate::model::{Excerpt, JuryProgram, Leniency, Limits, Stop, TestResult, Verdict};
-use crate::toolchain::Program;
+use crate::toolchain::{Program, holds_any};
 
 /// No command changes a grade. A fault of the judge or of the problem's programs is an `Err`, and no grade.
 pub struct Grade {
@@ -27,6 +27,7 @@ pub struct Grade {
 }
 
 const TIME_TO_START: Duration = Duration::from_millis(20);
+const THREAD_DEATHS: &[&str] = &["Exception in thread", "panicked at"];
 
 impl Grade {
     pub fn is_accepted(&self) -> bool {
@@ -42,6 +43,11 @@ impl Grade {
             && stdout.size() + stderr.size() == 0
             && self.is_first_start;
         self.result.verdict == Verdict::Tle && (outcome.stop.is_none() || never_started)
+    }
+
+    /// A thread that dies leaves the exit code at 0.
+    pub fn has_lost_thread(&self) -> bool {
+        holds_any(&self.run.stderr.head(1 << 16), THREAD_DEATHS)
     }
 
     pub(super) fn set(&mut self, verdict: Verdict, message: impl Into<String>) {
@@ -83,7 +89,7 @@ impl Judge {
             return Err(Diagnostic::fault(grade.result.message));
         }
         self.award(runner, case, &mut grade.result, credit)?;
-        grade.result.close &= grade.is_accepted();
+        grade.result.close &= !grade.result.verdict.is_failure();
         Ok(grade)
     }
 

@@ -93,7 +93,7 @@ pub struct Task {
     pub large: Large,
     flags: Flags,
     /// It is judged on all the tests that earn points, so it gets a score.
-    is_scored: bool,
+    has_every_test: bool,
     /// `None` stands for the problem's own.
     tests: Option<Vec<Test>>,
 }
@@ -125,7 +125,7 @@ impl Task {
             flags: flags.clone(),
             first: Vec::new(),
             large: Large::NotDue,
-            is_scored: true,
+            has_every_test: true,
             tests: None,
         };
         task.log_rules(flags);
@@ -139,7 +139,7 @@ impl Task {
 
     /// With only these tests, and so with no score.
     pub fn with_only(self, tests: Vec<Test>) -> Self {
-        Self { is_scored: false, ..self.with_tests(tests) }
+        Self { has_every_test: false, ..self.with_tests(tests) }
     }
 
     /// The same solution in another language or standard, under the limits that go with that.
@@ -156,9 +156,13 @@ impl Task {
         Owner { author: self.author.clone(), problem: Some(self.problem().id.clone()) }
     }
 
+    pub fn has_every_test(&self) -> bool {
+        self.has_every_test
+    }
+
     /// `None` when it gets no score.
     pub fn scoring(&self) -> Option<&Scoring> {
-        if self.is_scored { self.problem().scoring.as_ref() } else { None }
+        if self.has_every_test { self.problem().scoring.as_ref() } else { None }
     }
 
     pub fn tests(&self) -> &[Test] {

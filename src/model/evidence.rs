@@ -15,6 +15,9 @@ pub struct Evidence {
     /// The output, when there is no diff to show it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
+    /// The test's answer, when a checker rejected the output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
     /// The last exchanges with the interactor: `>` from the solution, `<` to it.

@@ -67,6 +67,8 @@ pub enum Cause {
     SiteRule,
     TestsFound,
     Expectation,
+    /// What each group earned.
+    Score,
     /// What a large test is like, and how to get it.
     DerivedTest,
     /// A failure on a large test that a promise in the statement would excuse.

@@ -118,10 +118,15 @@ impl Problem {
         self.tests.iter().any(runs_it)
     }
 
-    /// Points come from groups, and a test of this name would lie in none of them.
+    /// Failing a test of this name can cost something: it is in a group, or points do not come from groups.
+    pub fn earns_points(&self, test: &str) -> bool {
+        self.scoring.as_ref().is_none_or(|scoring| scoring.folders.is_empty())
+            || self.group_of(test).is_some()
+    }
+
+    /// It earns no points, and is no sample either.
     pub fn is_outside_groups(&self, test: &str) -> bool {
-        let has_groups = self.scoring.as_ref().is_some_and(|scoring| !scoring.folders.is_empty());
-        has_groups && !test.starts_with(SAMPLE) && self.group_of(test).is_none()
+        !self.earns_points(test) && !test.starts_with(SAMPLE)
     }
 
     /// An interactor, a validator that makes further passes, and some checkers judge without an answer.

@@ -9,6 +9,9 @@ use crate::model::{
     Diff, DiffRow, Evidence, Excerpt, Note, Side, SolutionResult, TestResult, Verdict, show_bytes, text,
 };
 
+/// In characters.
+const LONG_LINE: usize = 160;
+
 /// The test's name and message, then its evidence.
 pub fn test_text(test: &TestResult, paint: Paint) -> String {
     let style = if test.verdict.is_failure() { Paint::BAD } else { Paint::NOTICE };
@@ -40,6 +43,7 @@ fn evidence_text(evidence: &Evidence, paint: Paint) -> String {
     }
     let others = [
         ("output:", &evidence.output, false),
+        ("the test's answer:", &evidence.answer, false),
         ("last exchanges, > from the solution and < to it:", &evidence.transcript, true),
         ("stderr:", &evidence.stderr, true),
     ];
@@ -54,13 +58,28 @@ fn evidence_text(evidence: &Evidence, paint: Paint) -> String {
 
 fn excerpt_text(excerpt: &Excerpt, indent: &str, is_tail: bool, paint: Paint) -> String {
     let remark = |text: String| format!("    {}\n", paint.with(Paint::FAINT, text));
-    let lines: String = excerpt.text.lines().flat_map(|line| [indent, line, "\n"]).collect();
-    match excerpt.omitted_bytes {
+    // What is not whole cannot be copied anyway, and a long line of it would push the verdict off the screen.
+    let kept =
+        if excerpt.omitted_bytes > 0 && !is_tail { up_to_long_line(&excerpt.text) } else { &excerpt.text };
+    let lines: String = kept.lines().flat_map(|line| [indent, line, "\n"]).collect();
+    match excerpt.omitted_bytes + (excerpt.text.len() - kept.len()) as u64 {
         0 if lines.is_empty() => remark("(empty)".into()),
         0 => lines,
         bytes if is_tail => remark(format!("… {} before this", show_bytes(bytes))) + &lines,
         bytes => lines + &remark(format!("… {} more", show_bytes(bytes))),
     }
+}
+
+/// Ends within the first long line, between two of its tokens if it has several.
+fn up_to_long_line(text: &str) -> &str {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        if let Some((cut, _)) = line.char_indices().nth(LONG_LINE) {
+            return &text[..start + line[..cut].rfind(' ').unwrap_or(cut)];
+        }
+        start += line.len();
+    }
+    text
 }
 
 pub fn diff_text(diff: &Diff, legend: &str, paint: Paint) -> String {

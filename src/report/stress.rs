@@ -19,7 +19,20 @@ pub fn terminal(stressed: &Stressed, repeat: &str, paint: Paint) -> String {
         }
         Finding::NoFailure => {
             let (style, word) = if *is_complete { (Paint::GOOD, "PASS") } else { (Paint::NOTICE, "STOP") };
-            format!("{}  {names}  no failure in {cases} with seed {seed}\n", paint.with(style.bold(), word))
+            let keeps_values_small =
+                task.judge.sources.draft.as_ref().is_some_and(|draft| draft.bounds.max_value.is_none());
+            let hint = if keeps_values_small && *is_complete {
+                format!(
+                    "  {} values stayed near the samples'; `--max-value 1e9` tries large ones\n",
+                    paint.with(Paint::FAINT, "next:")
+                )
+            } else {
+                String::new()
+            };
+            format!(
+                "{}  {names}  no failure in {cases} with seed {seed}\n{hint}",
+                paint.with(style.bold(), word)
+            )
         }
         Finding::Failure(found) => format!(
             "{}  {names}  {} after {cases}, from {}; {}{}\n\n{}{}  {} {repeat}\n",

@@ -148,3 +148,65 @@ fn a_tle_says_how_far_off_it_is_unless_the_fit_is_poor() {
         assert!(!result["causes"].to_string().contains("growth"), "{result:#}");
     }
 }
+
+#[test]
+fn a_failure_past_the_drafts_guesses_is_a_warning_with_its_input() {
+    if is_missing("python3") {
+        return;
+    }
+    let workspace = with_sample("print(a[-1])")
+        .with("1.in", "5\n2 3 8 15 41\n")
+        .with("1.out", "41\n")
+        .with("brute.py", format!("{READ}print(max(a))"));
+    let stress = || workspace.judge("stress sol.py --reference brute.py --cases 60").exits(0);
+    stress().says("breaks a guess of the draft").says("allows it:\n2\n2 1\n").says("--max-value 1e9");
+    workspace.write("sol.py", format!("{READ}print(sorted(a)[-1])"));
+    stress().never_says("breaks a guess");
+}
+
+#[test]
+fn a_reference_that_is_wrong_on_the_sample_is_named() {
+    if is_missing("python3") {
+        return;
+    }
+    let workspace = with_sample("print(-9)").with("brute.py", "print(-9)");
+    workspace
+        .judge("stress sol.py --reference brute.py --cases 5")
+        .says("reference gets a wrong answer on the test 1");
+}
+
+#[test]
+fn a_crash_in_a_thread_is_no_empty_output() {
+    if is_missing("python3") {
+        return;
+    }
+    let in_thread = "import threading\nthreading.Thread(target=lambda: print([3][n // 6])).start()";
+    let workspace = with_sample(in_thread);
+    workspace
+        .judge("run sol.py --large --max-size 100")
+        .exits(1)
+        .says("crashed in a thread")
+        .says("IndexError");
+    let workspace =
+        with_sample(RIGHT).with("brute.py", format!("{READ}{}", in_thread.replace("n // 6", "9")));
+    workspace
+        .judge("stress sol.py --reference brute.py")
+        .exits(3)
+        .says("IndexError")
+        .never_says("--max-size");
+}
+
+#[test]
+fn a_speed_check_gives_the_large_tests_figures_and_cuts_a_long_line() {
+    if is_missing("python3") {
+        return;
+    }
+    let check = |solution| with_sample(solution).judge("run sol.py --large --max-size 5000 --max-value 1e9");
+    check(RIGHT)
+        .exits(0)
+        .says("crashes: up to")
+        .says("`judge spec sol.py --max-size 5000 --max-value 1000000000 --write`");
+    let failed = check("assert n < 9\nprint(3)").exits(1);
+    let input = failed.stdout.lines().skip_while(|line| *line != "5000").nth(1).unwrap();
+    assert!((100..=160).contains(&input.len()), "{input}");
+}

@@ -125,3 +125,12 @@ fn it_needs_a_reference_that_it_can_read() {
         .says("Rust, C, C++");
     Workspace::ab().judge("check ab --save").exits(2).says("--mutants");
 }
+
+#[test]
+fn a_bug_that_only_a_sample_catches_would_earn_every_point() {
+    let workspace = threshold("reference.c", IN_C)
+        .with("problems/p/problem.toml", "[[groups]]\nname = 'all'\npoints = 100\n")
+        .with_test("p/tests/sample-2", "5 5\n", "2\n")
+        .with_test("p/tests/all/1", "9 1\n", "1\n");
+    workspace.judge("check p --mutants --save").exits(1).says("`>=` with `>`").says("tests/all/mutant-1.in");
+}

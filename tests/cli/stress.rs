@@ -129,3 +129,12 @@ fn ctrl_c_prints_the_best_so_far() {
     });
     judge.end_with(Signal::INT).exits(130).says("best so far").says("counterexample");
 }
+
+#[test]
+fn a_wide_range_is_also_tried_between_its_ends() {
+    let workspace = Workspace::bare()
+        .with("input.spec", "k in 0..1e15\n")
+        .with("brute.sh", "echo $(cat)")
+        .with("sol.sh", "read k; [ ${#k} = 10 ] && echo 0 || echo $k");
+    workspace.judge("stress sol.sh --reference brute.sh --cases 300").exits(1).says("input:\n100");
+}

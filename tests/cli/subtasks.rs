@@ -217,3 +217,40 @@ fn results_reach_a_pipe_as_they_come_and_outlast_an_interruption() {
     judge.end_with(Signal::INT).exits(130);
     assert!(workspace.read("../log").contains("the results so far"));
 }
+
+#[test]
+fn check_knows_what_a_group_does_not_reach_and_what_only_a_sample_catches() {
+    let workspace = doubling(GROUPS)
+        .with_test("p/tests/sample-1", "7\n", "14\n")
+        .with_test("p/tests/small/1", "4\n", "8\n")
+        .with_test("p/tests/small/2", "5\n", "10\n")
+        .with_test("p/tests/large/1", "2000\n", "4000\n")
+        .with_test("p/tests/large/2", "3000\n", "6000\n");
+    workspace.judge("check p").exits(0).says("upper bound, 1000, within the group `small`").says("is sound");
+    let wrong = SMALL_C.replace("n > 1000", "n == 7");
+    workspace.write("solutions/p.c", format!("// judge: expect WA\n{wrong}"));
+    workspace.judge("check p").says("sample-1 catches it, and earns none").never_says("is sound");
+}
+
+#[test]
+fn check_notices_a_generator_that_is_not_seeded() {
+    let listing = |generator: &str| {
+        doubling("[[tests]]\ngenerator = 'generator.sh'\n").with("problems/p/generator.sh", generator)
+    };
+    listing("echo $(($(date +%s%N) / 1000 % 199999 + 1))")
+        .judge("check p")
+        .says("each time")
+        .never_says("is sound");
+    listing("echo $1").judge("check p").exits(0).never_says("each time");
+}
+
+#[test]
+fn a_partial_score_is_split_by_group() {
+    let groups = format!("{GROUPS}[[groups]]\nname = 'odd'\npoints = 5\n");
+    let workspace = doubling(&groups)
+        .with_test("p/tests/small/1", "4\n", "8\n")
+        .with_test("p/tests/large/1", "2000\n", "4000\n")
+        .with_test("p/tests/odd/1", "3\n", "6\n")
+        .with("p.c", SMALL_C);
+    assert_note(&workspace.expect("p.c", "WA"), "points by group: small 30, large 0, odd 5");
+}

@@ -38,7 +38,7 @@ pub struct Trial {
 
 enum Finding {
     Passed(TestResult),
-    Unchecked,
+    Unchecked(TestResult),
     Failed(TestResult, Explanation),
     /// With the solution's verdict, and what to look for in the statement.
     Excused(Verdict, String),
@@ -141,12 +141,12 @@ fn grade(
     let (attempt, mut result) = (Attempt { task, program, case: &case, grade: &grade }, grade.result.clone());
     Ok(Some(match result.verdict {
         Verdict::Ac => Finding::Passed(result),
-        Verdict::Unchecked => Finding::Unchecked,
+        Verdict::Unchecked => Finding::Unchecked(result),
         Verdict::Je => Finding::Dropped(result.message),
         verdict => match doubt::examine(runner, attempt, Some(&large.facts))? {
             Some(Doubt::Unsound(reason)) => Finding::Dropped(reason),
             Some(Doubt::Promise(promise)) => Finding::Excused(verdict, promise),
-            Some(Doubt::NoChecker) => Finding::Unchecked,
+            Some(Doubt::NoChecker) => Finding::Unchecked(result),
             None => {
                 // The grade stands even if it cannot be explained.
                 result.evidence = explain::evidence(attempt).ok().map(Box::new);

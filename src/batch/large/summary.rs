@@ -1,13 +1,14 @@
 //! From a task's large tests to its results, its notes, and how far its AC can be trusted.
 
 use super::{Finding, Stage, Trial, excuse};
+use crate::batch::conclude::close_to_limit;
 use crate::exec::Runner;
 use crate::explain::{self, Explanation};
 use crate::inputs::grouped;
 use crate::judge::{Draft, Large, Task};
 use crate::model::{
-    BoundsReached, Cause, LargeOutcome, LargeResult, LargeTestResult, Note, SizeReached, SolutionResult,
-    TestResult, Verdict, text,
+    BoundsReached, Cause, KIB, LargeOutcome, LargeResult, LargeTestResult, Note, SizeReached, SolutionResult,
+    TestResult, Verdict, show_bytes, show_duration, show_millis, text,
 };
 
 const MAX_SIZES_NAMED: usize = 4;
@@ -62,6 +63,8 @@ pub fn conclude(
     }
     if first_failure.is_none() {
         result.notes.extend(trials.iter().find_map(|trial| excuse(runner, task, trial, explains)));
+        let unchecked = trials.iter().filter_map(|trial| trial.unchecked());
+        result.notes.extend(close_to_limit(task, unchecked));
         if explains {
             result.notes.extend(trials.iter().find_map(|trial| unseen_fault(runner, task, trial)));
         }
@@ -90,7 +93,7 @@ pub fn conclude(
 
 /// With no answer to compare with, only the rebuild with checks can show that the output is wrong.
 fn unseen_fault(runner: &mut Runner, task: &Task, trial: &Trial) -> Option<Note> {
-    let (Finding::Unchecked, Some(large)) = (&trial.finding, trial.test()) else { return None };
+    let (Finding::Unchecked(_), Some(large)) = (&trial.finding, trial.test()) else { return None };
     let finding =
         explain::run_with_checks(runner, task, &large.case(), Verdict::Wa)?.notes.into_iter().next()?;
     let text = format!(
@@ -108,6 +111,10 @@ impl Trial {
         !matches!(self.finding, Finding::Dropped(_))
     }
 
+    fn unchecked(&self) -> Option<&TestResult> {
+        if let Finding::Unchecked(result) = &self.finding { Some(result) } else { None }
+    }
+
     fn reason(&self) -> Option<String> {
         match &self.finding {
             Finding::Dropped(reason) | Finding::Excused(_, reason) => Some(reason.clone()),
@@ -121,7 +128,7 @@ impl Trial {
             name: self.profile.test_name(),
             outcome: match self.finding {
                 Finding::Passed(_) => LargeOutcome::Passed,
-                Finding::Unchecked => LargeOutcome::Unchecked,
+                Finding::Unchecked(_) => LargeOutcome::Unchecked,
                 Finding::Failed(..) => LargeOutcome::Failed,
                 Finding::Excused(..) => LargeOutcome::Excused,
                 Finding::Dropped(_) => LargeOutcome::Dropped,
@@ -174,9 +181,17 @@ fn summary(runner: &mut Runner, task: &Task, trials: &[&Trial], tests: Vec<Large
     } else {
         format!("{ran} reached the bounds: {reached}")
     }];
-    if count(LargeOutcome::Unchecked) > 0 {
+    // They are not among the solution's tests, so their figures are shown nowhere else.
+    let unchecked = || trials.iter().filter_map(|trial| trial.unchecked());
+    if let Some(slowest) = unchecked().map(|test| test.cpu_ms).reduce(f64::max) {
         let lack = if task.problem().lacks_checker { "checker" } else { "reference" };
-        parts.push(format!("with no {lack}, they show only time, memory and crashes"));
+        let memory = unchecked().map(|test| test.memory_kib * KIB).max().unwrap_or(0);
+        parts.push(format!(
+            "with no {lack}, they show only time, memory and crashes: up to {} of {}, and {}",
+            show_millis(slowest),
+            show_duration(task.rules.time),
+            show_bytes(memory)
+        ));
     }
     if count(LargeOutcome::Excused) > 0 {
         parts.push(format!("it fails {}, which the statement may rule out", count(LargeOutcome::Excused)));

@@ -1,6 +1,6 @@
 //! Checks a problem's inputs, and that each has an answer.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Findings, names};
 use crate::commands::generate::generate;
@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::Runner;
 use crate::inputs::Coverage;
 use crate::judge::{Case, Judge};
-use crate::model::{Draw, Exit, Input, Problem, Test, text};
+use crate::model::{Draw, Exit, Input, Problem, Recipe, Test, text};
 use crate::store::fingerprint;
 use crate::workers::Workers;
 
@@ -61,7 +61,14 @@ pub fn check_inputs(workers: &Workers, judge: &Judge, findings: &mut Findings) -
     } else if findings.faults.is_empty() {
         findings.facts.push(format!("{} valid", text::counted(cases.len(), "input")));
         findings.warnings.extend(judge.spec()?.iter().flat_map(|spec| spec.unreached(&coverage)));
+        for group in problem.constraints.keys() {
+            let bounds = judge.unreached_in_group(&mut workers.runner(), group, &[])?.into_iter();
+            findings
+                .warnings
+                .extend(bounds.map(|bound| format!("{bound}, within the group `{}`", text::visible(group))));
+        }
     }
+    check_repeatable(judge, &mut workers.runner(), &cases, findings)?;
     let generators = &judge.sources.generators;
     for seed in 1..=generators.len() {
         if !problem.lists_generator(&generators[seed % generators.len()]) {
@@ -70,6 +77,30 @@ pub fn check_inputs(workers: &Workers, judge: &Judge, findings: &mut Findings) -
         }
     }
     Ok(cases.len() == count)
+}
+
+/// A listed test is made again on every machine, so its generator must give the same input each time.
+fn check_repeatable(
+    judge: &Judge,
+    runner: &mut Runner,
+    cases: &[(Case<'_>, blake3::Hash)],
+    findings: &mut Findings,
+) -> Result<()> {
+    let mut tried = HashSet::new();
+    for (case, known) in cases {
+        if let Input::Listed(recipe @ Recipe::Program { generator, .. }) = &case.test.input
+            && tried.insert(generator)
+            && fingerprint(judge, &judge.read(&judge.make_listed(runner, case.test, recipe)?.into())?)
+                != *known
+        {
+            findings.doubt(format!(
+                "{} gives another input for {} each time; seed it from its arguments",
+                shown(&generator.path),
+                case.test.name
+            ));
+        }
+    }
+    Ok(())
 }
 
 enum Unexamined {

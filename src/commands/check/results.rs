@@ -25,6 +25,12 @@ fn check_score(task: &Task, result: &SolutionResult, findings: &mut Findings) {
             "{path} is wrong but gets every point: {} catches it, and is in no group",
             test.name
         ));
+    } else if score > best - 1e-6
+        && result.failures().all(|test| !task.problem().earns_points(&test.name))
+        && let Some(test) = result.failures().next()
+    {
+        findings
+            .doubt(format!("{path} is wrong but gets every point: {} catches it, and earns none", test.name));
     } else if task.solution.expectation.is_plain_accept() && score < best - 1e-6 {
         findings.warnings.push(format!("{path} is accepted, but scores only {score} of {best}"));
     }

@@ -189,7 +189,7 @@ fn task_with_draft(context: &Context, bounds: DraftBounds, submission: Submissio
             .help("give those of the statement, like `--max-size 2e5 --max-value 1e9`"));
     }
     let draft = spec::draft(context, &submission.matched, bounds)?;
-    let mut warnings = vec![draft.introduction("the large tests")];
+    let mut warnings = vec![draft.introduction("the large tests", &submission.path)];
     let lacks = [
         (bounds.max_size.is_none(), "--max-size", "sizes"),
         (bounds.max_value.is_none(), "--max-value", "values"),

@@ -1,6 +1,7 @@
 //! `judge stress`: a search over cases for one that a solution fails, and then for the smallest such.
 
 mod case_sources;
+mod cautions;
 mod line_edits;
 mod search;
 mod shrink;
@@ -188,7 +189,7 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
             ))
             .help("add a sample with `judge add`, or give --spec FILE or --generator FILE")
         })?;
-        workers.observer.warn(&draft.introduction("inputs"));
+        workers.observer.warn(&draft.introduction("inputs", &submission.path));
         judge = context.judge_with(&matched.problem, Sources { draft: Some(draft), ..judge.sources.clone() });
     }
     let task = context.task_for(&judge, submission)?;
@@ -208,13 +209,21 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
         Built::Ready(program) => {
             judge.prepare(workers, &[Part::Reference, Part::Jury, Part::Generators, Part::Validators])?;
             let subject = Subject { task: &task, program: &program };
+            if request.reference.is_some() {
+                cautions::of_reference(workers, &task)
+                    .iter()
+                    .for_each(|warning| workers.observer.warn(warning));
+            }
             let searched = search(workers, subject, &request.plan)?;
             (cases, warnings) = (searched.cases, searched.warnings);
             match searched.found {
                 Some(found) => {
                     Finding::Failure(counterexample(workers, subject, request, found, &mut warnings)?.into())
                 }
-                None => Finding::NoFailure,
+                None => {
+                    warnings.extend(cautions::of_draft(context, subject, &request.plan));
+                    Finding::NoFailure
+                }
             }
         }
     };

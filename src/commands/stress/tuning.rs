@@ -11,6 +11,8 @@ const REACHES: [u64; 4] = [1000, 100, 10, 3];
 const MODEST_SIZE: u64 = 100;
 /// An input this small can be slow only for its values.
 const TINY_SIZE: u64 = 3;
+/// A wide range is drawn mostly near its ends. So from this case on, every fourth has values in between.
+const FIRST_MIDDLING_CASE: u64 = 100;
 
 pub struct Tuning {
     /// The spec, and then the same with each reach that is less than the user's.
@@ -20,6 +22,8 @@ pub struct Tuning {
     max_size: Option<u64>,
     /// Draws take any of the specs by turns.
     mixes_values: bool,
+    /// The spec within 3,000 of zero, within 30,000 and so on, as far as that narrows it.
+    middling: Vec<Spec>,
 }
 
 impl Tuning {
@@ -27,7 +31,15 @@ impl Tuning {
         let narrower = REACHES.into_iter().filter(|reach| max_value.is_none_or(|most| *reach < most));
         let reaches = [max_value].into_iter().chain(narrower.map(Some));
         let specs = reaches.map(|reach| Ok((reach, spec.within(reach)?))).collect::<Result<_>>()?;
-        Ok(Self { specs, widest: 0, max_size: None, mixes_values: false })
+        let mut middling = Vec::new();
+        for reach in (3..=18).map(|zeros| 3 * 10_u64.pow(zeros)) {
+            let narrower = spec.within(Some(reach))?;
+            if max_value.is_some_and(|most| reach >= most) || draw_alike(spec, &narrower) {
+                break;
+            }
+            middling.push(narrower);
+        }
+        Ok(Self { specs, widest: 0, max_size: None, mixes_values: false, middling })
     }
 
     pub fn has_given_way(&self) -> bool {
@@ -45,10 +57,15 @@ impl Tuning {
 
     pub fn draw(&self, number: u64, random: &mut Random, scale: Scale) -> Result<Vec<u8>> {
         let usable = &self.specs[self.widest..];
-        if self.mixes_values
-            && let Scale::Size(_) = scale
+        let is_middling = number >= FIRST_MIDDLING_CASE && number.is_multiple_of(4) && self.widest == 0;
+        let narrower = if is_middling && !self.middling.is_empty() {
+            Some(&self.middling[number as usize / 4 % self.middling.len()])
+        } else {
+            self.mixes_values.then(|| &usable[number as usize % usable.len()].1)
+        };
+        if let (Some(spec), Scale::Size(_)) = (narrower, scale)
             // Narrow values may not satisfy the spec's conditions.
-            && let Ok(input) = usable[number as usize % usable.len()].1.generate(random, scale)
+            && let Ok(input) = spec.generate(random, scale)
         {
             return Ok(input);
         }
@@ -75,11 +92,8 @@ impl Tuning {
 
     /// Whether narrowing would change what is drawn.
     fn has_wide_values(&self) -> bool {
-        let draw = |spec: &Spec, seed| spec.generate(&mut Random::new(seed, 0), Scale::Size(TINY_SIZE)).ok();
         let usable = &self.specs[self.widest..];
-        usable.last().is_some_and(|(_, narrowest)| {
-            (0..8).any(|seed| draw(&usable[0].1, seed) != draw(narrowest, seed))
-        })
+        usable.last().is_some_and(|(_, narrowest)| !draw_alike(&usable[0].1, narrowest))
     }
 
     /// What it did, for the user.
@@ -105,4 +119,9 @@ impl Tuning {
         }
         remarks
     }
+}
+
+fn draw_alike(first: &Spec, second: &Spec) -> bool {
+    let draw = |spec: &Spec, seed| spec.generate(&mut Random::new(seed, 0), Scale::Size(TINY_SIZE)).ok();
+    (0..8).all(|seed| draw(first, seed) == draw(second, seed))
 }

@@ -154,7 +154,16 @@ pub fn credit(table: &Table<'_>, roles: &[Role]) -> Cost {
         }
         _ => 0,
     };
-    table.columns.iter().zip(roles).map(of_column).sum()
+    // Case after case, a count seldom ends just where the next case starts.
+    let is_counted_in_cases = |column: &Column<'_>| {
+        matches!(
+            column.counts[..],
+            [Count::Until(_) | Count::UntilEnd, Count::Exactly(Length::Of(_, Formula::Same))]
+        ) && column.passes().count() >= 2
+            && column.cells.len() >= 4
+    };
+    let of_cases = if table.columns.iter().any(is_counted_in_cases) { 300 } else { 0 };
+    table.columns.iter().zip(roles).map(of_column).sum::<Cost>() + of_cases
 }
 
 fn is_number(token: &str) -> bool {

@@ -73,6 +73,11 @@ pub enum Formula {
     OneMore,
     Twice,
     Squared,
+    TwoLess,
+    /// The points and the gaps between them, or round them.
+    TwiceLessOne,
+    TwicePlusOne,
+    Pairs,
     /// The rows of a triangle that narrows to nothing, or to one value.
     RowsAfter,
     RowsLeft,
@@ -170,6 +175,10 @@ impl Cursor {
             Formula::OneMore => size.checked_add(1),
             Formula::Twice => size.checked_mul(2),
             Formula::Squared => size.checked_mul(size),
+            Formula::TwoLess => size.checked_sub(2),
+            Formula::TwiceLessOne => size.checked_mul(2)?.checked_sub(1),
+            Formula::TwicePlusOne => size.checked_mul(2)?.checked_add(1),
+            Formula::Pairs => Some(size.checked_mul(size.checked_sub(1)?)? / 2),
             Formula::RowsAfter => size.checked_sub(index),
             Formula::RowsLeft => size.checked_sub(index - 1),
         }

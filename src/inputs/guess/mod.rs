@@ -23,10 +23,11 @@ use self::cost::Cost;
 use self::draft::Draft;
 use self::layout::{Part, Samples};
 use self::loose::Loose;
-use self::roles::Role;
+use self::roles::{IndexKind, Rise, Role};
 use self::table::Table;
 use self::write::{Outline, character_set, number};
 use super::expr::MAX_MAGNITUDE;
+use super::syntax::{Order, Shape};
 use super::{Random, Scale, Spec};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
@@ -50,6 +51,12 @@ pub struct DraftBounds {
     pub max_value: Option<i128>,
 }
 
+pub struct Drafted {
+    pub text: String,
+    /// The same layout, without the rules that the samples may keep by chance.
+    pub wider: Option<String>,
+}
+
 /// Specs that fit the input, the likeliest first. A wrong one costs only time: the validator rejects what it
 /// makes.
 pub fn guess(input: &[u8]) -> Vec<Spec> {
@@ -68,8 +75,8 @@ pub fn guess(input: &[u8]) -> Vec<Spec> {
     found
 }
 
-/// The text of a spec that accepts every sample, once it is tidied as pasted input is.
-pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<String> {
+/// A spec that accepts every sample, once it is tidied as pasted input is.
+pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<Drafted> {
     let tidied: Vec<Vec<u8>> = samples.iter().map(|sample| files::tidy(sample.as_ref(), None)).collect();
     let Ok(texts) =
         tidied.iter().map(|sample| str::from_utf8(sample)).collect::<std::result::Result<Vec<_>, _>>()
@@ -82,18 +89,21 @@ pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<String
     let bounds =
         DraftBounds { max_value: bounds.max_value.map(|most| most.clamp(1, MAX_MAGNITUDE)), ..bounds };
     let samples = Samples::new(&texts);
+    let is_usable = |source: &str| fitting(source, &texts).is_some_and(|spec| can_be_drawn(&spec));
     for (table, roles) in readings(&samples) {
         for roles in roles_to_try(&table, roles, bounds) {
             let outline = Outline::new(&table, roles);
             let source = format!("{HEADING}{}", outline.write(&Draft::new(&outline, bounds)));
-            if fitting(&source, &texts).is_some_and(|spec| can_be_drawn(&spec)) {
-                return Ok(source);
+            if is_usable(&source) {
+                let outline = Outline::new(&table, without_guesses(&table, outline.roles));
+                let wider = outline.write(&Draft::new(&outline, bounds).down_to_one());
+                return Ok(Drafted { wider: is_usable(&wider).then_some(wider), text: source });
             }
         }
     }
     let source = any_text(&samples);
     match fitting(&source, &texts) {
-        Some(_) => Ok(source),
+        Some(_) => Ok(Drafted { text: source, wider: None }),
         None => Err(Diagnostic::new("the samples are too large to draft an input.spec from")),
     }
 }
@@ -123,6 +133,25 @@ fn roles_to_try(table: &Table<'_>, mut roles: Vec<Role>, bounds: DraftBounds) ->
     }
     stages.reverse();
     stages
+}
+
+/// Keeps what makes an input well formed: indices, ranges, permutations, trees and simple graphs.
+fn without_guesses(table: &Table<'_>, roles: Vec<Role>) -> Vec<Role> {
+    let loosened = |(id, role): (usize, &Role)| {
+        let is_edge = id > table.columns[id].line.start && roles[id - 1].shape.is_some();
+        let is_index = role.index.is_some_and(|index| index.kind != IndexKind::Doubtful);
+        Role {
+            order: if is_index { Order { is_sorted: false, ..role.order } } else { Order::default() },
+            rise: if is_index && !is_edge { role.rise.map(|_| Rise::OrEqual) } else { None },
+            ceiling: if role.is_size { role.ceiling } else { None },
+            shape: role.shape.map(|shape| Shape { is_connected: shape.is_tree, ..shape }),
+            starts_key: false,
+            differs_from: None,
+            parity: None,
+            ..*role
+        }
+    };
+    roles.iter().enumerate().map(loosened).collect()
 }
 
 fn fitting(source: &str, texts: &[&str]) -> Option<Spec> {

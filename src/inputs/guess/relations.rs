@@ -70,7 +70,8 @@ fn parity(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<i128> {
     let remainder = values.iter().next()? % 2;
     // People write round numbers when any will do.
     let telling = values.iter().filter(|value| *value % 5 != 0).count();
-    let is_believed = telling >= 3;
+    let counts_pairs = roles[id].is_size && remainder == 0 && table.columns[id].cells.len() >= 4;
+    let is_believed = telling >= 3 || counts_pairs;
     let is_free = roles[id].index.is_none() && !roles[id].order.is_distinct && !counts_cases(table, id);
     (is_free && is_believed && values.iter().all(|value| *value >= 0 && value % 2 == remainder))
         .then_some(remainder)

@@ -361,10 +361,11 @@ fn rise(table: &Table<'_>, id: ColumnId, least: usize) -> Option<Rise> {
 /// Whether the samples show a number that is never above the one before it, like `k` in `n k`.
 fn falls(table: &Table<'_>, id: ColumnId) -> bool {
     let (column, before) = (&table.columns[id], &table.columns[id - 1]);
+    let evidence = if table.columns.len() == 2 && column.counts.is_empty() { 1 } else { 2 };
     column.is_number()
         && column.line.len() == 2
         && table.always(id, id - 1, |right, left| (0..=left).contains(&right))
-        && column.numbers().zip(before.numbers()).filter(|(right, left)| right < left).count() >= 2
+        && column.numbers().zip(before.numbers()).filter(|(right, left)| right < left).count() >= evidence
 }
 
 fn index(table: &Table<'_>, roles: &[Role], id: ColumnId) -> Option<Index> {
@@ -440,14 +441,17 @@ fn order(column: &Column<'_>, index: Option<Index>) -> Order {
     }
     let (mut sorted_by_chance, mut distinct_by_chance) = (1.0, 1.0);
     let width = column.numbers().max().unwrap_or(0) - column.numbers().min().unwrap_or(0) + 1;
-    // People write 1 2 3 4 when any values will do.
-    for list in lists.iter().filter(|list| !list.windows(2).all(|pair| pair[1] == pair[0] + 1)) {
+    // People write 1 2 3 4 or 10 20 30 when any values will do.
+    let is_counting = |list: &[i128]| list.windows(2).all(|pair| pair[1] - pair[0] == list[1] - list[0]);
+    for list in lists.iter().filter(|list| !is_counting(list)) {
         let steps = list.windows(2).filter(|pair| pair[0] != pair[1]).count();
         sorted_by_chance /= (2..=steps.min(10) + 1).product::<usize>().max(1) as f64;
         distinct_by_chance *= (0..list.len()).map(|taken| 1.0 - taken as f64 / width as f64).product::<f64>();
     }
     let is_sorted = sorted_by_chance < CHANCE && lists.iter().all(|list| list.is_sorted());
-    let is_likely_distinct = is_sorted || distinct_by_chance < CHANCE / 5.0;
+    // Among several examples, a setter who allows equal values mostly shows some.
+    let are_many = lists.iter().filter(|list| list.len() >= 3).count() >= 3 && column.numbers().count() >= 12;
+    let is_likely_distinct = is_sorted || are_many || distinct_by_chance < CHANCE / 5.0;
     Order {
         is_sorted,
         is_distinct: index.is_none() && is_likely_distinct && lists.iter().all(|list| is_distinct(list)),

@@ -20,7 +20,7 @@ const MAX_RIVALS: usize = 6;
 /// A line with more tokens than this is an array or free text.
 const MAX_COLUMNS: usize = 8;
 /// How much dearer than the best a layout may be.
-const MARGIN: Cost = 200;
+const MARGIN: Cost = 300;
 
 /// The cheapest first. There may be none.
 pub fn layouts(samples: &Samples<'_>) -> Vec<(Cost, Vec<Part>)> {
@@ -281,8 +281,14 @@ impl Search<'_> {
 
 /// The forms to try for a line, or for the rows of a repeat, whose first has this many tokens.
 fn forms(stage: &Stage, width: usize, is_row: bool) -> Vec<Form> {
-    use Formula::{OneLess, OneMore, RowsAfter, RowsLeft, Same, Squared, Twice};
+    use Formula::{
+        OneLess, OneMore, Pairs, RowsAfter, RowsLeft, Same, Squared, Twice, TwiceLessOne, TwicePlusOne,
+        TwoLess,
+    };
     let mut lengths = stage.lengths(&[Same, OneLess, OneMore, Twice, Squared]);
+    if width > 4 {
+        lengths.extend(stage.lengths(&[TwoLess, TwiceLessOne, TwicePlusOne, Pairs]));
+    }
     if is_row {
         lengths.extend(stage.lengths(&[RowsAfter, RowsLeft]));
         lengths.push(Length::Index);

@@ -7,7 +7,7 @@ const LARGE: DraftBounds = DraftBounds { max_size: Some(200_000), max_value: Som
 
 /// Without its comments.
 fn drafted(samples: &[&str], bounds: DraftBounds) -> String {
-    let text = draft(samples, bounds).unwrap();
+    let text = draft(samples, bounds).unwrap().text;
     let lines = text.lines().skip(1).map(|line| line.split("  # ").next().unwrap());
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -129,6 +129,7 @@ fn guesses_are_marked() {
     assert!(
         draft(&["2\n5 70\n"], DraftBounds::default())
             .unwrap()
+            .text
             .contains("1..70  # guessed: the bounds of a\n")
     );
 }
@@ -155,9 +156,32 @@ proptest! {
         samples in prop::collection::vec("[1-4]( [0-4])?(\n(([0-4]|[0-4]|-1|1\\.5|ab|007|\"|\\\\|é|-) {1,2}){0,3}[0-4]? ?){0,6}", 1..3),
         is_large: bool,
     ) {
-        let text = draft(&samples, if is_large { LARGE } else { DraftBounds::default() }).unwrap();
+        let text = draft(&samples, if is_large { LARGE } else { DraftBounds::default() }).unwrap().text;
         let spec = Spec::parse(&text, "").unwrap();
         prop_assert!(samples.iter().all(|sample| spec.validate(&files::tidy(sample.as_bytes(), None)).is_ok()));
         prop_assert!(spec.validate(&spec.generate(&mut Random::new(1, 0), Scale::Size(4)).unwrap()).is_ok());
     }
+}
+
+#[test]
+fn drafts_see_rarer_counts_and_values() {
+    assert_drafts_have(&[
+        ("9\n9 4 4 5 4 4 6\n", "[n-2]"),
+        ("4\n5 3 8 8 5 9\n", "[n*(n-1)/2]"),
+        ("3 3\n0 1\n0 2\n2 1\n4 2\n0 1\n2 3\n0 0\n", "repeat m as graph"),
+        ("5\n13 2 7 3 11\n", "{2, 3, 5, 7, 11, 13, 17,"),
+        ("7 3\n", "min(5, a)"),
+        ("abcab\nab\n", "word[1..len(s)]"),
+    ]);
+    assert_drafts(&[("5\n10 20 30 40 50\n", "n in 1..8\na[n] in 1..50")]);
+}
+
+#[test]
+fn the_wider_draft_keeps_the_layout_and_drops_the_guesses() {
+    let Drafted { text, wider } = draft(&["2\n5\n1 4 9 17 40\n3\n2 3 50\n"], DraftBounds::default()).unwrap();
+    let accepts = |spec: &str, input: &str| Spec::parse(spec, "").unwrap().validate(input.as_bytes()).is_ok();
+    for input in ["1\n1\n7\n", "1\n3\n7 7 2\n"] {
+        assert!(!accepts(&text, input) && accepts(wider.as_ref().unwrap(), input), "{input}");
+    }
+    assert!(!accepts(&wider.unwrap(), "1\n3\n7 7\n"));
 }

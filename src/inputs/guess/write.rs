@@ -88,6 +88,10 @@ impl<'a> Outline<'a> {
             Formula::OneMore => format!("{size}+1"),
             Formula::Twice => format!("2*{size}"),
             Formula::Squared => format!("{size}*{size}"),
+            Formula::TwoLess => format!("{size}-2"),
+            Formula::TwiceLessOne => format!("2*{size}-1"),
+            Formula::TwicePlusOne => format!("2*{size}+1"),
+            Formula::Pairs => format!("{size}*({size}-1)/2"),
             Formula::RowsAfter => format!("{size}-index"),
             Formula::RowsLeft => format!("{size}-index+1"),
         }

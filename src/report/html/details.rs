@@ -63,9 +63,12 @@ fn write_evidence(page: &mut String, test: &TestResult) {
     *page += "<div class=evidence>";
     write_excerpt(page, "Input", &evidence.input);
     evidence.diff.iter().for_each(|diff| write_diff(page, diff));
-    for (title, excerpt) in
-        [("Output", &evidence.output), ("Last exchanges", &evidence.transcript), ("Stderr", &evidence.stderr)]
-    {
+    for (title, excerpt) in [
+        ("Output", &evidence.output),
+        ("The test's answer", &evidence.answer),
+        ("Last exchanges", &evidence.transcript),
+        ("Stderr", &evidence.stderr),
+    ] {
         excerpt.iter().for_each(|excerpt| write_excerpt(page, title, excerpt));
     }
     *page += "</div>";

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::commands::generate::generate;
 use crate::diagnostic::Result;
+use crate::exec::Runner;
 use crate::inputs::{Coverage, Spec};
 use crate::judge::{Case, Judge};
 use crate::model::{Draw, Edge};
@@ -69,6 +70,32 @@ pub fn at_bounds(workers: &Workers, judge: &Judge, new: &[Vec<u8>], seed: u64) -
     }
     let inputs = candidates.into_iter().enumerate().filter(|(id, _)| chosen.contains(id));
     Ok(inputs.map(|(_, candidate)| candidate.input).filter(|input| !new.contains(input)).collect())
+}
+
+/// The edge cases within a group that reach one of its own bounds, which no test there does, nor one in `new`.
+pub fn at_bounds_of_group(
+    runner: &mut Runner,
+    judge: &Judge,
+    group: &str,
+    new: &[&[u8]],
+    seed: u64,
+) -> Result<Vec<Vec<u8>>> {
+    let test = judge.problem.new_test(&format!("{group}/new"));
+    let (mut chosen, mut left) = (Vec::<Vec<u8>>::new(), judge.unreached_in_group(runner, group, new)?.len());
+    for edge in Edge::ALL {
+        if left == 0 {
+            break;
+        }
+        let Ok(input) = judge.draw(runner, &test, Draw::Edge(edge), seed) else { continue };
+        let all: Vec<&[u8]> =
+            chosen.iter().chain([&input]).map(Vec::as_slice).chain(new.iter().copied()).collect();
+        let then_left = judge.unreached_in_group(runner, group, &all)?.len();
+        if then_left < left {
+            chosen.push(input);
+            left = then_left;
+        }
+    }
+    Ok(chosen)
 }
 
 /// Valid inputs that the reference answers, each once, the most varied first.

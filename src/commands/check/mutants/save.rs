@@ -3,13 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
-use super::bounds::at_bounds;
+use super::bounds::{at_bounds, at_bounds_of_group};
 use super::search::{MutantSearch, Target};
 use crate::commands::Context;
-
 use crate::diagnostic::Result;
 use crate::exec::Runner;
-
 use crate::judge::{Case, Judge};
 use crate::model::Problem;
 use crate::store::{Addition, Name, NewTest, Overwrite};
@@ -22,8 +20,18 @@ pub fn save(context: &Context, home: &Problem, search: &MutantSearch<'_>, seed: 
     let named = |stem: &'static str, inputs: Vec<Vec<u8>>| inputs.into_iter().map(move |input| (stem, input));
     let mut taken: HashSet<String> = home.tests.iter().map(|test| test.name.clone()).collect();
     let mut tests = Vec::new();
+    let mut placed = Vec::new();
     for (stem, input) in named("mutant", catchers).chain(named("bound", at_bounds)) {
-        let folder = group_for(judge, &mut workers.runner(), &input)?;
+        placed.push((group_for(judge, &mut workers.runner(), &input)?, stem, input));
+    }
+    for group in judge.problem.constraints.keys() {
+        let folder = format!("{group}/");
+        let new: Vec<&[u8]> =
+            placed.iter().filter(|(place, ..)| *place == folder).map(|(.., input)| &input[..]).collect();
+        let inputs = at_bounds_of_group(&mut workers.runner(), judge, group, &new, seed)?;
+        placed.extend(inputs.into_iter().map(|input| (folder.clone(), "bound", input)));
+    }
+    for (folder, stem, input) in placed {
         let mut names = (1..).map(|number| format!("{folder}{stem}-{number}"));
         let name = Name::Like(names.find(|name| taken.insert(name.clone())).unwrap_or_default());
         tests.push(NewTest {

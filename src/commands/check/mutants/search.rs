@@ -44,6 +44,8 @@ pub struct MutantSearch<'a> {
     deadline: Instant,
     /// Has the arguments and the comparison of a new input.
     new_test: Test,
+    /// Of the tests that earn no points. No mutant has been tried on them.
+    spare_inputs: Vec<Vec<u8>>,
     pub targets: Vec<Target>,
     pub warnings: BTreeSet<String>,
     /// The first failure of one of the problem's own programs.
@@ -71,7 +73,10 @@ impl<'a> MutantSearch<'a> {
         let judge = context.judge_with(&judge.problem, Sources { generators, ..judge.sources.clone() });
         judge.prepare(workers, &[Part::Reference, Part::Jury, Part::Generators, Part::Validators])?;
         let new_test = judge.problem.new_test("counterexample");
+        let spare = judge.problem.tests.iter().filter(|test| !judge.problem.earns_points(&test.name));
+        let read = |test| judge.read(&judge.input(&mut workers.runner(), test)?);
         Ok(Self {
+            spare_inputs: spare.map(read).collect::<Result<_>>()?,
             workers,
             judge,
             reference,
@@ -161,8 +166,11 @@ impl<'a> MutantSearch<'a> {
         let known: BTreeSet<&Vec<u8>> =
             self.targets.iter().filter_map(|other| other.failure.as_ref()).collect();
         let target = &self.targets[id];
-        let found =
-            known.into_iter().find_map(|input| self.failure_on(&mut self.workers.runner(), target, input));
+        let spare = if round == 0 { &self.spare_inputs[..] } else { &[] };
+        let found = known
+            .into_iter()
+            .chain(spare)
+            .find_map(|input| self.failure_on(&mut self.workers.runner(), target, input));
         if found.is_some() {
             return Ok(found);
         }

@@ -72,6 +72,8 @@ impl<'a> Trial<'a> {
                 }
             });
         trial.cases = timed.into_iter().collect::<Result<_>>()?;
+        // A bug that only a sample shows still gets every point.
+        trial.cases.retain(|(case, _)| judge.problem.earns_points(&case.test.name));
         trial.cases.sort_by_key(|(_, time)| *time);
         Ok(trial)
     }

@@ -71,6 +71,8 @@ struct Search<'a> {
     crashes: Mutex<Vec<Diagnostic>>,
     /// Why a failure on a derived input was passed over.
     first_doubt: Mutex<Option<String>>,
+    /// An input that failed once, and passed in fresh processes.
+    first_unrepeated: Mutex<Option<String>>,
 }
 
 pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Searched> {
@@ -86,6 +88,9 @@ pub fn search(workers: &Workers, subject: Subject<'_>, plan: &Plan) -> Result<Se
     searched.warnings.extend(lock(&search.warnings).iter().cloned());
     if let Some(reason) = lock(&search.first_doubt).take() {
         searched.warnings.push(format!("a failure on a derived input was passed over, because {reason}"));
+    }
+    if let Some(input) = lock(&search.first_unrepeated).take() {
+        searched.warnings.push(format!("a failure did not repeat on the same input, and was passed over; the solution or the reference may depend on chance. The input was:\n{input}"));
     }
     if let (None, Some((commonest, total))) = (&searched.found, search.monotony()) {
         searched.warnings.push(format!("the reference's answers hardly vary: {commonest} of {total} are the same, so these inputs test little; write a generator that reaches the others"));
@@ -120,6 +125,7 @@ impl<'a> Search<'a> {
             warnings: Mutex::default(),
             crashes: Mutex::default(),
             first_doubt: Mutex::default(),
+            first_unrepeated: Mutex::default(),
         })
     }
 

@@ -6,16 +6,19 @@ use std::time::Duration;
 use super::{Found, Search, SearchEnd};
 use crate::commands::stress::Failure;
 use crate::commands::stress::case_sources::CaseSource;
+use crate::commands::stress::cautions::shown_input;
 use crate::commands::stress::tuning::Tuning;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Runner;
 use crate::inputs::{Edge, Random, Scale};
 use crate::judge::{Case, Unanswered, run_generator};
-use crate::model::{Data, Excerpt, Exit, text};
+use crate::model::{Data, Exit, text};
 use crate::workers::lock;
 
 /// For a reference that has run out of time once, so that each further try costs little.
 const QUICK_REFERENCE: Duration = Duration::from_secs(1);
+const KEEP_SMALL: &str =
+    "if the reference is a brute force, keep the inputs small with --max-size or --max-value";
 
 impl Search<'_> {
     /// The case and what made it; `None` for an edge case that cannot be made.
@@ -112,7 +115,7 @@ impl Search<'_> {
         if !matches!(judged, Ok(None)) && runner.served() > before {
             judged = self.judge_case(runner, source, case.clone(), origin);
             if matches!(judged, Ok(None)) {
-                lock(&self.warnings).insert("a failure did not repeat on the same input, and was passed over; the solution or the reference may depend on chance".into());
+                lock(&self.first_unrepeated).get_or_insert(shown_input(&self.judge.read(&case.input)?));
             }
         }
         if let (Ok(Some(SearchEnd::Failure(_))), CaseSource::Generator { .. }) = (&judged, source)
@@ -152,7 +155,7 @@ impl Search<'_> {
             (CaseSource::Spec(scale), Unanswered { is_overrun: true, fault })
                 if self.judge.validate(runner, &case)?.is_ok() =>
             {
-                return Ok(Some(SearchEnd::Overrun(scale, explained(fault)?)));
+                return Ok(Some(SearchEnd::Overrun(scale, explained(fault)?.help(KEEP_SMALL))));
             }
             (CaseSource::Spec(_), Unanswered { fault, .. }) if self.judge.sources.draft.is_some() => {
                 lock(&self.crashes).push(explained(fault)?);
@@ -161,10 +164,10 @@ impl Search<'_> {
                 lock(&self.warnings)
                     .insert(format!("{origin} was passed over, because it is too large for the reference"));
             }
-            (_, Unanswered { fault, .. }) => {
-                return Ok(self
-                    .weigh(runner, source, case, origin, Err(fault))?
-                    .map(|found| SearchEnd::Failure(found.into())));
+            (_, Unanswered { fault, is_overrun }) => {
+                let found = self.weigh(runner, source, case, origin, Err(fault));
+                let found = found.map_err(|error| if is_overrun { error.help(KEEP_SMALL) } else { error })?;
+                return Ok(found.map(|found| SearchEnd::Failure(found.into())));
             }
         }
         Ok(None)
@@ -264,8 +267,5 @@ fn on_input(error: Diagnostic, input: &[u8], origin: &str) -> Diagnostic {
     if error.exit() != Exit::JudgeError {
         return error;
     }
-    let excerpt = Excerpt::head(input, input.len() as u64, 10);
-    let shown = text::clip(excerpt.text.trim_end(), 400);
-    Diagnostic::fault(format!("{error}\non this input from {origin}:\n{shown}"))
-        .help("if the reference is a brute force, keep the inputs small with --max-size or --max-value")
+    Diagnostic::fault(format!("{error}\non this input from {origin}:\n{}", shown_input(input)))
 }

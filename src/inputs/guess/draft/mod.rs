@@ -139,7 +139,7 @@ impl<'a> Draft<'a> {
             for length in column.counts.iter().filter_map(Count::length).chain(column.array) {
                 match length {
                     Length::Index => sizes.extend(sizes.last().copied()),
-                    Length::Of(_, Formula::Squared) => {
+                    Length::Of(_, Formula::Squared | Formula::Pairs) => {
                         sizes.extend([table.size_of(length); 2].into_iter().flatten())
                     }
                     _ => sizes.extend(table.size_of(length)),

@@ -1,18 +1,23 @@
 //! The bounds of numbers.
 
+use std::collections::BTreeSet;
+
 use super::{Draft, Span};
 use crate::inputs::guess::DraftBounds;
-use crate::inputs::guess::roles::{Index, IndexKind, Limit, Rise};
+use crate::inputs::guess::roles::{Index, IndexKind, Limit, Rise, Role};
 use crate::inputs::guess::table::ColumnId;
 use crate::inputs::guess::write::{Piece, joined, number};
+
+const PRIMES: &str =
+    "{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97}";
 
 impl Draft<'_> {
     pub(super) fn whole(&self, id: ColumnId) -> Piece {
         let (outline, role) = (self.outline, self.outline.roles[id]);
         let (column, name) = (&outline.table.columns[id], &outline.names[id]);
-        if let Some(values) = self.signs(id) {
+        if let Some(values) = self.signs(id).or_else(|| self.primes(id)) {
             return Piece {
-                text: format!("{} in {values}", outline.head(id)),
+                text: format!("{} in {values}{}", outline.head(id), order(role)),
                 guesses: vec![format!("the values of {name}")],
             };
         }
@@ -37,12 +42,7 @@ impl Draft<'_> {
             range.guesses.push("the diagonal".into());
             return range;
         }
-        let order = match (role.order.is_sorted, role.order.is_distinct) {
-            (true, true) => " increasing",
-            (true, false) => " sorted",
-            (false, true) => " distinct",
-            (false, false) => "",
-        };
+        let order = order(role);
         let modifier = match symmetry {
             _ if !order.is_empty() => Piece { text: order.into(), guesses: vec![order.trim().into()] },
             Some(symmetry) => symmetry,
@@ -166,6 +166,17 @@ impl Draft<'_> {
         .then_some("{1, -1}")
     }
 
+    /// A few primes, if the samples have too many different ones for chance.
+    fn primes(&self, id: ColumnId) -> Option<&str> {
+        let (role, column) = (self.outline.roles[id], &self.outline.table.columns[id]);
+        let values: BTreeSet<i128> = column.numbers().collect();
+        let is_prime =
+            |value: &i128| (2..100).contains(value) && (2..*value).all(|factor| value % factor != 0);
+        let is_free =
+            !role.is_size && role.index.is_none() && role.parity.is_none() && self.max_value(id).is_none();
+        (is_free && values.len() >= 5 && values.iter().all(is_prime)).then_some(PRIMES)
+    }
+
     pub(super) fn decimal(&self, id: ColumnId) -> Piece {
         let tokens = self.outline.table.columns[id].tokens();
         let decimals =
@@ -191,8 +202,16 @@ impl Draft<'_> {
     /// A bound on values that the user gave outweighs a doubtful index.
     pub(super) fn index(&self, id: ColumnId) -> Option<Index> {
         let index = self.outline.roles[id].index?;
-        let is_outweighed = self.bounds.max_value.is_some() || self.is_category(id);
-        (index.kind != IndexKind::Doubtful || !is_outweighed).then_some(index)
+        if index.kind == IndexKind::Doubtful && (self.bounds.max_value.is_some() || self.is_category(id)) {
+            return None;
+        }
+        // With more things than that to pick from, many rows that all say 1 or 2 give a kind, and no position.
+        let is_kind = self.is_category(id)
+            && self.seen(id).high <= 2
+            && self.seen(index.size).low > 3
+            && self.outline.table.columns[id].cells.len() >= 6
+            && self.outline.roles[id].shape.is_none();
+        (!is_kind).then_some(index)
     }
 
     fn is_given(&self, id: ColumnId) -> bool {
@@ -225,4 +244,13 @@ impl Draft<'_> {
 /// `min(a, b)` or `max(a, b)`, unless there is only one.
 fn extreme(function: &str, terms: Vec<String>) -> String {
     terms.into_iter().reduce(|first, second| format!("{function}({first}, {second})")).unwrap_or_default()
+}
+
+fn order(role: Role) -> &'static str {
+    match (role.order.is_sorted, role.order.is_distinct) {
+        (true, true) => " increasing",
+        (true, false) => " sorted",
+        (false, true) => " distinct",
+        (false, false) => "",
+    }
 }

@@ -4,7 +4,8 @@ use super::{Draft, USUAL_SIZE};
 use crate::inputs::expr::MAX_MAGNITUDE;
 use crate::inputs::guess::layout::{Formula, Length};
 use crate::inputs::guess::names::counts_cases;
-use crate::inputs::guess::table::ColumnId;
+use crate::inputs::guess::roles::Role;
+use crate::inputs::guess::table::{ColumnId, Table};
 
 #[derive(Clone, Copy)]
 pub struct Span {
@@ -37,6 +38,24 @@ impl Draft<'_> {
         spans
     }
 
+    /// With every size, length and positive value starting at 1.
+    pub fn down_to_one(mut self) -> Self {
+        for (id, span) in self.spans.iter_mut().enumerate() {
+            // A graph on one vertex has no room for its edges.
+            let has_edges = |role: &Role| {
+                role.shape.is_some_and(|shape| !shape.is_tree)
+                    && role.index.is_some_and(|index| index.size == id)
+            };
+            if span.low < span.high
+                && !self.outline.roles.iter().any(has_edges)
+                && !is_two_more(self.outline.table, id)
+            {
+                span.low = span.low.min(1);
+            }
+        }
+        self
+    }
+
     /// What the samples show.
     pub(super) fn seen(&self, id: ColumnId) -> Span {
         let measures = self.outline.table.columns[id].measures();
@@ -55,7 +74,9 @@ impl Draft<'_> {
 
     fn length_span(&self, id: ColumnId) -> Span {
         let (column, seen) = (&self.outline.table.columns[id], self.seen(id));
-        if seen.low == seen.high && (column.cells.len() > 1 || seen.high <= 2) {
+        // Two characters among other fields are likely a code, such as a square of a board.
+        let is_code = seen.high <= if column.line.len() > 1 { 2 } else { 1 };
+        if seen.low == seen.high && (column.cells.len() > 1 || is_code) {
             return seen;
         }
         let is_alone = column.is_parameter() && column.counts.is_empty();
@@ -74,14 +95,17 @@ impl Draft<'_> {
             .columns
             .iter()
             .filter_map(|column| column.list_length())
-            .any(|length| length == Length::Of(column.place, Formula::OneLess));
+            .any(|length| matches!(length, Length::Of(place, Formula::OneLess | Formula::Pairs) if place == column.place));
+        if is_two_more(table, id) {
+            return seen.min(3);
+        }
         let sightings = column.cells.len();
         let is_among_sizes = roles.iter().filter(|role| role.is_size).count() > 1;
         // A later count of rows is of queries or edges, of which one is enough.
         let is_side = is_among_sizes && (id == 0 || table.rows_of(id).next().is_none());
         if counts_cases(table, id) {
             seen.min(1)
-        } else if sightings > 2 && column.numbers().filter(|size| *size == seen).count() > 1 {
+        } else if (sightings > 2 || seen >= 20) && column.numbers().filter(|size| *size == seen).count() > 1 {
             // Samples like to show the least size, so several that do not are a sign.
             seen
         } else if sightings > 2 || has_edges || is_one_less || is_side || !column.counts.is_empty() {
@@ -116,6 +140,7 @@ impl Draft<'_> {
             // Years and heights are far from zero on purpose.
             20.. if count > 2 && least * 2 > most && most > least => least,
             1000.. if column.is_parameter() && count > 1 => 10_i128.pow(least.ilog10()),
+            10.. if count >= 20 => least,
             _ if column.is_parameter() && high > 3 => 2,
             _ => 1,
         };
@@ -147,9 +172,15 @@ impl Draft<'_> {
         };
         let size = table.column_at(place).map_or(0, |size| self.size_top(size));
         match formula {
-            Formula::Squared => size.saturating_mul(size).min(MAX_MAGNITUDE),
-            Formula::Twice => 2 * size,
+            Formula::Squared | Formula::Pairs => size.saturating_mul(size).min(MAX_MAGNITUDE),
+            Formula::Twice | Formula::TwiceLessOne | Formula::TwicePlusOne => 2 * size + 1,
             _ => size + 2,
         }
     }
+}
+
+/// Whether an array has two values fewer than this size.
+fn is_two_more(table: &Table<'_>, id: ColumnId) -> bool {
+    let length = Length::Of(table.columns[id].place, Formula::TwoLess);
+    table.columns.iter().any(|column| column.array == Some(length))
 }
