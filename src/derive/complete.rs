@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::algebra::binary;
 use super::outline::{Domain, Ending, Field, Item, Outline, Part, Range};
-use crate::inputs::{Expr, FieldId, Operator, Spec};
+use super::write::piece_name;
+use crate::inputs::{Expr, FieldId, Operator, Spec, parse_number};
 
 /// For rows that the validator puts no limit on.
 const GUESSED_ROWS: i128 = 1000;
+const MAX_DECIMALS: u32 = 12;
 /// The limit that validators put on cases when the statement has none.
 const CUSTOMARY_CASES: i128 = 100_000;
 const NAMES_OF_CASES: [&str; 9] =
@@ -41,7 +43,16 @@ fn name_fields(outline: &mut Outline) {
         let stem = word.trim_end_matches('_');
         let stem = if stem.starts_with(|first: char| first.is_ascii_alphabetic()) { stem } else { "x" };
         let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-        outline.fields[id].name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        let pieces = if let Domain::Text(pieces) = &outline.fields[id].domain { pieces.len() } else { 1 };
+        let with_pieces = |name: &str| {
+            (1..pieces)
+                .map(|number| piece_name(name, number))
+                .chain([name.to_owned()])
+                .collect::<BTreeSet<_>>()
+        };
+        let name = names.find(|name| with_pieces(name).is_disjoint(&taken)).unwrap_or_default();
+        taken.extend(with_pieces(&name));
+        outline.fields[id].name = name;
     }
 }
 
@@ -160,7 +171,21 @@ fn observe(outline: &Outline, small: &[&str]) -> Seen {
     seen
 }
 
+/// The most decimals among the values, if all are numbers and some have a point.
+fn decimals_of(values: &BTreeSet<String>) -> Option<u32> {
+    let decimals = values.iter().filter_map(|value| Some(value.split_once('.')?.1.len())).max()?;
+    let decimals = u32::try_from(decimals).ok().filter(|decimals| *decimals <= MAX_DECIMALS)?;
+    values.iter().all(|value| value.len() < 19 && parse_number(value, decimals).is_some()).then_some(decimals)
+}
+
 fn fill(field: &mut Field, seen: &BTreeSet<String>) {
+    // A validator that takes a real number apart by hand reads it as any token.
+    if matches!(&field.domain, Domain::Text(pieces) if matches!(&pieces[..], [piece] if piece.length.high.is_none()))
+        && field.total.is_none()
+        && let Some(decimals) = decimals_of(seen)
+    {
+        field.domain = Domain::Numbers { range: Range::default(), decimals };
+    }
     let measures: Vec<i128> = match &mut field.domain {
         Domain::Words(_) => return,
         Domain::Numbers { .. } => {

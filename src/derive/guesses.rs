@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::complete::{Seen, characters_of};
 use super::outline::{Domain, Field, Item, Outline};
 use super::{primes, write};
-use crate::inputs::{FieldId, Profile, Spec};
+use crate::inputs::{Expr, FieldId, Profile, Spec};
 
 /// These bound the runs of the validator. Counts keep the result the same on every machine, as a clock would not.
 const MAX_GUESSES: usize = 24;
@@ -31,6 +31,8 @@ enum Guess {
     Keys(usize, Vec<FieldId>),
     /// As it is written in a spec.
     Modifier(FieldId, String),
+    /// A string, and the earlier one whose values it has.
+    Among(FieldId, FieldId),
     /// Only the characters that the small inputs have.
     Characters(FieldId, BTreeSet<char>),
     /// Only the values that they have. It gives up the field's bounds, so it is the last resort.
@@ -49,6 +51,7 @@ impl Guess {
             }
             Self::Keys(repeat, keys) => outline.repeats[*repeat].keys.clone_from(keys),
             Self::Modifier(id, modifier) => outline.fields[*id].modifiers.push(modifier.clone()),
+            Self::Among(id, source) => outline.fields[*id].among = Some(*source),
             Self::Characters(id, characters) => {
                 if let Domain::Text(pieces) = &mut outline.fields[*id].domain {
                     pieces[0].characters = Some(characters.clone());
@@ -195,7 +198,7 @@ impl Trial<'_> {
     fn is_evident(&self, guess: &Guess) -> bool {
         const DRAWS: u64 = 12;
         let alone = std::slice::from_ref(guess);
-        let is_structural = matches!(guess, Guess::Graph(..) | Guess::Modifier(..));
+        let is_structural = matches!(guess, Guess::Graph(..) | Guess::Modifier(..) | Guess::Among(..));
         if !is_structural || self.fitting.len() < CONVINCING_INPUTS || !self.holds(alone) {
             return false;
         }
@@ -219,8 +222,10 @@ fn probes(spec: &Spec) -> Vec<Option<Vec<u8>>> {
 /// Those that narrow the inputs least come first, and are dropped last.
 fn candidates(outline: &Outline, seen: &Seen) -> Vec<Guess> {
     let (mut of_rows, mut of_fields, mut of_values) = (Vec::new(), Vec::new(), Vec::new());
+    let mut strings: Vec<FieldId> = Vec::new();
     for (repeat, items) in outline.lines() {
-        let repeat = repeat.filter(|repeat| !outline.repeats[*repeat].is_cases);
+        let is_case = repeat.is_some_and(|repeat| outline.repeats[repeat].is_cases);
+        let repeat = if is_case { None } else { repeat };
         let ids: Vec<FieldId> =
             items.iter().filter_map(Item::field).filter(|id| seen.contains_key(id)).collect();
         if let Some(repeat) = repeat {
@@ -228,10 +233,21 @@ fn candidates(outline: &Outline, seen: &Seen) -> Vec<Guess> {
         }
         for id in ids {
             let (field, values) = (&outline.fields[id], &seen[&id]);
-            of_fields.extend(
-                modifiers(field, values, repeat.is_some()).into_iter().map(|text| Guess::Modifier(id, text)),
-            );
             let is_text = matches!(field.domain, Domain::Text(_));
+            if is_text {
+                let sources = strings.iter().filter(|source| values.is_subset(&seen[source]));
+                of_fields.extend(sources.map(|source| Guess::Among(id, *source)));
+                strings.push(id);
+            }
+            let mut rules = modifiers(field, values, repeat.is_some());
+            // An order would be among the cases, which have nothing to do with each other.
+            if is_case
+                && is_text
+                && field.range().is_some_and(|length| length.high.as_ref().is_none_or(Expr::is_constant))
+            {
+                rules.retain(|rule| rule.starts_with("once"));
+            }
+            of_fields.extend(rules.into_iter().map(|text| Guess::Modifier(id, text)));
             if matches!(&field.domain, Domain::Text(pieces) if pieces.len() == 1) {
                 of_values.push(Guess::Characters(id, characters_of(values)));
             }
@@ -295,7 +311,8 @@ fn modifiers(field: &Field, values: &BTreeSet<String>, is_in_rows: bool) -> Vec<
                 symbols.iter().map(|symbol| format!("once {}", write::member(symbol, &field.domain))),
             );
         }
-        if is_in_rows {
+        let is_ragged = matches!(&field.domain, Domain::Text(pieces) if pieces.iter().any(|piece| piece.length.low != piece.length.high));
+        if is_in_rows && !is_ragged {
             let diagonal =
                 symbols.iter().filter(|symbol| is_text || ["0", "1", "-1"].contains(&symbol.as_str()));
             modifiers.extend(

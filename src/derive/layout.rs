@@ -1,6 +1,6 @@
 //! Arranges what a validator reads, in the order that it reads it, into lines, arrays and repeats.
 
-use super::algebra::binary;
+use super::algebra::{binary, shifted};
 use super::outline::{Domain, Ending, Field, Item, Outline, Part, Range, Repeat};
 use crate::inputs::{Expr, FieldId, Operator};
 
@@ -106,7 +106,7 @@ impl Lines {
             Event::Loop(repeat, round) if is_within_line(&outline.repeats[repeat], &round) => {
                 let is_last_in_line = ends_line(&round);
                 match array(outline, repeat, &round) {
-                    Some(id) => self.items.push(Item::Field(id)),
+                    Some(id) => self.add_array(outline, id),
                     None => self.rows_in_line(outline, repeat, round)?,
                 }
                 if is_last_in_line && self.is_open() {
@@ -118,6 +118,18 @@ impl Lines {
             Event::Forms(forms) => self.forms(outline, forms)?,
         }
         Ok(())
+    }
+
+    /// Validators often read an array's first value before its loop, to put a space before each of the others.
+    fn add_array(&mut self, outline: &mut Outline, id: FieldId) {
+        if let Some(first) = self.items.last().and_then(Item::field)
+            && is_first_value(&outline.fields[first], &outline.fields[id])
+            && !outline.fields[id].count.as_ref().is_some_and(|count| count.mentions(first))
+        {
+            self.items.pop();
+            outline.fields[id].count = outline.fields[id].count.take().map(|count| shifted(count, 1));
+        }
+        self.items.push(Item::Field(id));
     }
 
     /// A loop within a line that no array can stand for.
@@ -158,6 +170,17 @@ impl Lines {
 /// Values with any white space between them, up to the end of the input, get a line each.
 fn is_within_line(repeat: &Repeat, round: &[Event]) -> bool {
     !has_whole_lines(round) && (repeat.ending != Ending::EndOfInput || has_space(round))
+}
+
+fn is_first_value(first: &Field, rest: &Field) -> bool {
+    let is_plain = |field: &Field| {
+        field.conditions.is_empty() && field.total.is_none() && matches!(field.domain, Domain::Numbers { .. })
+    };
+    first.count.is_none()
+        && first.name == rest.name
+        && first.range() == rest.range()
+        && is_plain(first)
+        && is_plain(rest)
 }
 
 /// An array holds numbers or listed words, and single characters can be listed.

@@ -62,6 +62,8 @@ pub struct Field {
     pub total: Option<Expr>,
     /// As they are written in a spec.
     pub modifiers: Vec<String>,
+    /// It has only values of this earlier string.
+    pub among: Option<FieldId>,
     /// The conditions of which this is the last field to be read.
     pub conditions: Vec<Expr>,
     /// It is read as a whole line, so it may hold spaces.
@@ -121,6 +123,7 @@ impl Field {
             count: None,
             total: None,
             modifiers,
+            among: None,
             conditions,
             is_line: false,
             is_guessed: false,

@@ -203,3 +203,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_string_that_must_have_come_before_is_drawn_from_the_earlier_ones() {
+    let body = r#"int n = @Int(1, 999); $ for (int i = 0; i < n; i++) { @Token("[a-z]{1,9}", "site"); $ }
+        for (int i = 0; i < n; i++) { @Token("[a-z]{1,9}", "query"); $ }"#;
+    let truth = "n in 1..999\nrepeat n:\n  site[1..9] of \"a-z\" distinct\nrepeat n:\n  query[1..9] of \"a-z\" among site\n";
+    assert_eq!(derived(body, &["2\nab\ncde\ncde\ncde\n"], truth).unwrap(), truth);
+}
+
+#[test]
+fn the_pieces_of_a_string_take_no_other_fields_name() {
+    let body = r#"@Token("[0-9]{1,2}:[0-9]{2}", "t_1"); _ @Token("[0-9]{1,2}:[0-9]{2}", "t"); $"#;
+    assert!(derived(body, &["1:00 12:30\n"], "").unwrap().contains("t2[2] of"));
+}
+
+#[test]
+fn strings_are_kept_short_so_that_their_count_reaches_its_bound() {
+    let spec = Spec::parse("n in 1..30000\nrepeat n: s[1..400] of \"a\"", "").unwrap();
+    let sizes = spec.large(Profile::RANDOM, 0, i128::MAX).unwrap().sizes;
+    assert_eq!(sizes[0], SizeReached::new("n", 30000, 30000));
+}
+
+#[test]
+fn a_first_value_joins_its_array_and_a_real_number_is_no_string() {
+    let body =
+        r#"int n = @Int(1, 9); $ @Int(0, 9, "a"); for (int j = 1; j < n; j++) { _ @Int(0, 9, "a"); } $"#;
+    assert_eq!(derived(body, &[], "").unwrap(), "n in 1..9\na[n] in 0..9\n");
+    let spec = derived("string x = @Token(); $", &["1.25\n", "30\n"], "").unwrap();
+    assert!(spec.starts_with("x in 1..30 decimals 2"), "{spec}");
+}

@@ -183,7 +183,7 @@ impl Writer<'_> {
             Domain::Text(pieces) => {
                 let pieces = pieces.iter().enumerate().map(|(number, piece)| {
                     let is_last = number + 1 == pieces.len();
-                    let name = if is_last { name.clone() } else { format!("{name}_{}", number + 1) };
+                    let name = if is_last { name.clone() } else { piece_name(name, number + 1) };
                     self.piece(&name, piece, is_last && ends_line)
                 });
                 pieces.collect::<Vec<_>>().join(" ~ ")
@@ -193,6 +193,9 @@ impl Writer<'_> {
             written += &format!(" total {}", self.expression(total));
         }
         field.modifiers.iter().for_each(|modifier| written.extend([" ", modifier]));
+        if let Some(source) = field.among {
+            written.extend([" among ", &self.outline.fields[source].name]);
+        }
         written
     }
 
@@ -237,6 +240,11 @@ impl Writer<'_> {
             Field { name, .. } => name.clone(),
         })
     }
+}
+
+/// For each piece of a string but the last, which has the field's own name.
+pub fn piece_name(name: &str, number: usize) -> String {
+    format!("{name}_{number}")
 }
 
 fn quoted(text: &str) -> String {

@@ -22,6 +22,7 @@ pub use generate::{Edge, LargeInput, Profile, Scale, Template, grouped};
 pub use guess::{DraftBounds, Drafted, NO_LAYOUT, draft, guess};
 pub use shrink::{Effort, Oracle, removable_ranges};
 pub use syntax::Spec;
+pub use validate::parse_number;
 
 /// The most values, counting each character of a string as one, that an input may have.
 pub const MAX_VALUES: usize = 20_000_000;

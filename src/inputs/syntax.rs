@@ -119,6 +119,10 @@ pub struct Field {
     pub is_steady: bool,
     pub total: Option<Expr>,
     pub grid: Grid,
+    /// It is one of the strings that this earlier field has had.
+    pub among: Option<FieldId>,
+    /// A later field is among its strings.
+    pub is_recalled: bool,
     /// No space comes between it and the string before it, or after it.
     pub joins_previous: bool,
     pub joins_next: bool,

@@ -15,6 +15,8 @@ pub struct Column {
     seen: HashSet<i128>,
     /// In place of `codes`, when each row has a string.
     strings: Vec<Vec<i128>>,
+    /// Each string that has been written, with its row, if a later field is among them.
+    recalled: Vec<(usize, Vec<i128>)>,
 }
 
 impl Generator<'_> {
@@ -24,6 +26,34 @@ impl Generator<'_> {
             column.strings = self.strings(id, self.row.count)?;
         }
         column.strings.get(self.row.number).cloned().ok_or(Setback::Stuck(self.spec.fields[id].at))
+    }
+
+    /// Keeps a string for the fields that are among its own. A row that is drawn again takes back what it had.
+    pub(super) fn remember(&mut self, id: FieldId, codes: &[i128]) {
+        let recalled = &mut self.columns[id].recalled;
+        recalled.truncate(recalled.partition_point(|(row, _)| *row < self.row.number));
+        recalled.push((self.row.number, codes.to_vec()));
+    }
+
+    /// One of the strings of the field `source`.
+    pub(super) fn recall(&mut self, id: FieldId, source: FieldId) -> Drawn<Vec<i128>> {
+        let (field, known) = (&self.spec.fields[id], self.columns[source].recalled.len());
+        let stuck = || Setback::Stuck(field.at);
+        let pick = if known < if field.order.is_distinct { self.row.count } else { 1 } {
+            return Err(stuck());
+        } else if field.order.is_distinct {
+            if self.row.number == 0 || self.columns[id].codes.is_empty() {
+                self.columns[id].codes = self.random.distinct(0, known as i128 - 1, self.row.count);
+            }
+            self.columns[id].codes[self.row.number]
+        } else {
+            self.style(id).draw(self.random, 0, known as i128 - 1)
+        };
+        let codes = self.columns[source].recalled[pick as usize].1.clone();
+        let (least, most) =
+            field.length.as_ref().and_then(|length| length.value(&self.values)).ok_or_else(stuck)?;
+        self.spend(codes.len() as i128, field.at)?;
+        (least..=most).contains(&(codes.len() as i128)).then_some(codes).ok_or_else(stuck)
     }
 
     /// The value at `position` of `count` that must be distinct or in order.

@@ -283,12 +283,14 @@ impl<'a> Generator<'a> {
     fn sequence(&mut self, id: FieldId) -> Drawn<()> {
         let field = &self.spec.fields[id];
         let is_ordered = field.order != Order::default();
-        if !is_ordered && field.grid == Grid::default() {
+        if !is_ordered && field.grid == Grid::default() && field.among.is_none() && !field.is_recalled {
             // Writing each element at once spares a copy of what may be millions.
             return self
                 .elements(id, field.order, |out, position, code| field.write_element(position, code, out));
         }
-        let mut codes = if is_ordered && field.is_column {
+        let mut codes = if let Some(source) = field.among {
+            self.recall(id, source)?
+        } else if is_ordered && field.is_column {
             let mut column = std::mem::take(&mut self.columns[id]);
             let drawn = self.string_in_column(id, &mut column);
             self.columns[id] = column;
@@ -296,13 +298,17 @@ impl<'a> Generator<'a> {
         } else {
             self.collected(id, field.order)?
         };
-        if field.grid != Grid::default() {
+        if field.grid != Grid::default() && !self.large.as_ref().is_some_and(|large| large.keeps(&field.grid))
+        {
             let span = field.span(&self.values).ok_or(Setback::Stuck(field.at))?;
             let (placement, row) = (&mut self.placements[id], (self.row.number, self.row.count));
             field
                 .grid
                 .impose(&mut codes, span, row, placement, self.random)
                 .ok_or(Setback::Stuck(field.at))?;
+        }
+        if field.is_recalled {
+            self.remember(id, &codes);
         }
         self.values.set(id, field, &codes);
         field.write(&codes, &mut self.out);

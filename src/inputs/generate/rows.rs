@@ -32,7 +32,7 @@ impl Generator<'_> {
         let may_be_redrawn = matches!(repeat.until, Some(Until::Line(_)))
             || !repeat.keys.is_empty()
             || repeat.body.iter().any(has_condition)
-            || inner.iter().any(|field| !field.is_steady);
+            || inner.iter().any(|field| !field.is_steady || field.among.is_some());
         // At the largest size all rows are alike, so the first tells whether they fit.
         let are_alike = self.scale == Scale::Edge(Edge::Max)
             && inner.iter().all(|field| field.total.is_none() && field.order == Order::default());

@@ -38,6 +38,15 @@ impl Parser<'_> {
             ));
         }
         let (order, total, mut grid) = self.modifiers(&domain)?;
+        let among = if self.take("among") { Some(self.recalled(&domain)?) } else { None };
+        if among.is_some()
+            && (length.is_none() || order.is_sorted || total.is_some() || grid != Grid::default())
+        {
+            return Err((
+                at,
+                "`among` needs a string with a length, and no other modifier but `distinct`".into(),
+            ));
+        }
         if grid != Grid::default() && (length.is_none() || order != Order::default() || total.is_some()) {
             return Err((
                 at,
@@ -57,6 +66,9 @@ impl Parser<'_> {
                 at,
                 "`distinct`, `sorted` and `increasing` need an array, or a field inside a repeat".into(),
             ));
+        }
+        if among.is_some() && order.is_distinct && !is_column {
+            return Err((at, "`distinct` and `among` go together only for one string in each row".into()));
         }
         let varies =
             |bounds: &Bounds| {
@@ -85,6 +97,8 @@ impl Parser<'_> {
             is_steady,
             total,
             grid,
+            among,
+            is_recalled: false,
             joins_previous: false,
             joins_next: false,
             is_key: false,
@@ -125,6 +139,25 @@ impl Parser<'_> {
             } else {
                 return Ok((order, total, grid));
             }
+        }
+    }
+
+    /// The field that `among` names. Its block may have ended.
+    fn recalled(&mut self, domain: &Domain) -> Parsed<FieldId> {
+        let at = self.token().at;
+        let name = self.word("the name of an earlier string")?;
+        let is_alike = |field: &Field| match (&field.domain, domain) {
+            (Domain::Characters { characters, .. }, Domain::Characters { characters: own, .. }) => {
+                characters == own && field.length.is_some()
+            }
+            _ => false,
+        };
+        match self.fields.iter().rposition(|field| field.name == name) {
+            Some(id) if is_alike(&self.fields[id]) => {
+                self.fields[id].is_recalled = true;
+                Ok(id)
+            }
+            _ => Err((at, format!("`{name}` must be an earlier string of the same characters"))),
         }
     }
 

@@ -48,6 +48,16 @@ impl Reader<'_> {
                 );
             }
         }
+        if let Some(source) = field.among.filter(|source| !self.columns[*source].recalled.contains(&codes)) {
+            let message = format!(
+                "`{}` is none of the earlier values of `{}`",
+                field.name, self.spec.fields[source].name
+            );
+            return self.fail(start, field.at, message);
+        }
+        if field.is_recalled {
+            self.columns[id].recalled.insert(codes.clone());
+        }
         if field.total.is_some() {
             let added = if field.is_text() {
                 codes.len() as i128

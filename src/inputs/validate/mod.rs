@@ -61,6 +61,8 @@ struct Column {
     last: Option<Vec<i128>>,
     /// All the rows so far, for a field with rules for its grid.
     rows: Vec<Vec<i128>>,
+    /// Its strings so far, if a later field is among them.
+    recalled: HashSet<Vec<i128>>,
 }
 
 impl Column {

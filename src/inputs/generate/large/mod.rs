@@ -11,13 +11,14 @@ use std::collections::BTreeMap;
 pub use describe::grouped;
 pub use profile::{Balance, Profile};
 use profile::{Pattern, Source};
-use roles::{Keyed, Role, Roles, SizeKind};
+use roles::{Keyed, Role, Roles, Size, SizeKind};
 pub use template::Template;
 
 use super::{Edge, Generator, Scale, Setback};
 use crate::inputs::draw::Random;
 use crate::inputs::expr::FieldId;
 use crate::inputs::graph;
+use crate::inputs::grid::Grid;
 use crate::inputs::syntax::Spec;
 use crate::model::SizeReached;
 
@@ -25,6 +26,8 @@ use crate::model::SizeReached;
 const MAX_LARGE_VALUES: usize = 10_500_000;
 /// Many cases are there for what a solution does once in each, which takes no more than this to show.
 const MAX_VALUES_IN_MANY_CASES: usize = 3_200_000;
+/// Long enough that a million strings of letters can differ.
+const SHORT_STRING: i128 = 5;
 /// How often a spec may get stuck, and be tried with smaller sizes.
 const MAX_SETBACKS: usize = 4;
 
@@ -47,6 +50,10 @@ pub struct Plan {
     template: Option<Template>,
     /// No size goes above this, unless its lower bound does.
     cap: i128,
+    /// Strings are short, so that more of them fit.
+    has_short_strings: bool,
+    /// An earlier draw of this profile was not valid.
+    is_second_try: bool,
     /// The largest of each size, by its place in the spec.
     reached: BTreeMap<usize, SizeReached>,
     /// The last code of each parameter, and the highest that it could have had.
@@ -80,18 +87,24 @@ impl Spec {
         seed: u64,
         mut cap: i128,
     ) -> Option<LargeInput> {
-        let mut setbacks = 0;
+        let (mut setbacks, mut has_short_strings) = (0, false);
         while setbacks <= MAX_SETBACKS {
             let roles = Roles::of(self);
             let is_lean = profile.has_many_cases && profile.source == Source::Bounds;
             let room = if is_lean { MAX_VALUES_IN_MANY_CASES } else { MAX_LARGE_VALUES };
-            let mut random = Random::new(seed, 0);
+            // These differ from profile to profile, so that together they reach more bounds.
+            let is_own = seed > 0 || roles.sizes.is_empty();
+            let stream =
+                if is_own { Profile::all().take_while(|other| *other != profile).count() } else { 0 };
+            let mut random = Random::new(seed, stream as u64);
             let mut generator = Generator::new(self, &mut random, Scale::Edge(Edge::Max), room);
             generator.large = Some(Plan {
                 profile,
                 roles,
                 template: template.cloned(),
                 cap,
+                has_short_strings,
+                is_second_try: seed > 0,
                 reached: BTreeMap::new(),
                 parameters: BTreeMap::new(),
             });
@@ -99,9 +112,23 @@ impl Spec {
             let plan = generator.large?;
             let largest = plan.largest_size().min(cap);
             cap = match drawn {
+                // Padding repeats the last row and column, which may hold a value that comes once.
+                Ok(())
+                    if self
+                        .fields
+                        .iter()
+                        .any(|field| !field.grid.once.is_empty() && plan.keeps(&field.grid))
+                        && self.validate(generator.out.as_bytes()).is_err() =>
+                {
+                    return None;
+                }
                 Ok(()) => return Some(plan.finish(self, generator.out)),
                 // Fewer of the smallest cases would show nothing that `large-many` does not.
                 Err(_) if largest <= 1 || (profile.has_many_cases && !is_lean) => return None,
+                Err(Setback::TooLarge(_)) if !has_short_strings && plan.may_shorten_strings() => {
+                    has_short_strings = true;
+                    cap
+                }
                 Err(Setback::TooLarge(_)) => (largest * 2 / 3).min(room as i128),
                 Err(Setback::Stuck(_)) => {
                     setbacks += 1;
@@ -128,6 +155,17 @@ impl Plan {
         }
     }
 
+    /// When not all fits, some profiles keep the counts, and the others the lengths.
+    fn may_shorten_strings(&self) -> bool {
+        let is_length = |size: &&Size| size.is_length;
+        let (lengths, counts): (Vec<_>, Vec<_>) = self.roles.sizes.values().partition(is_length);
+        self.profile.balance == Balance::Even
+            && !self.profile.has_many_cases
+            && self.template.is_none()
+            && !lengths.is_empty()
+            && !counts.is_empty()
+    }
+
     fn largest_size(&self) -> i128 {
         self.reached.values().map(|size| size.value).max().unwrap_or(0).into()
     }
@@ -146,6 +184,11 @@ impl Plan {
         self.profile.balance
     }
 
+    /// Padding a map leaves its start and its goal where they were, and so within its walls.
+    pub fn keeps(&self, grid: &Grid) -> bool {
+        self.template.as_ref().is_some_and(Template::pads) && !grid.is_symmetric && grid.diagonal.is_none()
+    }
+
     pub fn form(&self) -> graph::Form {
         self.profile.form
     }
@@ -157,6 +200,7 @@ impl Plan {
             SizeKind::Cases(few) if !self.profile.has_many_cases => few,
             SizeKind::Cases(_) => high,
             _ if self.profile.source == Source::LeastSizes => low,
+            _ if self.has_short_strings && size.is_length => SHORT_STRING,
             SizeKind::InCase | SizeKind::Needle if self.template.is_some() => high,
             SizeKind::InCase | SizeKind::Needle if self.profile.has_many_cases => low + random.between(0, 4),
             // Searching for half of a text of one letter is the slowest.

@@ -146,6 +146,10 @@ impl Template {
         Self { is_trial: true, ..self.clone() }
     }
 
+    pub(super) fn pads(&self) -> bool {
+        self.fill == Fill::Pad
+    }
+
     /// The size at this place in the spec, of at most `most`. In one of many cases, it stays as it was.
     pub(super) fn size(&mut self, at: usize, role: &Size, most: i128, stays: bool) -> Option<i128> {
         let seen =

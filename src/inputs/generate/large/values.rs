@@ -27,6 +27,13 @@ impl Generator<'_> {
             plan.character(random, field, self.place, self.row, self.out.ends_with(' '))
         } else if field.order != Order::default() {
             random.between(low, high)
+        } else if (self.attempt > 0 || plan.is_second_try)
+            && plan.roles.sizes.is_empty()
+            && !field.is_column
+            && random.between(0, 2) > 0
+        {
+            // Numbers that are all of an input, and cannot all be at their bounds, take turns there.
+            if random.between(0, 2) > 0 { high } else { low }
         } else if self.attempt > 0 && field.length.is_none() {
             // The pattern broke a `require`. Small values satisfy those that uniform ones seldom do.
             if self.attempt.is_multiple_of(4) {
