@@ -89,14 +89,19 @@ impl Catalog {
         self.index().names.contains_key(&naming::key(name))
     }
 
-    /// The problem that the nearest part of the solution's path names.
-    pub fn for_path(&self, solution: &Path) -> Result<Option<PathMatch>> {
+    /// The file and the folders above it whose names count in a match, from the nearest upwards.
+    pub(super) fn naming_parts<'p>(&self, solution: &'p Path) -> Vec<&'p Path> {
         let Settings { root, has_file, .. } = &*self.settings;
         // Without a judge.toml, the current folder may itself be the problem's.
         let is_inside = |part: &&Path| {
             !root.starts_with(part) || (!has_file && part == root && solution.starts_with(root))
         };
-        let parts: Vec<&Path> = solution.ancestors().take_while(is_inside).collect();
+        solution.ancestors().take_while(is_inside).collect()
+    }
+
+    /// The problem that the nearest part of the solution's path names.
+    pub fn for_path(&self, solution: &Path) -> Result<Option<PathMatch>> {
+        let parts = self.naming_parts(solution);
         let index = self.index();
         let found = match index.match_parts(&index.names, &parts)? {
             None if !index.unread.is_empty() => index.match_parts(index.all_names(), &parts)?,

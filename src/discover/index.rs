@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::naming;
-use crate::diagnostic::{Diagnostic, Result, file_name, file_stem, shown};
+use crate::diagnostic::{Diagnostic, Result, file_name, shown};
 use crate::files::children;
 use crate::formats::{self, Format, builtin, own_folder_name};
 use crate::model::text;
@@ -132,11 +132,7 @@ impl Index {
         names: &Names,
         parts: &[&Path],
     ) -> Result<Option<(usize, bool, PathBuf)>> {
-        let texts: Vec<String> = parts
-            .iter()
-            .enumerate()
-            .map(|(depth, part)| if depth == 0 { file_stem(part) } else { file_name(part) })
-            .collect();
+        let texts = naming::names_of(parts);
         let mut has_unknown_number = false;
         for (depth, name) in texts.iter().enumerate() {
             // BaekjoonHub names the file after the title alone.

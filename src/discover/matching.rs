@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::directives::Directives;
-use super::naming::{Site, baekjoon_number, function_site, is_site_name, names_baekjoon};
+use super::naming::{Site, baekjoon_number, function_site, is_site_name, names_baekjoon, names_of};
 use super::{Candidate, Finder, Lookup, Match, Nearby, Submission};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name, shown};
 use crate::files::read_text_in;
@@ -172,7 +172,7 @@ impl Finder<'_> {
         if function_site(path).is_some() {
             return Diagnostic::new("no problem matches").file(path);
         }
-        let names: Vec<String> = path.ancestors().map(file_name).collect();
+        let names = names_of(&self.catalog.naming_parts(path));
         if Site::of(&names) == Site::Other {
             let message =
                 "no problem matches: it is for another site, and no tests like 1.in and 1.out lie beside it";
@@ -183,7 +183,7 @@ impl Finder<'_> {
         let known = text::listed(self.catalog.all().iter().map(|listing| &listing.id), 6);
         let usual =
             format!("name one with `-p PROBLEM` or a comment `judge: problem NAME`; there are {known}");
-        let (reason, help) = match baekjoon_number(path) {
+        let (reason, help) = match baekjoon_number(&names) {
             Some(number) if self.catalog.has_library() => (
                 format!("the library has no problem {number}"),
                 "paste a sample with `judge add FILE`, or pass over such files with --skip-unmatched".into(),

@@ -130,10 +130,14 @@ impl Site {
     }
 }
 
+/// The names of a file, without its extension, and of the folders that follow it in `parts`.
+pub fn names_of(parts: &[&Path]) -> Vec<String> {
+    let names = parts.iter().enumerate();
+    names.map(|(depth, part)| if depth == 0 { file_stem(part) } else { file_name(part) }).collect()
+}
+
 /// The number that the file or its folder seems to be named for.
-pub fn baekjoon_number(path: &Path) -> Option<String> {
-    let names: Vec<String> =
-        [file_stem(path)].into_iter().chain(path.ancestors().skip(1).map(file_name)).collect();
+pub fn baekjoon_number(names: &[String]) -> Option<String> {
     let phrases = (0..names.len().min(2))
         .flat_map(|depth| phrases(&names[depth], depth > 0, Site::of(&names[depth..])));
     phrases.map(|phrase| phrase.key).find(|key| is_number(key) && (4..=5).contains(&key.len()))
@@ -254,7 +258,8 @@ mod tests {
             ("/x/2003/a.py", None),
             ("/x/2042/a.py", Some("2042")),
         ] {
-            assert_eq!(baekjoon_number(Path::new(path)).as_deref(), number, "{path}");
+            let parts: Vec<&Path> = Path::new(path).ancestors().collect();
+            assert_eq!(baekjoon_number(&names_of(&parts)).as_deref(), number, "{path}");
         }
     }
 }

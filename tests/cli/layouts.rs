@@ -200,6 +200,16 @@ fn a_reference_or_settings_beside_a_solution_do_not_hide_its_tests() {
 }
 
 #[test]
+fn a_folder_above_the_workspace_is_not_blamed_for_a_missing_problem() {
+    let workspace = with_library()
+        .with("arc/study/judge.toml", "")
+        .with("arc/study/9002.sh", SUM_SH)
+        .with("arc/study/cf/9000.sh", SUM_SH);
+    workspace.shell("cd arc/study && judge run 9002.sh").exits(2).says("the library has no problem 9002");
+    workspace.shell("cd arc/study && judge run cf/9000.sh").exits(2).says("it is for another site");
+}
+
+#[test]
 fn a_library_says_what_it_lacks_and_what_it_lets_pass() {
     let workspace = with_library()
         .with("9002.sh", SUM_SH)

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
@@ -34,7 +35,11 @@ pub struct Ran {
 impl Workspace {
     /// With no judge.toml.
     pub fn bare() -> Self {
-        let root = tempfile::tempdir().unwrap();
+        // Names in a path have meanings, and random letters could spell one, such as `bj` for Baekjoon.
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_nanos();
+        let name = format!(".tmp{now}{:06}", COUNT.fetch_add(1, Ordering::Relaxed));
+        let root = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir().unwrap();
         let outside = dunce::canonicalize(root.path()).unwrap();
         for name in ["work", "tmp"] {
             fs::create_dir(outside.join(name)).unwrap();
