@@ -35,12 +35,18 @@ enum Guess {
     Among(FieldId, FieldId),
     /// Only the characters that the small inputs have.
     Characters(FieldId, BTreeSet<char>),
-    /// Only the values that they have. It gives up the field's bounds, so it is the last resort.
+    /// Primes from all over the field's range.
+    Primes(FieldId, Vec<String>),
+    /// Only the values that the small inputs have. It gives up the field's bounds, so it is the last resort.
     Values(FieldId, Vec<String>),
 }
 
 impl Guess {
     fn is_list(&self) -> bool {
+        matches!(self, Self::Primes(..) | Self::Values(..))
+    }
+
+    fn is_last_resort(&self) -> bool {
         matches!(self, Self::Values(..))
     }
 
@@ -57,7 +63,7 @@ impl Guess {
                     pieces[0].characters = Some(characters.clone());
                 }
             }
-            Self::Values(id, values) => {
+            Self::Primes(id, values) | Self::Values(id, values) => {
                 let field = &mut outline.fields[*id];
                 (field.domain, field.total) = (Domain::Words(values.clone()), None);
             }
@@ -166,7 +172,8 @@ impl Trial<'_> {
     fn prune(&mut self, settled: usize) -> usize {
         let mut best = self.score().0;
         // Two fields that must agree seem each to need a list only because the other has one.
-        let (lists, rules): (Vec<_>, Vec<_>) = self.kept[settled..].iter().cloned().partition(Guess::is_list);
+        let (lists, rules): (Vec<_>, Vec<_>) =
+            self.kept[settled..].iter().cloned().partition(Guess::is_last_resort);
         if lists.len() > 1 {
             let all = self.kept.clone();
             self.kept.splice(settled.., rules);
@@ -178,9 +185,10 @@ impl Trial<'_> {
         for position in (settled..self.kept.len()).rev() {
             let guess = self.kept.remove(position);
             let without = self.score().0;
-            let is_needed = match guess {
-                Guess::Values(..) => without < best.min(ENOUGH_PROBES),
-                _ => without < best || (without == best && self.is_evident(&guess)),
+            let is_needed = if guess.is_last_resort() {
+                without < best.min(ENOUGH_PROBES)
+            } else {
+                without < best || (without == best && self.is_evident(&guess))
             };
             if is_needed { self.kept.insert(position, guess) } else { best = without }
         }
@@ -255,7 +263,7 @@ fn candidates(outline: &Outline, seen: &Seen) -> Vec<Guess> {
             let is_tied =
                 field.range().and_then(|range| range.high.as_ref()).is_some_and(|high| !high.is_constant());
             if !outline.is_count(id) {
-                of_values.extend(primes::in_range_of(field, values).map(|list| Guess::Values(id, list)));
+                of_values.extend(primes::in_range_of(field, values).map(|list| Guess::Primes(id, list)));
             }
             if !is_tied
                 && !outline.is_count(id)

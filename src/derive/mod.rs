@@ -58,8 +58,12 @@ pub struct ListedString {
 }
 
 impl ListedString {
-    fn of(id: FieldId, tight: &Field, unlisted: &Outline) -> Option<Self> {
+    fn of(id: FieldId, tight: &Field, unlisted: &Outline, source: &str) -> Option<Self> {
         let (Domain::Words(words), false) = (&tight.domain, tight.is_guessed) else { return None };
+        // Words that the validator spells out are its own list, which no longer string is on.
+        if words.iter().all(|word| source.contains(&format!("\"{word}\""))) {
+            return None;
+        }
         let most = unlisted.fields[id].longest(unlisted)?;
         Some(Self { name: tight.name.clone(), words: words.clone(), most })
     }
@@ -103,14 +107,14 @@ pub fn from_validator(
     {
         unbounded.push("the number of rows".into());
     }
-    let source = source.to_lowercase();
-    let listed = |id: FieldId| ListedString::of(id, &outline.fields[id], &unlisted);
+    let listed = |id: FieldId| ListedString::of(id, &outline.fields[id], &unlisted, source);
+    let lowered = source.to_lowercase();
     Ok(Derived {
         text,
         unlisted_text: write::text(&unlisted),
         listed: outline.used_fields().into_iter().filter_map(listed).collect(),
         unbounded,
-        has_made_up_bound: ADMISSIONS.iter().any(|words| source.contains(words)),
+        has_made_up_bound: ADMISSIONS.iter().any(|words| lowered.contains(words)),
     })
 }
 

@@ -233,3 +233,37 @@ fn a_first_value_joins_its_array_and_a_real_number_is_no_string() {
     let spec = derived("string x = @Token(); $", &["1.25\n", "30\n"], "").unwrap();
     assert!(spec.starts_with("x in 1..30 decimals 2"), "{spec}");
 }
+
+#[test]
+fn a_prime_stays_one_although_the_least_value_of_its_range_is_valid() {
+    let body = r#"int p = @Int(3, BIG, "p"); _ @Int(1, p - 1, "k"); $ ensure(is_prime(p));"#;
+    let mut is_prime = |input: &[u8]| {
+        let p: u64 = str::from_utf8(input).unwrap().split(' ').next().unwrap().parse().unwrap();
+        p <= 5 || (2..=p.isqrt()).all(|divisor| !p.is_multiple_of(divisor))
+    };
+    let small = ["3 1\n", "7 5\n"].map(Vec::from);
+    let text = from_validator(&source(body), &small, &mut is_prime).unwrap().text;
+    assert!(text.contains("999999937"), "{text}");
+}
+
+#[test]
+fn words_that_the_validator_lists_have_no_length_to_reach() {
+    let body = r#"string kind = @Token("[a-z]{1,20}", "kind"); $ check(kind, "bus", "taxi");"#;
+    let truth = Spec::parse("kind in {\"bus\", \"taxi\"}", "").unwrap();
+    let small = ["bus\n", "taxi\n"].map(Vec::from);
+    let derived = from_validator(&source(body), &small, &mut |input| truth.validate(input).is_ok()).unwrap();
+    assert!(derived.text.contains("taxi") && derived.listed.is_empty(), "{derived:?}");
+}
+
+#[test]
+fn numbers_that_cannot_all_be_greatest_each_reach_their_bound_in_some_test() {
+    for text in [
+        "a in 0..1e5, b in 0..1e5\nrequire a + b <= 1e5",
+        "n in 2..500, a in 1..n, b in 1..n, c in 1..n-1, d in 1..n-1\nrequire a != b",
+    ] {
+        let spec = Spec::parse(text, "").unwrap();
+        let inputs = Profile::USUAL.into_iter().filter_map(|profile| spec.large(profile, 0, i128::MAX));
+        let sizes = SizeReached::greatest(&inputs.flat_map(|input| input.sizes).collect::<Vec<_>>());
+        assert!(sizes.len() >= 2 && sizes.iter().all(SizeReached::is_at_bound), "{text}: {sizes:?}");
+    }
+}

@@ -13,7 +13,7 @@ use crate::model::{JuryProgram, Test};
 use crate::toolchain::MAX_SOURCE_BYTES;
 
 /// Changes whenever the same problem would get another spec or other large tests, so that the cache forgets.
-pub(super) const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-6");
+pub(super) const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-7");
 const NAME: &str = "the derived spec";
 const MAX_SMALL_INPUTS: usize = 30;
 /// For all the validator's runs on probes, which as a rule take a fraction of a second.

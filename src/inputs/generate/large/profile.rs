@@ -81,6 +81,10 @@ impl Profile {
         Self::USUAL.into_iter().chain(Self::SPARE).chain(Self::LAST_RESORTS)
     }
 
+    pub(super) fn position(self) -> usize {
+        Self::all().take_while(|other| *other != self).count()
+    }
+
     pub fn test_name(self) -> String {
         format!("large-{}", self.name)
     }

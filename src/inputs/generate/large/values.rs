@@ -9,9 +9,12 @@ use crate::inputs::draw::{Random, Style};
 use crate::inputs::expr::FieldId;
 use crate::inputs::generate::{Generator, Place, Row};
 use crate::inputs::graph::Form;
-use crate::inputs::syntax::{Domain, Field, Order};
+use crate::inputs::syntax::{Domain, Field, Order, Spec};
 
 type Span = (i128, i128);
+
+/// For how many draws a number stays at its bound, while the others look for values that allow it.
+const TURN_ATTEMPTS: u32 = 40;
 
 impl Generator<'_> {
     pub(in crate::inputs::generate) fn large_value(&mut self, id: FieldId, span: Span) -> i128 {
@@ -23,16 +26,16 @@ impl Generator<'_> {
             return code.clamp(low, high);
         }
         let (random, role) = (&mut *self.random, plan.roles.fields[id]);
+        // Numbers that are all of an input, and cannot all be at their bounds, take turns there.
+        let is_whole_input = plan.roles.sizes.is_empty() && !field.is_column;
         let code = if field.is_text() && field.length.is_some() {
             plan.character(random, field, self.place, self.row, self.out.ends_with(' '))
         } else if field.order != Order::default() {
             random.between(low, high)
-        } else if (self.attempt > 0 || plan.is_second_try)
-            && plan.roles.sizes.is_empty()
-            && !field.is_column
-            && random.between(0, 2) > 0
+        } else if is_whole_input && (1..TURN_ATTEMPTS).contains(&self.attempt) && plan.has_turn(self.spec, id)
         {
-            // Numbers that are all of an input, and cannot all be at their bounds, take turns there.
+            high
+        } else if is_whole_input && (self.attempt > 0 || plan.is_second_try) && random.between(0, 2) > 0 {
             if random.between(0, 2) > 0 { high } else { low }
         } else if self.attempt > 0 && field.length.is_none() {
             // The pattern broke a `require`. Small values satisfy those that uniform ones seldom do.
@@ -60,6 +63,12 @@ impl Generator<'_> {
 }
 
 impl Plan {
+    /// Each profile has one number at its bound, and with it those that the bound depends on.
+    fn has_turn(&self, spec: &Spec, id: FieldId) -> bool {
+        let turn = self.profile.position() % spec.fields.len();
+        turn == id || spec.fields[turn].bounds().is_some_and(|bounds| bounds.high.mentions(id))
+    }
+
     /// The template's next value. Values that must differ cannot come again, but in another case.
     fn repeated(&mut self, id: FieldId, field: &Field, place: Place) -> Option<i128> {
         let may_repeat = !field.order.is_distinct || self.profile.has_many_cases;
