@@ -60,7 +60,7 @@ pub struct ListedString {
 impl ListedString {
     fn of(id: FieldId, tight: &Field, unlisted: &Outline, source: &str) -> Option<Self> {
         let (Domain::Words(words), false) = (&tight.domain, tight.is_guessed) else { return None };
-        // Words that the validator spells out are its own list, which no longer string is on.
+        // If the validator spells out every word, the list is its own, and it would refuse a longer string.
         if words.iter().all(|word| source.contains(&format!("\"{word}\""))) {
             return None;
         }

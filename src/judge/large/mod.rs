@@ -133,7 +133,7 @@ impl Judge {
     /// The valid tests of the earlier profiles.
     fn tests_before(&self, runner: &mut Runner, spec: &Spec, profile: Profile) -> Vec<LargeFacts> {
         let mut earlier = Vec::new();
-        for other in Profile::all().take_while(|other| *other != profile) {
+        for other in profile.earlier() {
             if self.is_wanted(spec, other, &earlier)
                 && let Ok(large) = &*self.large_test(runner, other)
             {

@@ -94,7 +94,7 @@ impl Spec {
             let room = if is_lean { MAX_VALUES_IN_MANY_CASES } else { MAX_LARGE_VALUES };
             // These differ from profile to profile, so that together they reach more bounds.
             let is_own = seed > 0 || roles.sizes.is_empty();
-            let stream = if is_own { profile.position() } else { 0 };
+            let stream = if is_own { profile.earlier().count() } else { 0 };
             let mut random = Random::new(seed, stream as u64);
             let mut generator = Generator::new(self, &mut random, Scale::Edge(Edge::Max), room);
             generator.large = Some(Plan {

@@ -81,8 +81,9 @@ impl Profile {
         Self::USUAL.into_iter().chain(Self::SPARE).chain(Self::LAST_RESORTS)
     }
 
-    pub(super) fn position(self) -> usize {
-        Self::all().take_while(|other| *other != self).count()
+    /// The profiles that come before this one.
+    pub fn earlier(self) -> impl Iterator<Item = Self> {
+        Self::all().take_while(move |other| *other != self)
     }
 
     pub fn test_name(self) -> String {

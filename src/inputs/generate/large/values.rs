@@ -65,7 +65,7 @@ impl Generator<'_> {
 impl Plan {
     /// Each profile has one number at its bound, and with it those that the bound depends on.
     fn has_turn(&self, spec: &Spec, id: FieldId) -> bool {
-        let turn = self.profile.position() % spec.fields.len();
+        let turn = self.profile.earlier().count() % spec.fields.len();
         turn == id || spec.fields[turn].bounds().is_some_and(|bounds| bounds.high.mentions(id))
     }
 
