@@ -236,12 +236,13 @@ fn a_first_value_joins_its_array_and_a_real_number_is_no_string() {
 
 #[test]
 fn a_prime_stays_one_although_the_least_value_of_its_range_is_valid() {
-    let body = r#"int p = @Int(3, BIG, "p"); _ @Int(1, p - 1, "k"); $ ensure(is_prime(p));"#;
+    let body =
+        r#"int p = @Int(3, BIG, "p"); _ @Int(1, p - 1, "k"); _ @Int(1, p - 2, "t"); $ ensure(is_prime(p));"#;
     let mut is_prime = |input: &[u8]| {
         let p: u64 = str::from_utf8(input).unwrap().split(' ').next().unwrap().parse().unwrap();
-        p <= 5 || (2..=p.isqrt()).all(|divisor| !p.is_multiple_of(divisor))
+        (2..=p.isqrt()).all(|divisor| !p.is_multiple_of(divisor))
     };
-    let small = ["3 1\n", "7 5\n"].map(Vec::from);
+    let small = ["3 1 1\n", "7 5 3\n"].map(Vec::from);
     let text = from_validator(&source(body), &small, &mut is_prime).unwrap().text;
     assert!(text.contains("999999937"), "{text}");
 }
