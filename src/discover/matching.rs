@@ -26,6 +26,7 @@ impl Finder<'_> {
                 // A statement is a problem by itself.
                 Err(_)
                     if path.is_dir()
+                        && !self.catalog.problems_in(&path).contains(&path)
                         && (self.statement.is_some() || self.catalog.statement_in(&path)?.is_some()) =>
                 {
                     return self

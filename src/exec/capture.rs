@@ -1,36 +1,31 @@
-//! A nameless file that holds a program's input or output. With files there are no pipes to drain.
+//! A program's input or output. A running program has it as a nameless file, so there are no pipes to drain.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::Path;
 
-use crate::files::copy_clean;
+use crate::files::{Reader, copy_clean};
 use crate::model::{Excerpt, SYSTEM, System};
 use crate::sys;
 
 #[derive(Debug)]
-pub struct Capture(File);
+pub enum Capture {
+    /// Making a file takes a good part of a small case's time.
+    Bytes(Vec<u8>),
+    File(File),
+}
 
 impl Capture {
-    pub fn new() -> io::Result<Self> {
-        sys::anonymous_file().map(Self)
+    pub const EMPTY: Self = Self::Bytes(Vec::new());
+
+    pub fn holding(bytes: &[u8]) -> Self {
+        Self::Bytes(bytes.to_vec())
     }
 
-    pub fn holding(bytes: &[u8]) -> io::Result<Self> {
-        Self::written(|file| file.write_all(bytes))
-    }
-
-    /// Filled by `write`, and ready to be read from its start.
     pub fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
-        let mut capture = Self::new()?;
-        write(&mut capture.0)?;
-        capture.0.rewind()?;
-        Ok(capture)
-    }
-
-    /// A file of the user's, to be read where it lies.
-    pub fn in_place(path: &Path) -> io::Result<Self> {
-        File::open(path).map(Self)
+        let mut file = sys::anonymous_file()?;
+        write(&mut file)?;
+        Ok(Self::File(file))
     }
 
     /// A file that a program wrote. A link is refused: it could lead to what the program may not read.
@@ -39,39 +34,57 @@ impl Capture {
         if !file.metadata().ok()?.is_file() {
             return None;
         }
-        Self(file).with_plain_line_ends().ok()
+        Self::of_output(file).ok()
     }
 
     /// On Windows a program's `\n` comes out as CRLF. This gives what the same program prints elsewhere, in a
     /// copy, so no file of the program's stays open either.
-    pub fn with_plain_line_ends(self) -> io::Result<Self> {
+    pub fn of_output(file: File) -> io::Result<Self> {
+        let output = Self::File(file);
         if SYSTEM != System::Windows {
-            return Ok(self);
+            return Ok(output);
         }
-        Self::written(|copy| copy_clean(&mut self.rewound()?, copy))
+        Self::written(|copy| copy_clean(&mut output.reader()?, copy))
     }
 
     pub fn save_as(&self, path: &Path) -> io::Result<()> {
-        io::copy(&mut self.rewound()?, &mut File::create(path)?).map(drop)
+        io::copy(&mut self.to_file()?, &mut File::create(path)?).map(drop)
     }
 
-    pub fn file(&self) -> &File {
-        &self.0
+    /// Positioned at its start.
+    pub fn to_file(&self) -> io::Result<File> {
+        let mut file = match self {
+            Self::File(file) => file.try_clone()?,
+            Self::Bytes(bytes) => {
+                let mut file = sys::anonymous_file()?;
+                file.write_all(bytes)?;
+                file
+            }
+        };
+        file.rewind()?;
+        Ok(file)
     }
 
-    /// The file, positioned at its start.
-    pub fn rewound(&self) -> io::Result<&File> {
-        (&self.0).rewind()?;
-        Ok(&self.0)
+    /// Positioned at its start.
+    pub fn reader(&self) -> io::Result<Box<dyn Reader + '_>> {
+        let mut reader: Box<dyn Reader> = match self {
+            Self::Bytes(bytes) => Box::new(Cursor::new(bytes)),
+            Self::File(file) => Box::new(file),
+        };
+        reader.rewind()?;
+        Ok(reader)
     }
 
     pub fn size(&self) -> u64 {
-        self.0.metadata().map_or(0, |metadata| metadata.len())
+        match self {
+            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::File(file) => file.metadata().map_or(0, |metadata| metadata.len()),
+        }
     }
 
     pub fn bytes(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.rewound()?.read_to_end(&mut bytes)?;
+        self.reader()?.read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -89,7 +102,13 @@ impl Capture {
     }
 
     fn part(&self, offset: u64, limit: usize) -> Vec<u8> {
-        let mut bytes = vec![0; self.size().saturating_sub(offset).min(limit as u64) as usize];
-        if sys::files::read_exact_at(&self.0, &mut bytes, offset).is_ok() { bytes } else { Vec::new() }
+        let length = self.size().saturating_sub(offset).min(limit as u64) as usize;
+        match self {
+            Self::Bytes(bytes) => bytes[offset as usize..][..length].to_vec(),
+            Self::File(file) => {
+                let mut bytes = vec![0; length];
+                sys::files::read_exact_at(file, &mut bytes, offset).map_or(Vec::new(), |()| bytes)
+            }
+        }
     }
 }

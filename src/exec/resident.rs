@@ -6,23 +6,26 @@
 //! are big-endian.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Seek, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::{Cancel, Capture, Command, Finished, Role, Runner, Sandbox};
 use crate::diagnostic::Result;
-use crate::model::{Ending, KIB, Limits, Outcome};
-use crate::sys::Duplex;
+use crate::model::{Ending, KIB, Limits, MIB, Outcome};
+use crate::sys::{Duplex, anonymous_file};
 
+/// With more input or output than this, starting the program is a small part of a run.
+pub const MAX_SERVED_BYTES: u64 = MIB;
 const TIME_TO_START: Duration = Duration::from_secs(5);
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Resident {
     control: Duplex,
-    stdin: Capture,
-    stdout: Capture,
+    stdin: File,
+    stdout: File,
     scratch: PathBuf,
     stop: Cancel,
     watcher: Option<JoinHandle<()>>,
@@ -33,8 +36,8 @@ impl Resident {
         let stop = cancel.child();
         let mut runner = Runner::new(sandbox, stop.clone());
         let scratch = runner.fresh_dir(Role::Solution)?;
-        let (stdin, stdout, (control, far_end)) = (Capture::new()?, Capture::new()?, Duplex::pair()?);
-        let stdio = [stdin.file().try_clone()?, stdout.file().try_clone()?, far_end];
+        let (stdin, stdout, (control, far_end)) = (anonymous_file()?, anonymous_file()?, Duplex::pair()?);
+        let stdio = [stdin.try_clone()?, stdout.try_clone()?, far_end];
         let server = Command { limits: Limits { time: LIFETIME, ..server.limits }, ..server };
         let watcher =
             thread::Builder::new().spawn(move || drop(runner.run_with(server, stdio.each_ref())))?;
@@ -43,19 +46,20 @@ impl Resident {
         Ok(resident)
     }
 
-    /// `None` when the program failed. After an error the server is of no more use.
+    /// `None` when the program failed, or printed too much. After an error the server is of no more use.
     pub fn run(
         &mut self,
         args: &[OsString],
         input: &Capture,
         patience: Duration,
     ) -> io::Result<Option<Finished>> {
-        for mut file in [self.stdin.file(), self.stdout.file()] {
-            file.set_len(0)?;
+        // It is overwritten and then cut, which keeps its first page.
+        self.stdin.rewind()?;
+        self.stdin.write_all(&input.bytes()?)?;
+        for (mut file, size) in [(&self.stdin, input.size()), (&self.stdout, 0)] {
+            file.set_len(size)?;
             file.rewind()?;
         }
-        self.stdin.file().write_all(&input.bytes()?)?;
-        self.stdin.rewound()?;
         let words: Vec<u8> = args.iter().flat_map(|word| [word.as_encoded_bytes(), b"\0"].concat()).collect();
         let started = Instant::now();
         self.control.write_all(&[&(words.len() as u32).to_be_bytes(), &words[..]].concat())?;
@@ -64,7 +68,10 @@ impl Resident {
             return Err(io::Error::other("it left a file behind"));
         }
         let Some(memory) = memory else { return Ok(None) };
-        Ok(Some(Finished {
+        let mut output = Vec::new();
+        self.stdout.rewind()?;
+        (&self.stdout).take(MAX_SERVED_BYTES + 1).read_to_end(&mut output)?;
+        Ok((output.len() as u64 <= MAX_SERVED_BYTES).then_some(Finished {
             outcome: Outcome {
                 ending: Ending::Exit(0),
                 stop: None,
@@ -73,8 +80,8 @@ impl Resident {
                 memory,
                 stack: 0,
             },
-            stdout: Capture::written(|copy| io::copy(&mut self.stdout.rewound()?, copy).map(drop))?,
-            stderr: Capture::new()?,
+            stdout: Capture::Bytes(output),
+            stderr: Capture::EMPTY,
         }))
     }
 

@@ -6,15 +6,13 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use super::resident::Resident;
+use super::resident::{MAX_SERVED_BYTES, Resident};
 use super::{Cancel, Capture, Command, Finished, Sandbox};
-use crate::model::MIB;
 use crate::sys::Grant;
 
 /// A solution, a reference, a validator and some generators.
 const MAX_PROGRAMS: usize = 6;
-/// With more input or time than this, starting the runtime is a small part of a run.
-const MAX_INPUT: u64 = MIB;
+/// With more time than this, starting the runtime is a small part of a run.
 const MAX_PATIENCE: Duration = Duration::from_millis(500);
 /// A server is started after this many fresh runs, so that a search that ends at once never waits for one.
 const FRESH_RUNS: u32 = 2;
@@ -44,7 +42,7 @@ impl History {
 
     fn ask(&mut self, command: &Command, stdin: &Capture) -> Option<Finished> {
         let (resident, serving) = (self.resident.as_mut()?, command.serving.as_ref()?);
-        if stdin.size() > MAX_INPUT {
+        if stdin.size() > MAX_SERVED_BYTES {
             return None;
         }
         match resident.run(&serving.args, stdin, patience(command)) {
@@ -86,7 +84,10 @@ impl Servers {
         let history = self.history(serving);
         history.fresh_runs += 1;
         let is_quick = fresh.outcome.exit_code() == Some(0) && fresh.outcome.cpu < patience(command);
-        if history.resident.is_some() || !history.is_worth_a_server() || !is_quick || stdin.size() > MAX_INPUT
+        if history.resident.is_some()
+            || !history.is_worth_a_server()
+            || !is_quick
+            || stdin.size() > MAX_SERVED_BYTES
         {
             return;
         }

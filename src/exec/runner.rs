@@ -75,8 +75,9 @@ pub struct Finished {
 }
 
 impl Finished {
-    fn new(outcome: Outcome, stdout: Capture, stderr: Capture) -> Result<Self> {
-        Ok(Self { outcome, stdout: stdout.with_plain_line_ends()?, stderr: stderr.with_plain_line_ends()? })
+    fn new(outcome: Outcome, stdout: Option<File>, stderr: File) -> Result<Self> {
+        let stdout = stdout.map_or(Ok(Capture::EMPTY), Capture::of_output)?;
+        Ok(Self { outcome, stdout, stderr: Capture::of_output(stderr)? })
     }
 }
 
@@ -171,9 +172,9 @@ impl Runner {
     }
 
     fn run_fresh(&mut self, command: Command, stdin: &Capture) -> Result<Finished> {
-        let (stdout, stderr) = (Capture::new()?, Capture::new()?);
-        let outcome = self.run_with(command, [stdin.rewound()?, stdout.file(), stderr.file()])?;
-        Finished::new(outcome, stdout, stderr)
+        let (stdout, stderr) = (sys::anonymous_file()?, sys::anonymous_file()?);
+        let outcome = self.run_with(command, [&stdin.to_file()?, &stdout, &stderr])?;
+        Finished::new(outcome, Some(stdout), stderr)
     }
 
     /// `stdio` is stdin, stdout and stderr.
@@ -196,16 +197,15 @@ impl Runner {
         interactor: Command,
         accept_code: i32,
     ) -> Result<Interaction> {
-        let errors = [Capture::new()?, Capture::new()?];
+        let errors = [sys::anonymous_file()?, sys::anonymous_file()?];
         let launches = [self.launch(solution)?, self.launch(interactor)?];
-        let stderr = errors.each_ref().map(Capture::file);
         let report = self.ask(false, |launcher, is_cancelled| {
-            launcher.interact(launches, stderr, accept_code, is_cancelled)
+            launcher.interact(launches, errors.each_ref(), accept_code, is_cancelled)
         })?;
         let [solution_errors, interactor_errors] = errors;
         Ok(Interaction {
-            solution: Finished::new(report.outcomes[0], Capture::new()?, solution_errors)?,
-            interactor: Finished::new(report.outcomes[1], Capture::new()?, interactor_errors)?,
+            solution: Finished::new(report.outcomes[0], None, solution_errors)?,
+            interactor: Finished::new(report.outcomes[1], None, interactor_errors)?,
             transcript: Excerpt::tail(&report.transcript, report.transcript_size, 12),
             interactor_saw_end: report.interactor_saw_end,
             has_unread_input: report.has_unread_input,

@@ -89,8 +89,9 @@ impl Function {
             let takes_node = own.parameters.iter().any(|parameter| parameter.kind.is_node());
             let gives_node = own.result.is_node()
                 || (own.result.written.is_empty() && takes_node && self.methods.is_none());
+            let node_depth = gives_node.then_some(own.result.depth);
             let nodes: Vec<_> = own.parameters.iter().map(|parameter| node(&parameter.kind)).collect();
-            (own.name.clone(), json!({ "nodes": nodes, "gives_node": gives_node }))
+            (own.name.clone(), json!({ "nodes": nodes, "node_depth": node_depth }))
         };
         let all = [&self.entry].into_iter().chain(self.methods.iter().flatten());
         let (answer, place) = self.answer_words();

@@ -124,7 +124,7 @@ pub fn find(source: &str, language: &Language, stated: Option<&Call>) -> Result<
         },
     };
     let function = Function::new(&code, entry, methods, stated);
-    function.obstacle(&code).map_or(Ok(Some(function)), |reason| Err(Refusal::Unsupported(reason)))
+    function.obstacle(&code, stated).map_or(Ok(Some(function)), |reason| Err(Refusal::Unsupported(reason)))
 }
 
 fn no_entry(stated: Option<&Call>) -> Diagnostic {
@@ -223,7 +223,12 @@ impl Function {
         self.entry.name != ENTRY
     }
 
-    fn obstacle(&self, code: &Code<'_>) -> Option<String> {
+    fn obstacle(&self, code: &Code<'_>, stated: Option<&Call>) -> Option<String> {
+        let takes_list =
+            self.entry.parameters.iter().any(|parameter| parameter.kind.leaf == Leaf::LinkedList);
+        if takes_list && stated.is_some_and(|call| call.has_rings) {
+            return Some("the judge makes no circular linked lists".into());
+        }
         if self.dialect == Dialect::JavaScript
             && code.has(&["_", "."])
             && !code.has(&["_", "="])

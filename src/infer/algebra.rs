@@ -1,5 +1,7 @@
 //! Builds a spec's expressions in their simplest form, and writes them.
 
+use super::outline::Field;
+use super::print::quoted;
 use crate::inputs::{Expr, FieldId, Operator};
 
 pub fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
@@ -64,8 +66,14 @@ pub fn parts(expr: &Expr, operator: Operator) -> Vec<&Expr> {
     }
 }
 
-pub fn is_condition(expr: &Expr) -> bool {
-    matches!(expr, Expr::Binary(operator, _) if symbol(*operator).1 <= COMPARISON)
+/// The same with each operand replaced.
+pub fn replaced(expr: &Expr, replace: &dyn Fn(&Expr) -> Expr) -> Expr {
+    match expr {
+        Expr::Binary(operator, sides) => {
+            binary(*operator, replaced(&sides[0], replace), replaced(&sides[1], replace))
+        }
+        leaf => replace(leaf),
+    }
 }
 
 /// The least and the most that it can be, given the same for each field.
@@ -73,7 +81,7 @@ pub fn extremes(expr: &Expr, of_field: &dyn Fn(FieldId) -> Option<(i128, i128)>)
     match expr {
         Expr::Number(number) => Some((*number, *number)),
         Expr::Name(id) => of_field(*id),
-        Expr::Index => None,
+        Expr::Index | Expr::At(..) | Expr::Sum(_) => None,
         Expr::Binary(operator, sides) => {
             let (left, right) = (extremes(&sides[0], of_field)?, extremes(&sides[1], of_field)?);
             let corners = [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)];
@@ -82,6 +90,7 @@ pub fn extremes(expr: &Expr, of_field: &dyn Fn(FieldId) -> Option<(i128, i128)>)
             let values: Vec<i128> = corners.into_iter().map(at_corner).collect::<Option<_>>()?;
             match operator {
                 Operator::Remainder => Some((0, right.1 - 1)),
+                Operator::Gcd => None,
                 _ => Some((*values.iter().min()?, *values.iter().max()?)),
             }
         }
@@ -107,24 +116,48 @@ fn symbol(operator: Operator) -> (&'static str, u8) {
         Operator::Power => ("^", 6),
         Operator::Min => ("min", 7),
         Operator::Max => ("max", 7),
+        Operator::Gcd => ("gcd", 7),
     }
 }
 
-pub fn written(expr: &Expr, name: &dyn Fn(FieldId) -> String) -> String {
+pub fn written(expr: &Expr, fields: &[Field]) -> String {
+    written_within(expr, fields, false)
+}
+
+/// Within a sum, a list's name stands for each of its values.
+fn written_within(expr: &Expr, fields: &[Field], is_in_sum: bool) -> String {
+    let written = |part: &Expr| written_within(part, fields, is_in_sum);
     let (operator, [left, right]) = match expr {
         Expr::Number(number) => return short(*number),
-        Expr::Name(id) => return name(*id),
+        Expr::Name(id) if fields[*id].is_text() => return format!("len({})", fields[*id].name),
+        Expr::Name(id) => return fields[*id].name.clone(),
         Expr::Index => return "index".into(),
+        Expr::At(id, position) if is_in_sum && **position == Expr::Index => return fields[*id].name.clone(),
+        Expr::At(id, position) => return format!("{}[{}]", fields[*id].name, written(position)),
+        Expr::Sum(each) => {
+            let shown = match each.parts() {
+                [one, same] if each.is_condition() && one == same => one,
+                _ => each,
+            };
+            let function = if each.is_condition() { "count" } else { "sum" };
+            return format!("{function}({})", written_within(shown, fields, true));
+        }
         Expr::Binary(operator, sides) => (*operator, &**sides),
     };
     let (symbol, level) = symbol(operator);
+    let is_of_text = matches!(left, Expr::At(id, _) if fields[*id].is_text());
     let side = |side: &Expr, least: u8| match side {
-        Expr::Binary(inner, _) if self::symbol(*inner).1 < least => format!("({})", written(side, name)),
-        Expr::Number(..0) if operator == Operator::Power => format!("({})", written(side, name)),
-        _ => written(side, name),
+        Expr::Binary(inner, _) if self::symbol(*inner).1 < least => format!("({})", written(side)),
+        Expr::Number(..0) if operator == Operator::Power => format!("({})", written(side)),
+        Expr::Number(code) if is_of_text => {
+            quoted(&String::from_iter(u32::try_from(*code).ok().and_then(char::from_u32)))
+        }
+        _ => written(side),
     };
     match (operator, right) {
-        (Operator::Min | Operator::Max, _) => format!("{symbol}({}, {})", side(left, 4), side(right, 4)),
+        (Operator::Min | Operator::Max | Operator::Gcd, _) => {
+            format!("{symbol}({}, {})", side(left, 4), side(right, 4))
+        }
         (Operator::Add, Expr::Number(offset @ ..0)) => format!("{}-{}", side(left, level), short(-offset)),
         _ if level == COMPARISON || operator == Operator::Power => {
             format!("{}{symbol}{}", side(left, level + 1), side(right, level + 1))

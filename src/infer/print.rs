@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use super::algebra::{self, binary, shifted};
+use super::algebra::{self, binary};
 use super::outline::{
     Domain, Ending, Field, Item, Origin, Outline, Part, Piece, Range, is_integer, piece_name,
 };
@@ -23,6 +23,10 @@ struct Writer<'a> {
     text: String,
     /// The fields that an expression can name here.
     visible: Vec<FieldId>,
+    /// All the fields so far, of which the rest can be named as lists.
+    passed: BTreeSet<FieldId>,
+    /// The conditions that wait for rows to end.
+    waiting: Vec<&'a Expr>,
     /// The repeats that are open.
     open: Vec<usize>,
     /// How many bounds and conditions could not be written.
@@ -44,6 +48,8 @@ impl Outline {
             outline: self,
             text: String::new(),
             visible: Vec::new(),
+            passed: BTreeSet::new(),
+            waiting: Vec::new(),
             open: Vec::new(),
             left_out: Cell::new(0),
         };
@@ -99,6 +105,13 @@ impl Writer<'_> {
                     self.visible.truncate(outer);
                 }
             }
+            if self.open.iter().all(|rows| self.outline.repeats[*rows].is_cases) {
+                for condition in std::mem::take(&mut self.waiting) {
+                    if self.can_say(condition, false) {
+                        self.line(&format!("require {}", self.expression(condition)));
+                    }
+                }
+            }
         }
     }
 
@@ -150,7 +163,7 @@ impl Writer<'_> {
             Rule::Modifier(text) => text.clone(),
             Rule::Edges(_, property) => (*property).into(),
             Rule::Keys(_) => "distinct rows".into(),
-            Rule::Holds(condition) => self.expression(condition),
+            Rule::Holds(condition) | Rule::Overall(condition) => self.expression(condition),
             Rule::Total(_) => format!("the total of {}", field.name),
             Rule::Characters(_) => format!("the characters of {}", field.name),
             _ => format!("the values of {}", field.name),
@@ -184,8 +197,7 @@ impl Writer<'_> {
             }
         }
         let graph = ends.map(|ends| {
-            let is_tree =
-                properties.contains(&"connected") && self.has_one_edge_fewer(ends[0], &repeat.count);
+            let is_tree = properties.contains(&"connected") && self.outline.has_edges_of_tree(ends);
             match is_tree && !properties.contains(&"dag") {
                 true => format!("tree({})", names(&ends).join(", ")),
                 false => format!("graph({})", [names(&ends), properties].concat().join(", ")),
@@ -200,15 +212,6 @@ impl Writer<'_> {
         format!("repeat {count}{clauses}:{remark}")
     }
 
-    fn has_one_edge_fewer(&self, end: FieldId, edges: &Range) -> bool {
-        match self.outline.fields[end].range() {
-            Some(Range { low: Some(Expr::Number(low)), high: Some(high), .. }) => {
-                edges.high == Some(shifted(high.clone(), -low))
-            }
-            _ => false,
-        }
-    }
-
     /// Each item, and then each `require`.
     fn items(&mut self, items: &[Item]) -> (Vec<String>, Vec<String>) {
         let (mut written, mut conditions) = (Vec::new(), Vec::new());
@@ -221,12 +224,17 @@ impl Writer<'_> {
                 Item::Continuation => continue,
                 Item::Field(id) => *id,
             };
-            let field = &self.outline.fields[id];
+            let outline = self.outline;
+            let field = &outline.fields[id];
             written.push(self.field(field, position + 1 == items.len()));
             if field.is_operand() {
                 self.visible.push(id);
             }
+            self.passed.insert(id);
             for (rule, _) in &field.rules {
+                if let Rule::Overall(condition) = rule {
+                    self.waiting.push(condition);
+                }
                 if let Rule::Holds(condition) = rule
                     && self.can_say(condition, false)
                     && !self.is_implied(condition, id)
@@ -321,21 +329,25 @@ impl Writer<'_> {
 
     fn can_say(&self, expr: &Expr, is_in_array: bool) -> bool {
         let has_index = is_in_array || !self.open.is_empty();
-        let can_say =
-            expr.names().iter().all(|id| self.visible.contains(id)) && (has_index || !expr.uses_index());
+        let is_out_of_sight = |part: &Expr| match part {
+            Expr::Name(id) => !self.visible.contains(id),
+            Expr::At(id, _) => {
+                !self.passed.contains(id)
+                    || (self.visible.contains(id) && !self.outline.fields[*id].is_text())
+            }
+            _ => false,
+        };
+        let can_say = !expr.has(&is_out_of_sight) && (has_index || !expr.uses_index());
         self.left_out.set(self.left_out.get() + usize::from(!can_say));
         can_say
     }
 
     fn expression(&self, expr: &Expr) -> String {
-        algebra::written(expr, &|id| match &self.outline.fields[id] {
-            Field { name, domain: Domain::Text(_), .. } => format!("len({name})"),
-            Field { name, .. } => name.clone(),
-        })
+        algebra::written(expr, &self.outline.fields)
     }
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 

@@ -22,6 +22,8 @@ pub enum Rule {
     /// It replaces the range of a number, or of a string's length.
     Within(Range),
     Holds(Expr),
+    /// A condition on whole lists, which comes after their rows have ended.
+    Overall(Expr),
     Total(Expr),
     /// `distinct`, `sorted`, `once "S"` and the like, as a spec writes it.
     Modifier(String),

@@ -308,7 +308,8 @@ impl Editor<'_> {
         let (outer_index, outer_staleness) = (self.values.index, self.is_row_stale);
         let (mut rows, mut edges) = (Vec::new(), HashSet::new());
         for row in old[..removed.start].iter().chain(&old[removed.end..]) {
-            (self.values.index, self.is_row_stale) = (rows.len() as i128 + 1, false);
+            self.values.start_row(repeat, rows.len() as i128 + 1);
+            self.is_row_stale = false;
             let rebuilt = self.block(&repeat.body, row)?;
             // Contracting leaves loops and doubled edges behind.
             let is_leftover = contracted.is_some_and(|(shape, first)| {

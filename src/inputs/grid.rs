@@ -5,7 +5,7 @@ use super::draw::Random;
 /// The values are codes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
-    /// Each is in exactly one cell, like the start of a maze.
+    /// Each has a cell of its own, like the start of a maze, and is in no other. One that is here twice has two.
     pub once: Vec<i128>,
     pub is_symmetric: bool,
     pub diagonal: Option<i128>,
@@ -28,9 +28,12 @@ impl Grid {
     }
 
     fn objection_to_one(&self, rows: &[Vec<i128>]) -> Option<&'static str> {
-        let is_once = |code: &i128| rows.iter().flatten().filter(|cell| *cell == code).count() == 1;
-        if !self.once.iter().all(is_once) {
-            return Some("must have each `once` value exactly once");
+        let mut fixed: Vec<i128> =
+            rows.iter().flatten().copied().filter(|cell| self.once.contains(cell)).collect();
+        let mut wanted = self.once.clone();
+        [&mut fixed, &mut wanted].into_iter().for_each(|codes| codes.sort_unstable());
+        if fixed != wanted {
+            return Some("does not have a value as often as `once` or `exactly` says");
         }
         if (self.is_symmetric || self.diagonal.is_some()) && rows.iter().any(|row| row.len() != rows.len()) {
             return Some("must have as many rows as columns");

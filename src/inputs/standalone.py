@@ -7,10 +7,12 @@ word or a character is its rank.
 from __future__ import annotations
 
 import json
+import math
 import operator
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 MAX_MAGNITUDE = 10**36
@@ -33,6 +35,7 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
     "Power": power,
     "Min": min,
     "Max": max,
+    "Gcd": math.gcd,
     "Less": operator.lt,
     "AtMost": operator.le,
     "Equal": operator.eq,
@@ -73,8 +76,9 @@ class Column:
 
 def check_grid(field: Any, rows: list[tuple[int, ...]]) -> None:
     name, size = field["name"], len(rows)
-    if any(sum(row.count(int(code)) for row in rows) != 1 for code in field.get("once", [])):
-        fail(f"{name} must have each `once` value exactly once")
+    once = field.get("once", [])
+    if any(sum(row.count(int(code)) for row in rows) != once.count(code) for code in set(once)):
+        fail(f"{name} does not have a value as often as `once` or `exactly` says")
     if ("symmetric" in field or "diagonal" in field) and any(len(row) != size for row in rows):
         fail(f"{name} must have as many rows as columns")
     if "diagonal" in field and any(rows[at][at] != int(field["diagonal"]) for at in range(size)):
@@ -121,6 +125,7 @@ class Reader:
         self.fields: list[Any] = spec["fields"]
         self.values, self.sums = [0] * len(self.fields), [0] * len(self.fields)
         self.columns = [Column() for _ in self.fields]
+        self.lists: list[list[int]] = [[] for _ in self.fields]
         self.ranks = [
             {
                 member: rank
@@ -144,10 +149,26 @@ class Reader:
             return int(self.values[expression[1]])
         if kind == "Index":
             return self.index
+        if kind == "At":
+            values, position = self.lists[expression[1]], self.value(expression[2])
+            if not 1 <= position <= len(values):
+                raise OverflowError
+            return values[position - 1]
+        if kind == "Sum":
+            return self.add_up(max(len(self.lists[place]) for place in expression[1]), expression[2])
         left = self.value(expression[1])
         if kind == ("Or" if left else "And"):
             return int(left != 0)
         return self.bounded(int(OPERATORS[kind](left, self.value(expression[2]))))
+
+    def add_up(self, length: int, each: Any) -> int:
+        outer_index, total = self.index, 0
+        for self.index in range(1, length + 1):
+            with suppress(ArithmeticError):
+                total += self.value(each)
+            self.bounded(total)
+        self.index = outer_index
+        return total
 
     @staticmethod
     def bounded(number: int) -> int:
@@ -234,6 +255,8 @@ class Reader:
         if "recalled" in field:
             column.recalled.add(codes)
         numbers = [int(field["numbers"][code]) for code in codes] if field.get("numbers") else codes
+        if "listed" in field:
+            self.lists[place] += [ord(field["characters"][code]) for code in codes] if is_text else numbers
         if "total" in field:
             self.sums[place] += len(codes) if is_text else sum(numbers)
             if self.sums[place] > self.value(field["total"]) * 10 ** field.get("decimals", 0):
@@ -303,6 +326,8 @@ class Reader:
             if count >= most or (closing is not None and is_at_end):
                 fail("the rows do not end where they must")
             self.index = count = count + 1
+            for place in repeat["lists"]:
+                self.lists[place] = []
             self.spend(1)
             self.block(repeat["body"])
             self.rule = rule
@@ -378,7 +403,7 @@ def objection(spec: Any, data: bytes) -> str | None:
     except Invalid as error:
         reason = str(error)
     except ArithmeticError:
-        reason = "with these values, the rule divides by zero or goes past 1e36"
+        reason = "with these values, the rule divides by zero, goes past 1e36, or looks outside a list"
     line = reader.text.count("\n", 0, reader.offset) + 1
     return f"line {line}: {reason}; the rule is `{reader.rule}`"
 

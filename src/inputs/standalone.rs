@@ -31,6 +31,8 @@ fn expression(expr: &Expr) -> Value {
         Expr::Number(number) => json!(["Number", number.to_string()]),
         Expr::Name(field) => json!(["Name", field]),
         Expr::Index => json!(["Index"]),
+        Expr::At(list, position) => json!(["At", list, expression(position)]),
+        Expr::Sum(each) => json!(["Sum", each.lists(), expression(each)]),
         Expr::Binary(operator, sides) => {
             json!([format!("{operator:?}"), expression(&sides[0]), expression(&sides[1])])
         }
@@ -65,7 +67,7 @@ fn block(spec: &Spec, statements: &[Statement]) -> Value {
 // These patterns name every part, so that a new rule of the language cannot be forgotten here.
 
 fn repeat(spec: &Spec, repeat: &Repeat) -> Value {
-    let Repeat { count, until, shape, keys, body, fields, id: _, at: _, is_cases: _ } = repeat;
+    let Repeat { count, until, shape, keys, body, fields, lists, id: _, at: _, is_cases: _ } = repeat;
     json!({
         "count": bounds(count),
         "until_end": matches!(until, Some(Until::End)),
@@ -74,6 +76,7 @@ fn repeat(spec: &Spec, repeat: &Repeat) -> Value {
             json!({ "ends": ends, "tree": is_tree, "simple": is_simple, "connected": is_connected, "acyclic": is_acyclic })
         }),
         "keys": keys,
+        "lists": lists,
         "body": block(spec, body),
         "fields": [fields.start, fields.end],
     })
@@ -82,7 +85,7 @@ fn repeat(spec: &Spec, repeat: &Repeat) -> Value {
 fn field(field: &Field) -> Value {
     #[rustfmt::skip]
     let Field {
-        name, length, domain, order, is_column, total, grid, among, is_recalled, joins_previous, joins_next,
+        name, length, domain, order, is_column, total, grid, among, is_recalled, is_listed, joins_previous, joins_next,
         at: _, is_steady: _, is_key: _, is_size: _, counts_cases: _, cap: _, conditions: _,
     } = field;
     let texts = |numbers: &[i128]| Vec::from_iter(numbers.iter().map(i128::to_string));
@@ -108,6 +111,7 @@ fn field(field: &Field) -> Value {
         ("per_row", json!(grid.is_per_row)),
         ("among", json!(among)),
         ("recalled", json!(is_recalled)),
+        ("listed", json!(is_listed)),
         ("joins_previous", json!(joins_previous)),
         ("joins_next", json!(joins_next)),
     ];

@@ -19,6 +19,8 @@ pub struct Spec {
     pub(super) body: Vec<Statement>,
     pub(super) fields: Vec<Field>,
     pub(super) repeats: usize,
+    /// The fields that are `is_listed`.
+    pub(super) listed: Vec<FieldId>,
     /// Empty unless the input is a function's.
     pub(super) arguments: Vec<Argument>,
     /// How far generated numbers may be from the simplest.
@@ -72,6 +74,8 @@ pub struct Repeat {
     pub body: Vec<Statement>,
     /// All the fields inside it, at any depth.
     pub fields: Range<FieldId>,
+    /// The lists that start anew with each row.
+    pub lists: Vec<FieldId>,
 }
 
 #[derive(Debug)]
@@ -128,6 +132,8 @@ pub struct Field {
     pub among: Option<FieldId>,
     /// A later field is among its strings.
     pub is_recalled: bool,
+    /// An expression uses it as a list.
+    pub is_listed: bool,
     /// No space comes between it and the string before it, or after it.
     pub joins_previous: bool,
     pub joins_next: bool,
@@ -250,6 +256,17 @@ impl Values {
             [code] if field.length.is_none() => field.number(*code),
             _ => codes.len() as i128,
         };
+        if field.is_listed {
+            self.lists[id].extend(codes.iter().map(|code| match &field.domain {
+                Domain::Characters { characters, .. } => u32::from(characters[*code as usize]).into(),
+                _ => field.number(*code),
+            }));
+        }
+    }
+
+    pub(super) fn start_row(&mut self, repeat: &Repeat, index: i128) {
+        self.index = index;
+        repeat.lists.iter().for_each(|id| self.lists[*id].clear());
     }
 }
 
@@ -286,7 +303,7 @@ impl Spec {
     }
 
     pub(super) fn values(&self) -> Values {
-        Values { fields: vec![0; self.fields.len()], index: 0 }
+        Values::new(vec![0; self.fields.len()], 0)
     }
 
     /// An error that points into the spec.

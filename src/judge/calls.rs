@@ -68,10 +68,10 @@ impl Judge {
             }
             Ending::Nothing => Vec::new(),
         };
-        grade.run.stdout = Capture::holding(&result)?;
+        grade.run.stdout = Capture::holding(&result);
         if !printed.is_empty() {
             printed.extend(grade.run.stderr.bytes()?);
-            grade.run.stderr = Capture::holding(&printed)?;
+            grade.run.stderr = Capture::holding(&printed);
         }
         Ok(grade)
     }
@@ -96,6 +96,6 @@ impl Judge {
         }
         let checked =
             function.checked(&input.bytes()?, is_stored).map_err(|error| error.named(name(&case.input)))?;
-        Ok(Some(Capture::holding(&checked)?))
+        Ok(Some(Capture::holding(&checked)))
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Case<'a> {
 
 pub fn run_generator(runner: &mut Runner, generator: &Program, args: &[String]) -> Result<Capture> {
     runner.fresh_dir(Role::Solution)?;
-    let finished = runner.run(generator.command(Role::Solution, args, GENERATOR_LIMITS), &Capture::new()?)?;
+    let finished = runner.run(generator.command(Role::Solution, args, GENERATOR_LIMITS), &Capture::EMPTY)?;
     if finished.outcome.exit_code() != Some(0) {
         return Err(
             generator.fault(&format!("with the arguments [{}], the generator", args.join(" ")), &finished)
@@ -96,7 +96,7 @@ impl Judge {
             }
             Input::Listed(recipe) => {
                 let key = self.listed_key(runner, test, recipe)?;
-                self.cached(&key, || Ok(Capture::holding(&self.make_listed(runner, test, recipe)?)?))
+                self.cached(&key, || Ok(Capture::holding(&self.make_listed(runner, test, recipe)?)))
             }
         }
     }
@@ -167,16 +167,19 @@ impl Judge {
             && program.habits.only_reads_stdin
             && runner.protects_files()
             && files::size(input) > MIB
-            && let Ok(file) = Capture::in_place(path)
-            && files::is_large_and_clean(file.file())
+            && let Ok(file) = std::fs::File::open(path)
+            && files::is_large_and_clean(&file)
         {
-            return Ok(file);
+            return Ok(Capture::File(file));
         }
         self.load(input)
     }
 
     /// The same bytes in a private copy. It hides the file's path, and lets a program reopen `/dev/stdin`.
     pub fn load(&self, data: &Data) -> Result<Capture> {
+        if files::size(data) <= MIB {
+            return Ok(Capture::Bytes(self.read(data)?));
+        }
         let is_raw = self.problem.raw_inputs;
         let mut reader = if is_raw { files::open(data)? } else { files::open_text(data, self.encoding())?.0 };
         if is_raw && !self.problem.drops_crlf {

@@ -33,7 +33,7 @@ impl Judge {
         }
         let mut run = match rules.files.input.is_none() || rules.may_use_streams {
             true => runner.run(command, input)?,
-            false => runner.run(command, &Capture::new()?)?,
+            false => runner.run(command, &Capture::EMPTY)?,
         };
         let Some(name) = &rules.files.output else {
             let mut grade = grade_of_run(program, case.test, limits, run);

@@ -30,11 +30,8 @@ impl Judge {
         output: &Capture,
         comparison: &Comparison,
     ) -> Result<Option<Difference>> {
-        if case
-            .answer
-            .as_ref()
-            .and_then(Data::path)
-            .is_some_and(|answer| files::is_large_copy_of(output.file(), answer))
+        if let (Capture::File(file), Some(Data::File(answer))) = (output, &case.answer)
+            && files::is_large_copy_of(file, answer)
         {
             return Ok(None);
         }
@@ -103,7 +100,7 @@ impl Judge {
             Saved::Converted(encoding) => {
                 [answer, files::open_text(&Data::from(output.bytes()?), Some(encoding))?.0]
             }
-            Saved::Plain | Saved::Unknown => [answer, Box::new(output.file())],
+            Saved::Plain | Saved::Unknown => [answer, output.reader()?],
         })
     }
 
@@ -122,7 +119,7 @@ impl Judge {
     pub(super) fn checker_files(&self, runner: &mut Runner, case: &Case<'_>) -> Result<CheckerFiles> {
         let answer = match &case.answer {
             Some(answer) => self.load(answer)?,
-            None => Capture::new()?,
+            None => Capture::EMPTY,
         };
         CheckerFiles::new(runner, self.trimmed(&answer)?.as_ref().unwrap_or(&answer))
     }
@@ -156,6 +153,6 @@ impl Judge {
         let bytes = output.bytes()?;
         let lines: Vec<&[u8]> =
             bytes.trim_ascii_end().split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
-        Ok(Some(Capture::holding(&lines.join(&b'\n'))?))
+        Ok(Some(Capture::holding(&lines.join(&b'\n'))))
     }
 }

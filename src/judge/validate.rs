@@ -49,7 +49,7 @@ impl Judge {
         let group = if names_group { self.problem.group_of(&case.test.name) } else { None };
         for jury in &self.sources.validators {
             let validator = Validator::new(self.program(runner, &jury.source)?, jury, &self.problem);
-            if let Some(reason) = validator.objection(runner, &Capture::holding(&input)?, case.test, group)? {
+            if let Some(reason) = validator.objection(runner, &Capture::holding(&input), case.test, group)? {
                 return Ok(Err(Diagnostic::new(reason)));
             }
         }

@@ -67,6 +67,8 @@ pub struct Call {
     pub class: Option<String>,
     /// The statement speaks of changing an argument.
     pub is_in_place: bool,
+    /// Its linked lists are rings, which the examples do not show.
+    pub has_rings: bool,
     /// It returns how much of its argument is the answer.
     pub returns_length: bool,
 }

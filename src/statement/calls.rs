@@ -30,6 +30,7 @@ pub fn examples(blocks: &[Block], source: &str) -> Option<Examples> {
     let text = Vec::from_iter(blocks.iter().map(plain)).join("\n").replace('\u{200b}', "");
     let mut call = Call {
         is_in_place: pattern!(r"(?i)\bin[- ]place|not return anything").is_match(&text),
+        has_rings: pattern!(r"(?i)\bcircular (?:singly |doubly )?linked list").is_match(&text),
         ..Call::default()
     };
     let (examples, lines) = match labelled(&text, &mut call) {

@@ -80,10 +80,11 @@ pub fn plain(paragraph: &str) -> String {
 }
 
 fn symbols(text: &str) -> String {
-    let fraction = pattern!(r"\\[dt]?frac ?\{((?:[^{}]|\{[^{}]*\})*)\} ?\{((?:[^{}]|\{[^{}]*\})*)\}");
-    let text = fraction.replace_all(text, "(($1)/($2))");
-    let text = pattern!(r"\\(?:[lcd]?dots|dots[bc]\b)|\.\.\.|⋯|···").replace_all(&text, "…");
-    let text = pattern!(r"\\(?:[hv]space|color)\*?\{[^}]*\}|\[image: [^\]]*\]").replace_all(
+    let fraction =
+        pattern!(r"\\[dt]?frac ?\{((?:[^{}]|\{[^{}]*\})*)\} ?(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w))");
+    let text = fraction.replace_all(text, "(($1)/($2$3))");
+    let text = pattern!(r"\\(?:dots[bc]\b|[lcd]?dots)|\.\.\.|⋯|···").replace_all(&text, "…");
+    let text = pattern!(r"\\(?:[hv]space|(?:text)?color)\*?\{[^}]*\}|\[image: [^\]]*\]").replace_all(
         &text,
         |found: &Captures<'_>| {
             // An old statement has its formulas as pictures.
@@ -110,10 +111,12 @@ fn symbols(text: &str) -> String {
                 "lvert" | "rvert" | "vert" | "mid" | "∣" => "|",
                 "lbrace" | "{" => "{",
                 "rbrace" | "}" => "}",
+                "lbrack" => "[",
+                "rbrack" => "]",
                 "lfloor" => "(",
                 "rfloor" => ")",
                 "ell" => "l",
-                "min" | "max" | "%" | "#" | "&" | "_" => sign,
+                "min" | "max" | "gcd" | "%" | "#" | "&" | "_" => sign,
                 "~" if !text.contains('$') => "~",
                 "," | ";" | ":" | " " | "!" | "quad" | "qquad" | "~" => " ",
                 "$" | "(" | ")" | "[" | "]" | "left" | "right" | "displaystyle" | "limits" | "rm" | "it"

@@ -128,8 +128,9 @@ impl Sections {
                 Block::Verbatim(text) => {
                     match announced.pop_front() {
                         Some(Heading::SampleInput) => inputs.push(with_last_line_ended(text)),
-                        Some(_) => answers.push(with_last_line_ended(text)),
-                        None => {}
+                        // A second output for one input shows another right answer.
+                        Some(_) if answers.len() < inputs.len() => answers.push(with_last_line_ended(text)),
+                        _ => {}
                     }
                     text
                 }

@@ -187,7 +187,7 @@ impl<'a> TestStore<'a> {
         let known = if is_forced { None } else { self.known_answer(runner, &case, twin_name.as_deref())? };
         let case = Case { answer: known.as_ref().map(|(answer, _)| answer.clone().into()), ..case };
         if let Some((_, by)) = &known {
-            let given = given.as_deref().map(Capture::holding).transpose()?;
+            let given = given.as_deref().map(Capture::holding);
             let is_confirmed =
                 given.as_ref().map_or(Ok(false), |given| judge.accepts(runner, &case, given))?;
             if is_confirmed {
@@ -277,7 +277,7 @@ impl<'a> TestStore<'a> {
         let (judge, original) = (self.judge, Case::new(tidy.test, with_blanks.into_bytes()));
         if judge.validate(runner, &original)?.is_ok()
             && let Ok(Some(answer)) = judge.try_to_answer(runner, &original, None)?
-            && !judge.accepts(runner, tidy, &Capture::holding(&answer)?)?
+            && !judge.accepts(runner, tidy, &Capture::holding(&answer))?
         {
             return Err(Diagnostic::new("it has blanks at the end of a line, or blank lines at its end, and they change the reference's answer")
                 .help("remove them, or keep them with --raw"));

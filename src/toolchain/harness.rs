@@ -51,16 +51,18 @@ impl Unit {
         self.function.is_some() && self.language.syntax == Syntax::C && self.mentions("this auto")
     }
 
-    /// A compiler that is older than the site's says nothing of the solution.
+    /// A compiler that lacks what the site's has says nothing of the solution.
     pub(super) fn check_compiler(&self, finished: &Finished) -> Result<()> {
         let signs = ["before ‘this’", "before 'this'", "expected parameter declarator"];
-        if failed_with(finished, &signs) && self.needs_cpp23() {
-            return Err(Diagnostic::new(
-                "it cannot be judged, because this compiler does not know C++23's `this auto`",
-            )
-            .help("install G++ 14 or later, and put it first on PATH"));
-        }
-        Ok(())
+        let (lack, help) = if failed_with(finished, &signs) && self.needs_cpp23() {
+            ("does not know C++23's `this auto`", "install G++ 14 or later, and put it first on PATH")
+        } else if self.function.is_some() && failed_with(finished, &["capture of variably-modified type"]) {
+            // The sites build with Clang, which can.
+            ("cannot capture an array like `int a[n][m]` in a lambda", "use a `vector`, or build with Clang")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::new(format!("it cannot be judged, because this compiler {lack}")).help(help))
     }
 
     fn join_grader(&mut self, source: &Source, harness: &Harness, languages: &Languages) -> Result<()> {

@@ -49,7 +49,7 @@ pub fn run_build_step(
         limits,
         stack: 64 * MIB,
     };
-    runner.run(command, &Capture::new()?)
+    runner.run(command, &Capture::EMPTY)
 }
 
 fn printed(finished: &Finished) -> Vec<u8> {

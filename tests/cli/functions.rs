@@ -117,6 +117,35 @@ fn lists_and_trees_of_nodes_are_supplied() {
 }
 
 #[test]
+fn an_empty_tree_within_a_list_is_written_as_one() {
+    assert_all_pass(
+        &leetcode("Give its two children.", &[("root = [1,null,2]", "[[],[2]]")], &[]),
+        &[
+            (
+                "py",
+                "class Solution:\n    def f(self, root: TreeNode) -> List[Optional[TreeNode]]:\n        return [root.left, root.right]\n",
+            ),
+            (
+                "js",
+                "/** @param {TreeNode} root\n @return {TreeNode[]} */\nvar f = function(root) { return [root.left, root.right] };",
+            ),
+            (
+                "cpp",
+                "class Solution { public: vector<TreeNode*> f(TreeNode* root) { return {root->left, root->right}; } };",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_circular_list_is_not_passed_as_a_plain_one() {
+    let code = "class Solution:\n    def last(self, head: ListNode) -> int:\n        at = head\n        while at.next is not head:\n            at = at.next\n        return at.val\n";
+    let statement = leetcode("You have a circular linked list.", &[("head = [1,2]", "2")], &[]);
+    let workspace = Workspace::bare().with("p/README.md", statement).with("p/a.py", code);
+    workspace.judge("run p/a.py").exits(2).says("no circular linked lists");
+}
+
+#[test]
 fn an_argument_that_is_changed_in_place_is_the_answer() {
     assert_all_pass(
         &leetcode("Reverse it in-place.", &[("nums = [1,2,3]", "[3,2,1]")], &[]),
@@ -467,6 +496,22 @@ fn a_compiler_that_is_older_than_leetcodes_gives_no_verdict() {
         ran.exits(2).says("G++ 14")
     } else {
         ran.exits(0)
+    };
+}
+
+#[test]
+fn an_array_that_only_clang_can_capture_is_no_compile_error() {
+    if is_missing("g++") {
+        return;
+    }
+    let code = "class Solution { public: int twice(int n) { int seen[n][n];\n\
+        auto go = [&]() { return seen[0][0] = 2 * n; };\nreturn go(); } };\n";
+    let workspace =
+        Workspace::bare().with("p/README.md", leetcode("", &[("n = 2", "4")], &[])).with("p/a.cpp", code);
+    let ran = workspace.judge("run p/a.cpp --no-large");
+    match workspace.shell("g++ --version").stdout.contains("clang") {
+        true => ran.exits(0),
+        false => ran.exits(2).says("cannot capture an array"),
     };
 }
 

@@ -64,6 +64,21 @@ fn a_solution_and_its_statement_are_enough() {
 }
 
 #[test]
+fn another_right_output_is_no_sample() {
+    let other = "\n```output1\n+5\n```\n\n```input2\n1\n7\n```\n\n```output2\n7\n```\n";
+    let workspace = greatest(&(statement("All values are integers.", "") + other), "print(max(a))");
+    workspace.judge("run sol.py --no-large --no-search").exits(0).says("found 2 samples");
+}
+
+#[test]
+fn a_statement_does_not_hide_a_broken_problem() {
+    let workspace = Workspace::bare()
+        .with("p/statement.md", statement("All values are integers.", ""))
+        .with("p/problem.toml", "time_limit = 2");
+    workspace.judge("spec p").exits(2).says("unknown key `time_limit`");
+}
+
+#[test]
 fn settings_and_flags_beat_the_statement() {
     let workspace = plain("print(max(a))").with("judge.toml", "[limits]\ntime = '3s'");
     assert_eq!(workspace.result("sol.py --no-large")["time_limit_ms"], 3000.0);

@@ -69,7 +69,7 @@ fn answer(judge: &Judge, runner: &mut Runner, test: &Test) -> Result<Answered> {
     };
     let answer = judge.answer(runner, &case)?.unwrap_or_default();
     let passes_as_it_is = !judge.problem.has_outputs_as_answers()
-        && judge.accepts(runner, &case, &Capture::holding(&answer)?).unwrap_or(false);
+        && judge.accepts(runner, &case, &Capture::holding(&answer)).unwrap_or(false);
     let is_right = passes_as_it_is
         || judge.accepts(runner, &Case { answer: Some(answer.clone().into()), ..case }, &judge.load(old)?)?;
     Ok(Answered {

@@ -94,7 +94,7 @@ fn count_passed(
     guess: &[u8],
     spare: usize,
 ) -> Result<usize> {
-    let (output, mut passed) = (Capture::holding(guess)?, 0);
+    let (output, mut passed) = (Capture::holding(guess), 0);
     for (tried, case) in cases.iter().enumerate() {
         if tried - passed > spare {
             break;

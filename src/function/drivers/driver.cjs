@@ -10,7 +10,7 @@ const MAX_NODES = 3_000_000;
 
 /**
  * @typedef {{is_tree: boolean, depth: number}} NodeKind
- * @typedef {{nodes: (NodeKind | null)[], gives_node: boolean}} Signature
+ * @typedef {{nodes: (NodeKind | null)[], node_depth: number | null}} Signature
  * @typedef {{file: string, class: string | null, name: string, signatures: Record<string, Signature>,
  *     answer: string, place: number, gets_imports: boolean}} Call
  */
@@ -126,16 +126,25 @@ function written(value) {
     return written(nodes.map((node) => node?.val));
 }
 
+/**
+ * An empty tree or linked list is written `[]`.
+ * @param {any} result @param {number | null} depth How many lists lie round a node. @returns {any}
+ */
+function withEmptyNodes(result, depth) {
+    if (depth && Array.isArray(result)) return Array.from(result, (item) => withEmptyNodes(item, depth - 1));
+    return result ?? (depth === null ? null : []);
+}
+
 /** @param {Call} call @param {any[]} values @returns {string} */
 function answer(call, values) {
     /** @param {(...values: any[]) => any} callee @param {string} name @param {any[]} given */
     const invoke = (callee, name, given) => {
-        const { nodes, gives_node } = call.signatures[name];
+        const { nodes, node_depth } = call.signatures[name];
         const taken = given.map((value, place) => (nodes[place] ? decoded(value, nodes[place]) : value));
         const [result, changed] = [callee(...taken), taken[call.place]];
         if (call.answer === "argument" || (call.answer === "either" && result === undefined)) return changed ?? [];
         if (call.answer === "prefix" && result >= 0 && result <= changed.length) return changed.slice(0, result);
-        return result ?? (gives_node ? [] : null);
+        return withEmptyNodes(result, node_depth);
     };
     const Own = vm.runInThisContext(call.class ?? call.name);
     if (call.answer !== "calls") {

@@ -72,6 +72,13 @@ def encoded(value: Any) -> Any:
     return [None if node is None else node.val for node in nodes]
 
 
+def with_empty_nodes(result: Any, depth: "int | None") -> Any:
+    """An empty tree or linked list is written `[]`. `depth` is how many lists lie round a node."""
+    if depth and isinstance(result, (list, tuple)):
+        return [with_empty_nodes(item, depth - 1) for item in result]
+    return [] if result is None and depth is not None else result
+
+
 def answer(call: "dict[str, Any]", values: "list[Any]", names: "dict[str, Any]") -> str:
     def invoke(callee: Any, name: str, arguments: "list[Any]") -> Any:
         signature = call["signatures"][name]
@@ -83,7 +90,7 @@ def answer(call: "dict[str, Any]", values: "list[Any]", names: "dict[str, Any]")
             return [] if arguments[call["place"]] is None else arguments[call["place"]]
         if call["answer"] == "prefix" and result in range(len(arguments[call["place"]]) + 1):
             return arguments[call["place"]][:result]
-        return [] if result is None and signature["gives_node"] else result
+        return with_empty_nodes(result, signature["node_depth"])
 
     write = json.JSONEncoder(default=encoded, ensure_ascii=False, separators=(",", ":")).encode
     if call["answer"] != "calls":

@@ -13,6 +13,7 @@ mod search;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod wary;
 
 pub(super) use fields::{set_domain, text_of};
 use layout::Samples;
@@ -70,9 +71,18 @@ pub(super) fn with_guessed_bounds(outline: Outline, samples: &[&str], bounds: Dr
     fit.outline
 }
 
-pub(super) fn with_guessed_rules(outline: Outline, samples: &[&str], bounds: DraftBounds) -> Outline {
+/// `is_wary` where the statement has no list of constraints, and so may have lost or hidden any rule.
+pub(super) fn with_guessed_rules(
+    outline: Outline,
+    samples: &[&str],
+    bounds: DraftBounds,
+    is_wary: bool,
+) -> Outline {
     let mut fit = Fit { outline, samples };
     fit.add_guesses(bounds);
+    if is_wary {
+        fit.add_wary_guesses();
+    }
     fit.outline
 }
 

@@ -32,6 +32,14 @@ impl Outline {
             .or_else(|| self.repeats[field.repeat.filter(|_| !is_single)?].count.high.as_ref())
     }
 
+    /// Whether the rows are one fewer than the vertices that these two number.
+    pub fn has_edges_of_tree(&self, ends: [FieldId; 2]) -> bool {
+        let ranges = || ends.iter().filter_map(|end| self.fields[*end].range());
+        let first = ranges().filter_map(|range| range.low.as_ref()?.constant()).min();
+        let mut counts = ranges().filter_map(|range| Some(shifted(range.high.clone()?, -first?)));
+        counts.any(|count| self.list_length(ends[1]) == Some(&count))
+    }
+
     /// The earlier numbers that a field's bounds could name.
     pub(super) fn parameters_before(&self, id: FieldId) -> Vec<FieldId> {
         (0..id)

@@ -18,6 +18,7 @@ pub fn terms_of(text: &str) -> Option<Vec<Term>> {
     if pattern!(r"^(?:[⋮…:. ]|\\ddots)+$").is_match(text) {
         return Some(Vec::new());
     }
+    let text = &*pattern!(r"^([Qq]uery|[Cc]ase) (\w)$").replace(text, "${1}_$2");
     // Alone in its line, a word like `abc` is a name.
     let words =
         BTreeSet::from_iter(pattern!("^[A-Za-z]{2,3}$").find(text).map(|word| word.as_str().to_owned()));
@@ -47,10 +48,15 @@ pub fn rows(sentences: &[Sentence<'_>]) -> Option<Vec<Row>> {
     let (mut rows, mut later) = (rows_of(&blocks.next()?)?, blocks.collect::<Vec<_>>());
     // The forms of a query may be given only in the story, as in "`1 x`: add x".
     if later.is_empty() {
-        let texts = sentences
-            .iter()
-            .flat_map(|sentence| pattern!(r"`(\d(?: [A-Za-z_]+)*)`").captures_iter(sentence.text));
-        later.push(texts.filter_map(|found| Some((terms_of(&found[1])?, 0))).collect());
+        let quoted = sentences.iter().flat_map(|sentence| {
+            pattern!(r"(?:^|`)(\d|[A-Z]{3,}|[-+?!])((?: [A-Za-z](?:_\w)?)*)(?:`|$)")
+                .captures_iter(sentence.text)
+        });
+        let form = |found: regex::Captures<'_>| match found[1].parse::<u8>() {
+            Ok(_) => terms_of(&format!("{}{}", &found[1], &found[2])),
+            Err(_) => terms_of(&format!("`{}`{}", &found[1], &found[2])),
+        };
+        later.push(quoted.filter_map(|found| Some((form(found)?, 0))).collect());
     }
     let stands_for_block = |row: &Row| {
         let is_long = |cell: &Cell| {

@@ -47,10 +47,11 @@ pub fn claims(chain: &Chain) -> Vec<Claim> {
         } else {
             Claim::Unsayable
         });
+        // `0 = A_1 < …` fixes one value, and bounds the rest.
+        let fixed = signs.iter().enumerate().filter(|(_, sign)| **sign == '=');
+        claims.extend(fixed.filter_map(|(place, _)| pair(&sides[place][0], &['='], &sides[place + 1][0])));
         sides.splice(start..=end, [vec![all]]);
         signs.drain(start..end);
-        // `0 = A_1 < …` fixes one value, and bounds the rest.
-        claims.extend(signs.contains(&'=').then_some(Claim::Unsayable));
         signs.iter_mut().filter(|sign| **sign == '=').for_each(|sign| *sign = '≤');
     }
     for first in 0..signs.len() {
@@ -132,6 +133,11 @@ fn between_values_of_one_list(left: &Term, sign: char, right: &Term) -> Option<C
             .zip(second.without_indices().subscripts.first())
             .is_some_and(|(one, another)| one.is_constant() && another.is_constant())
     {
+        // `(u_i, v_i) ≠ (v_j, u_j)`
+        if matches!(&right.names()[..], [_, last] if sign == '≠' && last.base == first.base && own != other)
+        {
+            return Some(about(&[], Property::Graph("simple")));
+        }
         // `A_i ≠ B_j` is about every two rows, and not about one.
         return (own[0] != other[0]).then_some(Claim::Unsayable);
     }
@@ -150,6 +156,8 @@ fn between_values_of_one_list(left: &Term, sign: char, right: &Term) -> Option<C
         (Term::Name(_), '≠') if own != other => about(std::slice::from_ref(left), Property::Distinct),
         (Term::Tuple(terms), '≠') if own != other => about(terms, Property::Distinct),
         (Term::Set(_), '≠') => about(&[], Property::Graph("simple")),
+        // Neighbours, as in `A_i ≠ A_(i+1)`.
+        _ if own == other && own.len() == 1 => return None,
         _ => Claim::Unsayable,
     })
 }

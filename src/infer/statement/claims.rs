@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::formula::{Chain, Name, Term};
-use super::phrases::{self, Property};
+use super::phrases::{self, Property, Quantity};
 use super::prose::{counts, is_about_lines};
 use super::sentence::{Formula, MARK, Section, Sentence, wording};
+use super::words::{is_filler, is_telling, stem, words};
 use super::{block, chains};
 use crate::inputs::Operator;
 
@@ -17,6 +18,8 @@ use crate::inputs::Operator;
 pub enum Claim {
     Comparison(Comparison),
     About(Subject, Property),
+    /// At how many positions of its lists it holds.
+    Count(Comparison, Quantity),
     /// It was understood, and no spec can say it.
     Unsayable,
 }
@@ -71,7 +74,9 @@ pub fn of(
         return Claims { list: Vec::new(), is_hint: true, tag: None, says_more: false };
     };
     let tag = reading.tag();
+    reading.read_counts();
     reading.read_chains(kind, is_field);
+    reading.read_remainders();
     let unused_names = reading.read_phrases(is_field);
     let left = reading.left.as_str();
     let says_more = match kind {
@@ -79,25 +84,20 @@ pub fn of(
         Kind::Description if sentence.section == Section::Story => {
             wording!("polygon|bracket|sorted|다각형").is_match(left)
         }
-        Kind::Description => phrases::is_telling(left),
+        Kind::Description => is_telling(left),
         Kind::Constraint => {
             let is_plain = |word: &str| {
-                phrases::is_filler(word)
-                    || (sentence.section != Section::Constraints && nouns.contains(phrases::stem(word)))
+                is_filler(word) || (sentence.section != Section::Constraints && nouns.contains(stem(word)))
             };
             let has_loose_ends = wording!("¶|[\u{E400}-\u{E7FF}]").is_match(left)
                 || (unused_names && !wording!("integer|정수").is_match(left));
-            has_loose_ends || phrases::is_telling(left) || !words(left).all(is_plain)
+            has_loose_ends || is_telling(left) || !words(left).all(is_plain)
         }
     };
     // The story of a statement that lists its constraints only repeats them.
     let is_hint = kind == Kind::Hint
         || (sentence.section == Section::Story && kind == Kind::Description && has_constraints);
     Claims { list: reading.claims, is_hint, tag, says_more: says_more && !is_hint }
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|next: char| !next.is_alphabetic()).filter(|word| !word.is_empty())
 }
 
 /// `None` for a sentence that says nothing of which inputs are allowed.
@@ -111,13 +111,20 @@ fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
     )
     .is_match(words);
     let explains = wording!(
-        r"\b(?:means?|meaning|denot|represent|indicat|describ|description|correspond|numbered|otherwise|where|here|note|consider|respectively|may|might|can be|format)",
+        r"\b(?:means?|meaning|denot|represent|indicat|describ|description|correspond|numbered|otherwise|where|here|note|consider|respectively|may|might|can be|formats?\b|(?:the|this|following) forms?\b)",
         r"|^(?:if|in other words)|의미|나타[내낸냅]|뜻|수도? 있|번호|매겨|예를 들|형식|이면|라면|is the (?:number|length|size|index)|^¶|^§[은는]|케이스로|test cases|standard input|표준|빈 ?칸"
     );
     match sentence.section {
-        Section::Input if block::terms_of(sentence.text).is_some() => None,
+        Section::Input if block::terms_of(sentence.text).is_some() || words == "or:" => None,
         _ if wording!(r"(?:can be|we can|is easy to) (?:shown?|prove[dn]?)|증명").is_match(words) => None,
         Section::Story | Section::Output if has_constraints && words.contains("constraints") => None,
+        // A task may speak of guarantees too.
+        Section::Story | Section::Output
+            if wording!(r"^(?:find|print|let|determine|for each .*, find)\b|\?$").is_match(words)
+                && !words.contains("guaranteed that") =>
+        {
+            None
+        }
         _ if is_promise => Some(Kind::Constraint),
         Section::Constraints => Some(Kind::Constraint),
         Section::Input if is_about_lines(words) || explains.is_match(words) => Some(Kind::Description),
@@ -155,6 +162,13 @@ impl Reading<'_> {
             r"(?:(first|second|third|fourth)|(§)-?(?:st|nd|rd|th)) (?:kind|type|format)|types?[- ](§|¶)|format (¶)|(§) ?번 쿼리"
         )
         .captures(&self.sentence.words)?;
+        // "Of types 1 and 2" is taken to be about all.
+        if let Some(more) =
+            wording!("^(?:(?:,|,? and|,? or) §)+").find(&self.sentence.words[found.get_match().end()..])
+        {
+            self.strike(found.get_match().start()..found.get_match().end() + more.len());
+            return None;
+        }
         let part = found.iter().skip(1).flatten().next()?.as_str();
         let tag = match (ordinals.iter().position(|word| *word == part), self.sentence.terms_in(part).pop()) {
             (Some(place), _) => (place + 1).to_string(),
@@ -166,9 +180,56 @@ impl Reading<'_> {
         Some(tag)
     }
 
+    /// "There are exactly two pairs (i, j) such that …", or "… for some i".
+    fn read_counts(&mut self) {
+        const THINGS: &str = "(?: (?:pairs?|squares?|cells?|ind(?:ex|ices)|vert(?:ex|ices)|quer(?:y|ies)|integers?|of|[§‡],?))+";
+        let before = wording!(
+            "(?:(?:there (?:is|are|exists?) )?",
+            phrases::QUANTITY,
+            "|there exists?)",
+            THINGS,
+            r" (?:such that|satisf\w+|with|where) (‡)"
+        );
+        let after = wording!("(‡) for (?:", phrases::QUANTITY, "|some)", THINGS);
+        let Some(found) =
+            before.captures(&self.sentence.words).or_else(|| after.captures(&self.sentence.words))
+        else {
+            return;
+        };
+        let Some((_, Formula::Chain(chain))) = self.sentence.formulas_in(&found[1]).next() else { return };
+        if let [Claim::Comparison(comparison)] = &chains::claims(chain)[..] {
+            self.claims.push(Claim::Count(comparison.clone(), Quantity::of(self.sentence, &found[0])));
+            self.strike(found.get_match().range());
+        }
+    }
+
+    /// "A + B is odd", where a phrase would be about each name.
+    fn read_remainders(&mut self) {
+        for found in wording!("(?:(sum of )?(§)) is (?:an? )?(?:(odd)|even|multiple of (§))")
+            .captures_iter(&self.sentence.words)
+        {
+            let term = match (self.sentence.terms_in(&found[2]).pop(), found.get(1)) {
+                (Some(term), Some(_)) => Term::Sum(term.into()),
+                (Some(term @ (Term::Binary(..) | Term::Sum(_))), None) => term,
+                _ => continue,
+            };
+            let divisor = found.get(4).and_then(|divisor| self.sentence.terms_in(divisor.as_str()).pop());
+            let left = Term::binary(Operator::Remainder, term, divisor.unwrap_or(Term::Number(2)));
+            let right = Term::Number(found.get(3).is_some().into());
+            self.claims.push(Claim::Comparison(Comparison {
+                left,
+                operator: Operator::Equal,
+                right,
+                is_implied: false,
+                condition: None,
+            }));
+            self.strike(found.get_match().range());
+        }
+    }
+
     fn read_chains(&mut self, kind: Kind, is_field: &dyn Fn(&Name) -> bool) {
-        let (sentence, words) = (self.sentence, &self.sentence.words);
-        let chains = sentence.formulas_in(words).filter_map(|(at, formula)| {
+        let (sentence, words, left) = (self.sentence, &self.sentence.words, self.left.clone());
+        let chains = sentence.formulas_in(&left).filter_map(|(at, formula)| {
             if let Formula::Chain(chain) = formula { Some((at, chain)) } else { None }
         });
         let is_condition = |at: usize| {
@@ -181,7 +242,8 @@ impl Reading<'_> {
             .into_iter()
             .filter(|(_, chain)| !chains::is_about_indices(chain, is_field))
             .partition(|(at, _)| is_condition(*at));
-        let condition = match conditions[..] {
+        let mut stated = stated;
+        let mut condition = match conditions[..] {
             [(_, chain)] => chains::claims(chain).pop().filter(|_| chain.signs.len() == 1),
             _ => None,
         };
@@ -203,24 +265,20 @@ impl Reading<'_> {
             self.claims.push(Claim::About(Subject { names, is_tuple: false }, Property::OneOf(values)));
             return joint.get(1).into_iter().for_each(|word| self.strike(word.range()));
         }
-        let is_once = wording!("exactly one").is_match(words);
+        // "P or Q" is "Q unless P".
+        if let ([(at, first), (next, _)], None) = (&stated[..], &condition)
+            && let (Some(joint), ['=' | '≠']) =
+                (wording!("^,? or $").find(&words[at + MARK..*next]), &first.signs[..])
+        {
+            let signs = vec![if first.signs == ['='] { '≠' } else { '=' }];
+            condition = chains::claims(&Chain { signs, sides: first.sides.clone() }).pop();
+            self.strike(at + MARK..at + MARK + joint.len());
+            stated.remove(0);
+        }
         for (at, chain) in stated {
             // In a description, `a_i = 0` explains a value, unless it stands among the bounds in brackets.
             let is_bracketed = words[..at].matches('(').count() > words[..at].matches(')').count();
             if chain.signs == ['='] && kind != Kind::Constraint && !is_bracketed {
-                continue;
-            }
-            if let (true, [Term::Name(name)], [Term::Quoted(symbol)]) =
-                (is_once, &chain.sides[0][..], &chain.sides[1][..])
-            {
-                self.claims.push(Claim::About(
-                    Subject { names: vec![name.clone()], is_tuple: false },
-                    Property::Once(vec![symbol.clone()]),
-                ));
-                self.left =
-                    wording!(r"exactly one (?:pair|square|cell)(?: §)?(?: satisfies| such that)?|exists?")
-                        .replace_all(&self.left, |found: &regex::Captures<'_>| " ".repeat(found[0].len()))
-                        .into_owned();
                 continue;
             }
             for mut claim in chains::claims(chain) {
@@ -236,15 +294,18 @@ impl Reading<'_> {
 
     /// Says whether a name was left that no phrase is about.
     fn read_phrases(&mut self, is_field: &dyn Fn(&Name) -> bool) -> bool {
-        let mut found = Vec::new();
+        // `idle` has the places of the phrases that rule nothing out.
+        let (mut found, mut idle) = (Vec::new(), Vec::new());
         for phrase in phrases::PHRASES.iter() {
             while let Some((span, properties)) = phrase.find(self.sentence, &self.left) {
                 self.strike(span.clone());
+                idle.extend(properties.is_empty().then_some(span.start));
                 found.extend(properties.into_iter().map(|property| (span.clone(), property)));
             }
         }
         let (words, groups) = (&self.sentence.words, self.groups(is_field));
-        let mut used = BTreeSet::new();
+        let mut used: BTreeSet<usize> =
+            idle.iter().filter_map(|start| groups.iter().rposition(|(at, _)| at.end <= *start)).collect();
         for (span, mut property) in found {
             // "distinct positive integers a and b", where the names come after.
             let is_adjacent = wording!(
@@ -254,6 +315,7 @@ impl Reading<'_> {
                 at.start >= span.end
                     && is_adjacent.is_match(&words[span.end..at.start])
                     && !words[span.end..].starts_with(',')
+                    && !(words[span.end..at.start].contains(',') && words[at.end..].starts_with(['은', '는']))
             });
             let previous = groups.iter().rposition(|(at, _)| at.end <= span.start);
             let clause = &words[..span.start];
@@ -276,7 +338,7 @@ impl Reading<'_> {
             self.claims.push(Claim::About(Subject { names, is_tuple }, property));
         }
         groups.iter().for_each(|(at, _)| self.strike(at.clone()));
-        used.len() < groups.len()
+        groups.iter().any(|(_, group)| used.iter().all(|other| groups[*other].1.names != group.names))
     }
 
     /// The lists of names that a phrase could be about.
@@ -294,10 +356,14 @@ impl Reading<'_> {
             {
                 continue;
             }
-            let subject = Subject {
+            let mut subject = Subject {
                 names: names.into_iter().filter(|name| !is_index(name)).collect(),
-                is_tuple: matches!(term, Term::Tuple(_)),
+                is_tuple: matches!(term, Term::Tuple(terms) if !terms.contains(&Term::Dots)),
             };
+            if matches!(term, Term::Tuple(_)) && !subject.is_tuple {
+                subject.names.iter_mut().for_each(|name| name.subscripts.clear());
+                subject.names.dedup();
+            }
             match groups.last_mut() {
                 _ if subject.names.is_empty() => {}
                 Some((span, group))

@@ -3,7 +3,7 @@
 use super::claims::Comparison;
 use super::formula::Term;
 use super::reader::Reader;
-use crate::infer::algebra::{binary, negated, parts, shifted, split};
+use crate::infer::algebra::{binary, negated, parts, replaced, shifted, split};
 use crate::infer::outline::{Domain, Origin, Piece, Range};
 use crate::infer::rules::Rule;
 use crate::inputs::{Expr, FieldId, Operator};
@@ -17,6 +17,8 @@ pub struct Scope<'a> {
     /// Which of its fields a name means, if it has several.
     pub choice: usize,
 }
+
+pub const ANYWHERE: Scope<'static> = Scope { tag: None, choice: 0 };
 
 /// The most fields that one name is taken to stand for.
 const MAX_CHOICES: usize = 16;
@@ -33,7 +35,15 @@ impl Reader<'_> {
         if tags.iter().any(|known| known.as_deref() == tag) || tags.is_empty() {
             tags = vec![tag.map(str::to_owned)];
         }
-        let is_sum = matches!(comparison.left, Term::Sum(_));
+        // A total also brings drawn values near to a sum that they must equal.
+        if let (Term::Sum(each), Operator::AtMost | Operator::Equal) = (&comparison.left, comparison.operator)
+            && let Some((each, total)) =
+                self.expr(each, Scope { tag, choice: 0 }).zip(self.expr(&comparison.right, ANYWHERE))
+            && self.limit_sum(each, total)
+            && comparison.operator == Operator::AtMost
+        {
+            return true;
+        }
         let (mut tried, mut is_kept) = (Vec::new(), true);
         for scope in
             tags.iter().flat_map(|tag| (0..MAX_CHOICES).map(|choice| Scope { tag: tag.as_deref(), choice }))
@@ -46,14 +56,14 @@ impl Reader<'_> {
             let premise = comparison.condition.as_ref().and_then(|premise| self.condition(premise, scope));
             let when = premise.map(|premise| binary(Operator::Or, negated(premise), condition.clone()));
             is_kept &= match when {
-                _ if is_sum => self.limit_sum(&condition) && comparison.operator == Operator::AtMost,
                 // To hold a bound everywhere is safe, and gives a range to draw from.
                 Some(when) if comparison.operator == Operator::AtMost => {
-                    self.hold(&condition, true) || self.hold(&when, false)
+                    self.hold(&condition, true) || self.hold_anyhow(&when)
                 }
-                Some(when) => self.hold(&when, false),
+                Some(when) => self.hold_anyhow(&when),
                 None if comparison.is_implied && self.has_such_bound(&condition) => true,
-                None => self.hold(&condition, comparison.is_implied),
+                None if comparison.is_implied => self.hold(&condition, true),
+                None => self.hold_anyhow(&condition),
             };
             tried.push(condition);
         }
@@ -73,7 +83,7 @@ impl Reader<'_> {
         }
     }
 
-    fn condition(
+    pub(super) fn condition(
         &self,
         Comparison { left, operator, right, .. }: &Comparison,
         scope: Scope<'_>,
@@ -84,8 +94,11 @@ impl Reader<'_> {
             });
             return differ.reduce(|one, another| Some(binary(Operator::Or, one?, another?)))?;
         }
-        let left = if let Term::Sum(inner) = left { inner } else { left };
-        let (mut left, right) = (self.expr(left, scope)?, self.expr(right, scope)?);
+        let Some((mut left, right)) = self.expr(left, scope).zip(self.expr(right, scope)) else {
+            let condition =
+                Expr::binary(*operator, self.character(left, scope)?, self.character(right, scope)?);
+            return (!condition.is_constant()).then_some(condition);
+        };
         // A spec's division rounds down, which would let in one value too many below `N/2 ≤ M`.
         if let Expr::Binary(Operator::Divide, sides) = &left
             && let Expr::Number(divisor) = sides[1]
@@ -93,7 +106,7 @@ impl Reader<'_> {
             left = binary(Operator::Divide, shifted(sides[0].clone(), divisor - 1), Expr::Number(divisor));
         }
         let condition = Expr::binary(*operator, left, right);
-        let last = condition.names().into_iter().max()?;
+        let last = condition.names().into_iter().chain(condition.lists()).max()?;
         let first = self.names.0.iter().find(|symbol| symbol.id == last).map_or(1, |symbol| symbol.first);
         Some(counted_from(condition, first))
     }
@@ -118,6 +131,8 @@ impl Reader<'_> {
             Term::Binary(operator, sides) => {
                 Some(binary(*operator, self.expr(&sides[0], scope)?, self.expr(&sides[1], scope)?))
             }
+            Term::Quoted(text) => text.parse::<i64>().ok().map(|number| Expr::Number(number.into())),
+            Term::Sum(each) => self.sum(each, scope),
             Term::Bars(inner) => match field(inner).filter(|id| self.outline.fields[*id].is_text()) {
                 Some(id) => Some(Expr::Name(id)),
                 None => self.expr(inner, scope).map(|value| {
@@ -127,7 +142,12 @@ impl Reader<'_> {
             _ => match field(term) {
                 Some(id) => (!self.outline.fields[id].is_text()).then_some(Expr::Name(id)),
                 None if term.as_index() == Some("i") => Some(Expr::Index),
-                None => self.expr(&self.names.as_product(term.name()?)?, scope),
+                None => match self.names.as_product(term.name()?) {
+                    Some(product) => self.expr(&product, scope),
+                    None => self
+                        .element(term.name()?, scope)
+                        .filter(|value| !self.outline.fields[value.lists()[0]].is_text()),
+                },
             },
         }
     }
@@ -140,6 +160,13 @@ impl Reader<'_> {
             }
             _ => number,
         }
+    }
+
+    /// In the first way that a spec can say it.
+    fn hold_anyhow(&mut self, condition: &Expr) -> bool {
+        self.hold(condition, false)
+            || self.aligned(condition).is_some_and(|aligned| self.hold(&aligned, false))
+            || self.hold_throughout(condition)
     }
 
     /// With `only_as_bound`, it is not made a condition, which inputs are only tried against.
@@ -169,8 +196,14 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        // Under `N + M ≤ 100` or `H × W ≤ 100`, each is at most 100 too.
-        if *operator == Operator::AtMost && split(&left).0.is_some_and(|whole| whole.names().len() > 1) {
+        // Under `N + M ≤ 100` or `H × W ≤ 100`, each is at most 100 too; and so is N under `N ≤ 2M`, with M to come.
+        if *operator == Operator::AtMost
+            && (split(&left).0.is_some_and(|whole| whole.names().len() > 1) || right.mentions(id))
+        {
+            let right = match right.mentions(id) {
+                true => self.outline.extremes(&right).map_or(right.clone(), |(_, most)| Expr::Number(most)),
+                false => right.clone(),
+            };
             for part in
                 parts(&left, Operator::Add).into_iter().flat_map(|part| parts(part, Operator::Multiply))
             {
@@ -199,9 +232,7 @@ impl Reader<'_> {
         !only_as_bound && self.keep(outline.with(&[(id, Rule::Holds(condition.clone()))], Origin::Statement))
     }
 
-    fn limit_sum(&mut self, condition: &Expr) -> bool {
-        let Expr::Binary(_, sides) = condition else { return false };
-        let [each, total] = (**sides).clone();
+    fn limit_sum(&mut self, each: Expr, total: Expr) -> bool {
         if let Expr::Name(id) = each {
             return self.add(&[(id, Rule::Total(total))]);
         }
@@ -297,13 +328,8 @@ fn isolated(id: FieldId, left: Expr, right: Expr) -> Expr {
 }
 
 /// A spec's `index` counts from 1, and the statement's `i` from `first`.
-fn counted_from(expr: Expr, first: i128) -> Expr {
-    match expr {
-        Expr::Index => shifted(Expr::Index, first - 1),
-        Expr::Binary(operator, sides) => {
-            let [left, right] = sides.map(|side| counted_from(side, first));
-            binary(operator, left, right)
-        }
-        other => other,
-    }
+pub fn counted_from(expr: Expr, first: i128) -> Expr {
+    replaced(&expr, &|operand| {
+        if *operand == Expr::Index { shifted(Expr::Index, first - 1) } else { operand.clone() }
+    })
 }

@@ -59,6 +59,15 @@ impl Term {
         if let Self::Name(name) = self { Some(name) } else { None }
     }
 
+    /// As an input would have it.
+    pub fn written(&self) -> Option<String> {
+        match self {
+            Self::Number(number) => Some(number.to_string()),
+            Self::Quoted(text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
     /// The letter, if it is one that statements count with.
     pub fn as_index(&self) -> Option<&str> {
         self.name()
@@ -295,8 +304,9 @@ impl<'a> Parser<'a> {
 
     fn named(&mut self) -> Option<Term> {
         let word = self.run(|next| next.is_ascii_alphabetic());
-        if let Some(operator) =
-            [("min", Operator::Min), ("max", Operator::Max)].into_iter().find(|(name, _)| *name == word)
+        if let Some(operator) = [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd)]
+            .into_iter()
+            .find(|(name, _)| *name == word)
             && let Some((_, terms)) = self.attempt(Self::bracketed)
         {
             return terms.into_iter().reduce(|left, right| Term::binary(operator.1, left, right));

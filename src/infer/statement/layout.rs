@@ -191,7 +191,7 @@ impl Builder {
         let mut walk = Walk {
             outline: &outline,
             lines: Vec::new(),
-            values: Values { fields: vec![0; count], index: 0 },
+            values: Values::new(vec![0; count], 0),
             seen: vec![Vec::new(); count],
             joined: BTreeSet::new(),
             written: String::new(),

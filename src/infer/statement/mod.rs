@@ -11,6 +11,7 @@ mod claims;
 mod compare;
 mod formula;
 mod layout;
+mod lists;
 mod names;
 mod phrases;
 mod properties;
@@ -19,11 +20,13 @@ mod reader;
 mod sentence;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use layout::{Laid, Row, lay_out};
 use names::Names;
 use reader::{Reader, Stage};
-use sentence::{Sentence, sentences};
+use regex::Regex;
+use sentence::{Sentence, sentences, wording};
 
 use super::model::Reading;
 use super::outline::{Domain, Ending, Origin, Outline, Range};
@@ -94,6 +97,7 @@ fn read(
     let lows = guess_lows(&mut reader.outline);
     reader.read(Stage::Shapes);
     reader.cap(bounds);
+    reader.add_last_rules();
 
     let mut reading = reader.reading(statement);
     let names = |ids: &[FieldId]| text::listed(ids.iter().map(|id| &reader.outline.fields[*id].name), 4);
@@ -127,14 +131,39 @@ fn read(
 
     let loose = Outline { shows_origins: true, ..reader.outline };
     // Where something is unread or missing, what the samples keep is the best sign of what it says.
-    let tight = if reading.is_whole() {
-        loose.clone()
-    } else {
-        samples::with_guessed_rules(loose.clone(), &samples, bounds)
+    let tight = match (reading.is_whole(), statement.constraints.is_empty()) {
+        (true, false) => loose.clone(),
+        (true, true) => with_rules_of_story(loose.clone(), sentences, &samples),
+        (false, is_wary) => samples::with_guessed_rules(loose.clone(), &samples, bounds, is_wary),
     };
     let [tight, loose] = [tight, loose].map(|outline| outline.with(&reader.lists, Origin::Statement));
     let drawn = [&tight, &loose].into_iter().find(|outline| outline.can_be_drawn())?;
     Some(Inferred::new(drawn, &loose, &samples).with_reading(reading, statement))
+}
+
+/// With no list of constraints, it is often left to the story that values differ, or that two places have one road
+/// between them. Those are taken as guesses where the samples keep them, unless the statement allows otherwise.
+fn with_rules_of_story(mut outline: Outline, sentences: &[Sentence<'_>], samples: &[&str]) -> Outline {
+    let says = |words: &Regex| sentences.iter().any(|sentence| words.is_match(&sentence.words));
+    let may_repeat = says(wording!(
+        r"\b(?:may|might|can|could)\b.*(?:multi|loop|several|more than one|same|equal)|(?:여러|중복|같[은을]).*수도? 있"
+    ));
+    let may_differ = says(wording!("distinct|서로 다[른르]|모두 다[른르]|중복|겹치지"));
+    for (id, rule) in outline.candidates() {
+        let is_likely = match &rule {
+            Rule::Edges(_, "simple") => !may_repeat,
+            Rule::Edges(from, "connected") => outline.has_edges_of_tree([*from, id]),
+            Rule::Modifier(word) => {
+                word == "distinct" && may_differ && !may_repeat && !outline.is_parameter(id)
+            }
+            _ => false,
+        };
+        let guessed = outline.with(&[(id, rule)], Origin::Samples);
+        if is_likely && guessed.spec_fitting(samples).is_some() && guessed.can_be_drawn() {
+            outline = guessed;
+        }
+    }
+    outline
 }
 
 /// Adds what the statement says to an outline that was read from a validator.
@@ -150,6 +179,7 @@ pub(super) fn tighten(outline: &Outline, statement: &Statement, samples: &[&str]
     BOUNDS.into_iter().for_each(|stage| reader.read(stage));
     reader.settle_alphabets();
     reader.read(Stage::Shapes);
+    reader.add_last_rules();
     let mut reading = reader.reading(statement);
     // An index is bounded by what it numbers.
     let is_bounded = |id: FieldId| {

@@ -56,10 +56,18 @@ impl Names {
                 && Term::Name(name.clone()).as_index().is_none()
                 && own.base.eq_ignore_ascii_case(&wanted.base)
         };
-        let tries: [&dyn Fn(&Name) -> bool; 3] =
-            [&|own| *own == wanted, &|own| own.base == wanted.base && is_kin(own), &|own| {
-                is_other_case(own) && is_kin(own)
-            }];
+        // As the `q` of `l_q`, any letter that names nothing runs over a list.
+        let is_running = |subscript: &Term| {
+            subscript.name().is_some_and(|letter| {
+                letter.base.len() == 1 && among(&|own| own.base == letter.base).is_empty()
+            })
+        };
+        let tries: [&dyn Fn(&Name) -> bool; 4] = [
+            &|own| *own == wanted,
+            &|own| own.base == wanted.base && is_kin(own),
+            &|own| is_other_case(own) && is_kin(own),
+            &|own| *own == Name::bare(&wanted.base) && wanted.subscripts.iter().all(is_running),
+        ];
         tries.into_iter().map(among).find(|found| !found.is_empty()).unwrap_or_default()
     }
 

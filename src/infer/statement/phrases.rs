@@ -1,4 +1,4 @@
-//! The set phrases of statements, in English and Korean, and the words that show that a sentence says more.
+//! The set phrases of statements, in English and Korean.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -19,8 +19,12 @@ pub enum Property {
     /// As between the quotes of a spec's `of`.
     Letters(&'static str),
     OneOf(Vec<Term>),
-    /// Each of these symbols comes exactly once.
-    Once(Vec<String>),
+    /// A part of an alphabet.
+    LettersBetween(char, char),
+    /// How often each of these symbols comes.
+    Occurs(Vec<String>, Quantity),
+    /// How many lines have the form that the sentence is about.
+    Lines(Quantity),
     Length(Term),
     SameLength,
     Decimals(Term),
@@ -34,8 +38,31 @@ pub enum Property {
     Permutation,
     Symmetric,
     Diagonal(Term),
-    /// `tree`, `no loops`, or a word of a spec's `graph`.
+    /// `tree`, `no loops`, `reachable`, or a word of a spec's `graph`.
     Graph(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quantity {
+    pub low: Option<Term>,
+    pub high: Option<Term>,
+}
+
+pub const QUANTITY: &str = "(?:(?:at least|at most|no more than|exactly|only) (?:one|§)|(?:one|§) or more)";
+
+impl Quantity {
+    pub const NONE: Self = Self { low: None, high: Some(Term::Number(0)) };
+
+    /// The one in these words, or else "some".
+    pub fn of(sentence: &Sentence<'_>, words: &str) -> Self {
+        let number = wording!("(?:least|most|than|exactly|only) (§)|(§) or more").find(words);
+        let number = number.and_then(|found| sentence.terms_in(found.as_str()).pop());
+        let number = Some(number.unwrap_or(Term::Number(1 + i128::from(words.contains("twice")))));
+        match wording!("exactly|only|정확히|만 |(at most|no more than)").captures(words) {
+            Some(found) => Self { low: number.clone().filter(|_| found.get(1).is_none()), high: number },
+            None => Self { low: number, high: None },
+        }
+    }
 }
 
 /// What a bound is on.
@@ -57,7 +84,8 @@ impl Property {
         else {
             return;
         };
-        *measure = if wording!(r"\b(?:answer|result)|답[은이]|결과[는가]").is_match(before) {
+        *measure = if wording!(r"\b(?:answer|result)|답[은이]|결과[는가]|(?:방법|경우)의 수").is_match(before)
+        {
             Measure::Answer
         } else if wording!(r"\b(?:sum|total)\b|합[은이]").is_match(before) {
             Measure::Sum
@@ -92,6 +120,9 @@ impl Phrase {
         let found = self.pattern.captures(words)?;
         let phrase = found.name("it").or(found.get(0))?;
         let mut properties = (self.meaning)(sentence.terms_in(phrase.as_str()));
+        if let [Property::Occurs(_, quantity) | Property::Lines(quantity)] = &mut properties[..] {
+            *quantity = Quantity::of(sentence, phrase.as_str());
+        }
         let unit = [
             (wording!("§ ?(?:글자|자리|자[ 를이])"), Measure::Length),
             (wording!("§ ?[개명]"), Measure::Count),
@@ -138,15 +169,32 @@ fn quoted(terms: Vec<Term>) -> Vec<String> {
         .collect()
 }
 
-/// Alphabets add up, so a part of one would be lost beside "lowercase letters". It is left unread.
 fn letter_range(terms: Vec<Term>) -> Vec<Property> {
-    let range = quoted(terms).join("-");
-    let whole = ["a-z", "A-Z", "0-9"].into_iter().find(|whole| *whole == range);
-    vec![whole.map_or(Property::OneOf(Vec::new()), Property::Letters)]
+    let mut ends = quoted(terms).into_iter().filter_map(|end| end.parse().ok());
+    vec![
+        ends.next()
+            .zip(ends.next())
+            .map_or(Property::OneOf(Vec::new()), |(first, last)| Property::LettersBetween(first, last)),
+    ]
+}
+
+fn digits(terms: Vec<Term>) -> Vec<Property> {
+    match terms[0] {
+        Term::Number(count @ 2..=18) => {
+            range([10_i128.pow(count as u32 - 1), 10_i128.pow(count as u32) - 1].map(Term::Number).into())
+        }
+        _ => vec![Property::OneOf(Vec::new())],
+    }
+}
+
+/// The quantity is read from the phrase afterwards.
+fn occurs(terms: Vec<Term>) -> Vec<Property> {
+    vec![Property::Occurs(quoted(terms), Quantity::NONE)]
 }
 
 /// After an English bound. With any other word it counts something, as in "at most 5 red cells".
 const END: &str = r"(?:$| *[,.;:()]|  | (?:and|inclusive|consisting|containing|in|by|over|across|each|where|that|which|for|(?:[a-z-]+ ){0,3}?(?:characters?|letters?|digits?))\b)";
+const SYMBOLS: &str = "¶(?:(?:,| and|, and|[와과]) ¶)*";
 /// Between a Korean number and its bound.
 const UNIT: &str = " ?(?:[가-힣]{1,4}?|c?m|kg)? ?";
 
@@ -157,19 +205,27 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"\b(?:may|might|can|could)(?: also)? (?:not fit|exceed|coincide|connect|repeat|intersect|overlap|(?:contain|have) (?:multi|self|loops|equal|the same|leading|more|several|dup)|be (?:very|large|equal|the same|multi|several|more|negative|empty|no ))[^.]*", |_| vec![]),
     (r"(?:satisf(?:ies|y|ying)|such that)   ", |_| vec![]),
     (r"not necessarily [a-z]+|(?:only|single|same) line|(?:without|no) (?:any |the )?(?:extra )?(?:spaces|quotes|leading (?:zeroe?s|¶s?))|in (?:the|this|that|any|arbitrary) (?:given |following |same )?order", |_| vec![]),
-    (r"(?:numbered|indexed|labell?ed|numerated)(?: [a-z]+){0,4}? (?:from )?§ (?:to|through) §|§번?부터 §번?까지 ?[가-힣]* 번호|§번부터 §번까지|\(§ (?:is|denotes) the length of[^)]*\)|(?:in|within) (?:each|one|the|single) (?:input|test)(?: file)?", |_| vec![]),
+    (r"(?:numbered|indexed|labell?ed|numerated)(?: [a-z]+){0,4}? (?:from )?§ (?:to|through) §|§번?부터 §번?까지 ?[가-힣]* 번호|§번부터 §번까지|\(§ (?:is|denotes) the length of[^)]*\)|(?:in|within) (?:each|one|the|single) (?:input|test)(?: file)?|for each input file|with § rows and § columns", |_| vec![]),
+    (r"(?:each|every) (?:of the given )?(?:query|queries|operation) is (?:in|of) (?:the +(?:or ¶)?|one of the (?:§ )?(?:formats|kinds|types)[^.]*)?|\((?:as )?defined[^)]*\)|in other words|(?:other than|except for) ¤(?:(?:,|,? and) ¤)*|§ kinds of", |_| vec![]),
+    (r"(?<it>lengths of) ¤ and ¤", |_| vec![]),
+    (r"(?<it>[대소]문자|(?:upper|lower)[- ]?case (?:english )?letter) ¶[^-]", |_| vec![]),
     (r"[가-힣 ]*수도 있[가-힣]*|공백 ?없이|빈 ?칸 ?없이|§[으]?로 시작하지 않[가-힣]*|같은 형[식태]|와 같[이은]|과 같[이은]|(?:total )?number of (?:distinct|different)", |_| vec![]),
     (r"(?:(?:at most|up to|exactly|no more than|with) )+§ (?:decimal(?: place)?s|decimal digits|digits after (?:the )?(?:decimal )?point)|소[수숫]점 (?:아래 |이하 )?(?:최대 )?§ ?(?:째 )?자리", |terms| vec![Property::Decimals(terms[0].clone())]),
     (r"fits? (?:in|into|within) (?:an? |the )?(?:signed |standard )*§[- ]bit(?: signed| integer| type)*|§ ?비트 (?:부호 있는 )?정수[가-힣 ]*", |terms| fits(if let Term::Number(bits) = terms[0] { bits } else { 32 })),
     (r"int ?(?:형|자료형)? ?범위[가-힣 ]*", |_| fits(32)),
-    (r"(?:(?:each of )?¶(?:, | and |, and )?)+ +(?:each )?(?:appears?|occurs?) exactly once(?: in| among)?|(?:contains?|has|is) exactly one (?:character |letter )?¶", |terms| vec![Property::Once(quoted(terms))]),
-    (r"permutations?(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|순열", |_| vec![Property::Permutation]),
+    (r"(?:(?:contains?|has|have|there (?:is|are)) )?(?:{QUANTITY}|all of) (?:characters? |letters? |occurrences? of )?{SYMBOLS}(?:'?s\b)?", occurs),
+    (r"(?:each of )?{SYMBOLS} (?:each )?(?:appears?|occurs?) (?:exactly|at least|at most) (?:once|twice|§ times)(?: in| among)?", occurs),
+    (r"{SYMBOLS}[이가은는] (?:최소 |적어도 |정확히 |반드시 |항상 )*(?:하나|한 개|한 번)(?: 이상|만|씩만) (?:포함|존재|등장|주어|있)[가-힣]*(?: 있[가-힣]*)?", occurs),
+    (r"(?:there (?:is|are) )?{QUANTITY} +(?:quer(?:y|ies)|operations?)\b|  [은는가] 하나 이상 주어[가-힣]*", |_| vec![Property::Lines(Quantity::NONE)]),
+    (r"(?<it>§-digit) (?:positive )?(?:integer|number)", digits),
+    (r"(?<it>§자리) (?:수|자연수|정수|양의|소수)", digits),
+    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|순열", |_| vec![Property::Permutation]),
     (r"(?<it>(?:between|from) [\x{E400}-\x{E7FF}] (?:and|to|through) §(?: \(inclusive\))?){END}|range (?:of |is )?[\x{E400}-\x{E7FF}]|§ ?[≤<] ?[가-힣 ]+ ?≤ ?§", range),
     (r"(?<it>(?:at most|up to|(?:no|not) (?:more|longer|greater|larger) than|less than or equal to|(?:not|n't|never) (?:exceed(?:s|ing)?|be (?:more|greater) than)|maximum of) §){END}", |terms| vec![at_most(&terms[0], 0)]),
     (r"(?<it>(?:at least|(?:no|not) (?:less|smaller|shorter) than|greater than or equal to) §){END}", |terms| vec![at_least(&terms[0], 0)]),
     (r"(?<it>(?:strictly )?(?:less|smaller|fewer) than §){END}", |terms| vec![at_most(&terms[0], 1)]),
     (r"(?<it>(?:strictly )?(?:greater|larger|more) than §){END}", |terms| vec![at_least(&terms[0], 1)]),
-    (r"§{UNIT}(?:부터|에서|~) ?§{UNIT}(?:사이|까지의|범위)|§ ?~ ?§", range),
+    (r"§{UNIT}(?:부터|에서|~) ?§{UNIT}(?:사이|까지의|까지 (?:있|중)[가-힣]*|범위)|§ ?~ ?§", range),
     (r"§{UNIT}(?:이하|이내|보다는? ?(?:[작적짧]거나 ?같|같거나 ?[작적]|[크많길]지 ?않)[가-힣]*|[을를] ?(?:넘지|넘어가지|초과하지)는? ?않[가-힣]*)|(?:최대|많아야) §(?: ?(?:글자|개|명))?", |terms| vec![at_most(&terms[0], 0)]),
     (r"§{UNIT}(?:이상|보다는? ?(?:[크많길]거나 ?같|같거나 ?[크큰]|작지 ?않)[가-힣]*)|최소 §", |terms| vec![at_least(&terms[0], 0)]),
     (r"§{UNIT}(?:미만|보다 ?[작적짧][가-힣]*)", |terms| vec![at_most(&terms[0], 1)]),
@@ -179,11 +235,19 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"non-?empty", |_| vec![Property::AtLeast(Term::Number(1), Measure::Length)]),
     (r"are equal|(?:same|equal) length|길이[는가] 같[가-힣]*", |_| vec![Property::SameLength]),
     (r"lengths?(?: of | is | equal to | equals | exactly | |-)+(?<it>§)(?: consist| each| and| with| whose| where|[,.;]| *$|  | string| ?[—(])|길이[가는]? §(?:[인의이]|입니다)", length),
+    (r"length of ¤ is (?<it>§)\.?$", length),
+    (r"§-character", length),
+    (r"(?<it>consist(?:s|ing)?) (?:only )?of ¶", |_| vec![Property::Text]),
     (r"(?:of|with|contains?|containing) (?:exactly )?(?<it>§) (?:[a-z-]+ ){0,3}?(?:characters|letters|digits)", length),
     (r"(?:upper|lower)[- ]?(?:case)?(?: english)?(?: letters)?,? (?:and|or) (?:upper|lower)[- ]?case|대소문자|대문자[와,] 소문자|소문자[와,] 대문자", |_| vec![Property::Letters("a-zA-Z")]),
     (r"lower[- ]?case|small (?:english|latin)|소문자", |_| vec![Property::Letters("a-z")]),
     (r"upper[- ]?case|capital|대문자", |_| vec![Property::Letters("A-Z")]),
     (r"(?:of|and|only|or) (?:decimal )?(?<it>digits)|숫자로만?|[와과,] 숫자", |_| vec![Property::Letters("0-9")]),
+    (r"[은는] (?<it>숫자)[와,] ", |_| vec![Property::Letters("0-9")]),
+    (r"(?:of|only) (?<it>(?:english|latin) letters)", |_| vec![Property::Letters("a-zA-Z")]),
+    (r"[은는와과,] (?<it>알파벳|영문자)(?:으?로|[와과,])", |_| vec![Property::Letters("a-zA-Z")]),
+    (r"(?:consist(?:s|ing)? (?:only )?of(?: only)?|each either) (?<it>§(?:, §)*,? (?:and|or) §)", |terms| vec![Property::OneOf(terms)]),
+    (r"(?<it>§(?:, §)*(?:[와과,]| ?또는) §)으?로만? (?:이루|구성)", |terms| vec![Property::OneOf(terms)]),
     (r"binary string|zero(?:e?s)? and ones", |_| vec![Property::Letters("01")]),
     (r"only contains?|contains?(?: only|    )", |_| vec![]),
     (r"(?:between|from) ¶ (?:and|to|through) ¶", letter_range),
@@ -194,56 +258,28 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?<it>\beven)(?: number| integer| length|[,. ] |[,.;)]|$)|짝수", |_| vec![Property::Remainder(Term::Number(2), 0)]),
     (r"(?:multiple of|divisible by) §|§의 배수", |terms| vec![Property::Remainder(terms[0].clone(), 0)]),
     (r"\bprimes?\b|소수[이인가]", |_| vec![Property::Prime]),
-    (r"(?:no|not contain|n't contain|without|not have) (?:any )?(?:(?:self[- ]?)?loops,? (?:and|or|nor) (?:no )?)?(?:multi(?:ple|-| )? ?edges|parallel edges)(?:,? (?:and|or|nor) (?:no )?(?:self[- ]?)?loops)?|at most one (?:edge|road)[^.]*|each pair[^.]* at most once|no pair[^.]* twice|\bsimple\b", |_| vec![Property::Graph("simple")]),
+    (r"(?<it>소수) ¤", |_| vec![Property::Prime]),
+    (r"(?:(?:contains?|has|have) no|no|not contain|n't contain|without|not have) (?:any )?(?:(?:self[- ]?)?loops,? (?:and|or|nor) (?:no )?)?(?:multi(?:ple|-| )? ?edges|parallel edges)(?:,? (?:and|or|nor) (?:no )?(?:self[- ]?)?loops)?|at most one (?:edge|road)[^.]*|each pair[^.]* at most once|no pair[^.]* twice|\bsimple\b|같은 간선[^.]*(?:않|없)[가-힣]*", |_| vec![Property::Graph("simple")]),
     (r"(?:no|not contain|without) (?:self[- ]?)?loops?", |_| vec![Property::Graph("no loops")]),
     (r"\btree\b|트리", |_| vec![Property::Graph("tree")]),
     (r"\bacyclic\b|\bdag\b", |_| vec![Property::Graph("dag")]),
     (r"(?:graph(?: §)? is| and|   ) +(?<it>connected)(?:[,.]|$| and)|\bconnected (?:[a-z]+ )?graph|연결 그래프", |_| vec![Property::Graph("connected")]),
+    (r"(?:possible to|(?:one|you) can) (?:travel|get|go|move|reach) (?:between (?:any|every|all)|from (?:any|every|each) \w+ to (?:any|every)|(?:any|every) \w+ from (?:any|every))[^.]*|(?:any|every|each) (?:pair of|§) \w+ (?:can be reached from each other|are reachable)[^.]*|there is exactly one (?:path|route|way) between (?:any|each|every)[^.]*", |_| vec![Property::Graph("reachable")]),
     (r"strictly (?:increasing|ascending)(?: order)?", |_| vec![Property::Sorted { is_strict: true }]),
     (r"(?:sorted )?(?:in )?(?:non-?decreasing|increasing|ascending)(?: order)?|오름차순(?:으로 정렬(?:되어)?)?|비내림차순", |_| vec![Property::Sorted { is_strict: false }]),
     (r"\b(?:pairwise |mutually )?(?:distinct|different)\b|(?:are|is) unique\b|서로 다[른르릅][가-힣]*|모두 다[르릅][가-힣]*|중복(?:되지|되어|해서|되는|이)?[가-힣 ]*(?:않|없)[가-힣]*|같은 [가-힣 ]*(?:여러|두) 번[가-힣 ]*(?:않|없)[가-힣]*", |_| vec![Property::Distinct]),
 ];
 
 pub static PHRASES: LazyLock<Vec<Phrase>> = LazyLock::new(|| {
-    let whole = |pattern: &str| with_marks(&pattern.replace("{END}", END).replace("{UNIT}", UNIT));
+    let whole = |pattern: &str| {
+        with_marks(
+            &[("{END}", END), ("{UNIT}", UNIT), ("{QUANTITY}", QUANTITY), ("{SYMBOLS}", SYMBOLS)]
+                .into_iter()
+                .fold(pattern.to_owned(), |pattern, (name, part)| pattern.replace(name, part)),
+        )
+    };
     TABLE
         .iter()
         .map(|(pattern, meaning)| Phrase { pattern: compiled(&whole(pattern)), meaning: *meaning })
         .collect()
 });
-
-/// Whether what is left of a sentence has a word or a sign that rules some inputs out.
-pub fn is_telling(left: &str) -> bool {
-    let of_shape = wording!(
-        r"[≤<≥>≠≡]|\\|\[picture|\b(?:unique(?:ly)?|sorted|chronological|lexicographic\w*|decreasing|descending|divis\w+|polygon|convex|(?:counter)?clockwise",
-        r"|valid|correct|balanced|regular|coprime|power of|palindrome|symmetric|date|hh)\b|유일|정렬|차순|올바른|배수|다각형"
-    );
-    let of_rule = wording!(
-        r"n't|\b(?:no|not|never|none|always|must|cannot|at (?:most|least)|exactly|once|twice|exceed\w*|(?:less|greater|more|smaller|larger) than",
-        r"|multiple of|such that|satisf\w+|exists?|reachable|cycles?)\b",
-        "|않|없[^는]|항상|반드시|이상|이하|미만|초과|보다|적어도|하나씩 (?:존재|있)|하나[만뿐]|만 주어|존재[한합]|서로|같[다고]"
-    );
-    // What follows a dash says what the values mean, and words like "no" are then about the story.
-    of_shape.is_match(left) || of_rule.is_match(left.split('—').next().unwrap_or(left))
-}
-
-/// A word that a constraint can have without saying anything by it.
-pub fn is_filler(word: &str) -> bool {
-    wording!(
-        "^(?:a|an|the|is|are|be|will|it|s|of|in|on|to|for|and|all|each|every|any|that|which|whose|where|with|also|both|only|one|either|there|these|those|them|they|its|their",
-        "|you|may|can|assumed?|guaranteed|holds?|here|if|then|inputs?|given|values?|numbers?|integers?|numeric|numerical|real|elements?|pairs?|triples?|points|coordinates",
-        "|consists?|consisting|composed|length|lengths|long|inclusive|respectively|english|latin|alphabets?|letters?|characters?|symbols?|digits?|kinds|has|have|does|do",
-        "|sum|total|over|across|tests?|cases?|testcases|query|queries|operation|graph|undirected|directed|edges|forms?|absolute|value|answer|result|vertex|th|single|indeed|describes?|list|condition|array|sequence",
-        "|[은는이가을를의에와과도로인단즉수값각두총둘]|으?로만?|에는|전부|이[고며다]|입니다|이어야|한다|있다|있[고으]며?|있습니다|또한?|모[든두]|각각|항상|주어지는|주어[진집].*|입력.*|정수.*|수[는가이의]|값[은이]|길이.*",
-        "|원소.*|중|하나.*|알파벳.*|영어|영문|문자.*|이루어.*|구성.*|만족.*|보장.*|범위.*|절[댓대]값.*|합[은이]|테스트|케이스.*|대[한해]|정?답[은이]|결과[는가]|[임음]이|다)$"
-    )
-    .is_match(word)
-}
-
-/// Without a plural's `s` or a particle.
-pub fn stem(word: &str) -> &str {
-    wording!("^(.+?)(?:s|들?(?:[은는이가을를의에와과도로]|으로|에는)|들)$")
-        .captures(word)
-        .and_then(|found| found.get(1))
-        .map_or(word, |stem| stem.as_str())
-}

@@ -3,19 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::claims::{Comparison, Subject};
-use super::compare::Scope;
+use super::compare::ANYWHERE;
 use super::formula::Term;
 use super::phrases::{Measure, Property};
 use super::reader::Reader;
-use super::sentence::wording;
+use super::sentence::{Sentence, wording};
 use crate::infer::algebra::{binary, shifted};
 use crate::infer::outline::{Domain, Field, Origin, Outline, Part, Range};
 use crate::infer::print::member;
 use crate::infer::rules::Rule;
 use crate::infer::samples::text_of;
 use crate::inputs::{Expr, FieldId, Operator};
-
-const ANYWHERE: Scope<'static> = Scope { tag: None, choice: 0 };
 
 impl Reader<'_> {
     /// False if the outline may now allow an input that breaks it.
@@ -67,14 +65,24 @@ impl Reader<'_> {
                 self.each(subject, &is_made_of_symbols, |reader, id| reader.allow(id, expanded(letters)))
             }
             Property::OneOf(members) => self.one_of(subject, members),
-            Property::Once(symbols) => self.each(subject, &is_text, |reader, id| {
-                symbols.iter().all(|symbol| {
-                    reader.add(&[modifier(
-                        id,
-                        &format!("once {}", member(symbol, &reader.outline.fields[id].domain)),
-                    )])
+            Property::LettersBetween(first, last) => {
+                self.each(subject, &|outline, id| outline.fields[id].is_text(), |reader, id| {
+                    // Alphabets add up, so beside "lowercase letters" the rest must be taken out.
+                    let part = expanded(&format!("{first}-{last}"));
+                    let whole = ["a-z", "A-Z", "0-9"]
+                        .map(expanded)
+                        .into_iter()
+                        .filter(|whole| whole.contains(&part[0]));
+                    reader
+                        .left_out_symbols
+                        .entry(id)
+                        .or_default()
+                        .extend(whole.flatten().filter(|symbol| !part.contains(symbol)));
+                    reader.allow(id, part)
                 })
-            }),
+            }
+            Property::Occurs(symbols, quantity) => self.count_symbols(subject, symbols, quantity),
+            Property::Lines(quantity) => self.count_lines(self.tag().as_deref(), quantity),
             Property::SameLength => match self.fields_of(subject, &is_text)[..] {
                 [first, second] => self
                     .add(&[(second, Rule::Within(Range::exactly(Expr::Name(first)).by(Origin::Statement)))]),
@@ -130,7 +138,7 @@ impl Reader<'_> {
                 self.each(subject, &is_many, |reader, id| reader.add(&[modifier(id, "symmetric")]))
             }
             Property::Diagonal(value) => self.each(subject, &is_many, |reader, id| {
-                let symbol = written(value).map(|value| member(&value, &reader.outline.fields[id].domain));
+                let symbol = value.written().map(|value| member(&value, &reader.outline.fields[id].domain));
                 symbol.is_some_and(|symbol| reader.add(&[modifier(id, &format!("diagonal {symbol}"))]))
             }),
             Property::Graph(property) => self.graph(property),
@@ -138,7 +146,7 @@ impl Reader<'_> {
     }
 
     /// False also if the subject is no field that is `wanted`.
-    fn each(
+    pub(super) fn each(
         &mut self,
         subject: &Subject,
         wanted: &dyn Fn(&Outline, FieldId) -> bool,
@@ -196,7 +204,9 @@ impl Reader<'_> {
         let is_kept = self.each(subject, &wanted, |reader, id| {
             let own = match measure {
                 Measure::Sum => Term::Sum(reader.measured(id).into()),
-                Measure::Magnitude if is_upper => Term::Bars(Term::Field(id).into()),
+                Measure::Magnitude if is_upper || value.as_ref().and_then(Expr::constant) > Some(1) => {
+                    Term::Bars(Term::Field(id).into())
+                }
                 _ => reader.measured(id),
             };
             let (left, right) = if is_upper { (own, bound.clone()) } else { (bound.clone(), own) };
@@ -216,7 +226,7 @@ impl Reader<'_> {
         let mut ids = self.fields_of(subject, &|outline, id| {
             !outline.is_counted_by(id) && !count.as_ref().is_some_and(|count| count.mentions(id))
         });
-        if ids.iter().any(|id| self.outline.fields[*id].is_text()) {
+        if subject.names.is_empty() && ids.iter().any(|id| self.outline.fields[*id].is_text()) {
             ids.retain(|id| self.outline.fields[*id].is_text());
         }
         ids.iter().fold(!ids.is_empty(), |is_kept, id| {
@@ -249,7 +259,7 @@ impl Reader<'_> {
         };
         let Some(mut symbols) = members
             .iter()
-            .map(|member| written(member).or_else(|| letter(member)))
+            .map(|member| member.written().or_else(|| letter(member)))
             .collect::<Option<Vec<String>>>()
             .filter(|symbols| !symbols.is_empty())
         else {
@@ -276,7 +286,10 @@ impl Reader<'_> {
 
     /// Gives each field the symbols that the statement lists for it, if the samples have no others.
     pub(super) fn settle_alphabets(&mut self) {
-        for (id, symbols) in std::mem::take(&mut self.alphabets) {
+        for (id, mut symbols) in std::mem::take(&mut self.alphabets) {
+            self.left_out_symbols.get(&id).into_iter().flatten().for_each(|symbol| {
+                symbols.remove(symbol);
+            });
             let mut outline = self.outline.clone();
             let are_letters = symbols.iter().all(|symbol| symbol.chars().count() == 1);
             let numbers: BTreeSet<i128> =
@@ -320,7 +333,12 @@ impl Reader<'_> {
                 self.compare_terms(Term::Field(first), Operator::Unequal, Term::Field(second)) && is_kept
             });
         }
-        let ids = self.fields_of(subject, &|outline, id| !outline.is_parameter(id));
+        // "The characters of S are distinct."
+        let is_of_letters =
+            wording!("characters|letters|문자[는가]").is_match(&self.sentences[self.current].words);
+        let ids = self.fields_of(subject, &|outline, id| {
+            !outline.is_parameter(id) || (is_of_letters && outline.fields[id].is_text())
+        });
         let are_in_one_row = ids.iter().all(|id| {
             self.outline.fields[*id].count.is_none()
                 && self.outline.fields[*id].repeat == self.outline.fields[ids[0]].repeat
@@ -359,6 +377,13 @@ impl Reader<'_> {
     }
 
     fn graph(&mut self, property: &'static str) -> bool {
+        let is_directed = |sentence: &Sentence<'_>| {
+            wording!(r"\bdirected|one-way|one direction|unidirection").is_match(&sentence.words)
+        };
+        // Along one-way edges, being connected is not enough.
+        if property == "reachable" && self.sentences.iter().any(is_directed) {
+            return false;
+        }
         let lists = self.edge_lists();
         let is_parent =
             |field: &Field| field.range().and_then(|range| range.high.as_ref()).is_some_and(Expr::uses_index);
@@ -369,16 +394,11 @@ impl Reader<'_> {
         for [from, to] in lists {
             let rule = match property {
                 "no loops" => Rule::Holds(binary(Operator::Unequal, Expr::Name(from), Expr::Name(to))),
-                "tree" => Rule::Edges(from, "connected"),
+                "tree" | "reachable" => Rule::Edges(from, "connected"),
                 word => Rule::Edges(from, word),
             };
-            let vertices = self.outline.fields[to]
-                .range()
-                .and_then(|range| range.high.clone())
-                .map(|high| [shifted(high.clone(), -1), high]);
-            let has_edges_of_tree = vertices
-                .is_some_and(|counts| self.outline.list_length(to).is_some_and(|rows| counts.contains(rows)));
-            is_kept &= (property != "tree" || has_edges_of_tree) && self.add(&[(to, rule)]);
+            let is_tree = self.outline.has_edges_of_tree([from, to]);
+            is_kept &= (property != "tree" || is_tree) && self.add(&[(to, rule)]);
         }
         is_kept
     }
@@ -392,14 +412,6 @@ fn is_grid(outline: &Outline, id: FieldId) -> bool {
 
 fn is_made_of_symbols(outline: &Outline, id: FieldId) -> bool {
     !matches!(outline.fields[id].domain, Domain::Numbers { .. })
-}
-
-fn written(term: &Term) -> Option<String> {
-    match term {
-        Term::Number(number) => Some(number.to_string()),
-        Term::Quoted(text) => Some(text.clone()),
-        _ => None,
-    }
 }
 
 /// `a-c` as `a`, `b` and `c`.

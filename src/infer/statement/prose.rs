@@ -216,7 +216,10 @@ impl Prose {
                 wording!(r"\b(?:integers?|numbers?|string|word|character)[,:]? $").is_match(before);
             let is_in_remark = first_end.is_some_and(|end| remark.is_match(&words[end..at]))
                 && !(is_announced && gap.contains(" and "));
-            if is_in_remark || wording!("^(?:-|th\\b|'s|의|에|번|행|열| ?째)").is_match(after) {
+            if is_in_remark
+                || wording!("^(?:-|th\\b|'s|(?:(?:,|[와과]) ¤)*의|에|[을를] 이루|번|행|열| ?째)")
+                    .is_match(after)
+            {
                 continue;
             }
             let is_full = matches!(quantity, Some(Term::Number(count)) if terms.len() as i128 >= *count)

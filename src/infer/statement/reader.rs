@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claims::{self, Claim, Claims, Subject};
+use super::claims::{self, Claim, Claims, Comparison, Subject};
 use super::formula::{Name, Term};
 use super::names::{Names, Symbol};
-use super::phrases::{Property, is_filler, stem};
+use super::phrases::Property;
 use super::sentence::{Section, Sentence, wording};
+use super::words::{is_filler, stem, words};
 use crate::infer::outline::{Origin, Outline};
 use crate::infer::rules::Candidate;
 use crate::inputs::FieldId;
@@ -39,10 +40,14 @@ pub struct Reader<'a> {
     /// The number of the sentence at hand.
     pub current: usize,
     pub alphabets: BTreeMap<FieldId, BTreeSet<String>>,
+    /// The rest of an alphabet of which the statement allows a part.
+    pub left_out_symbols: BTreeMap<FieldId, Vec<String>>,
     /// The fields whose symbols the statement gives.
     pub spelled: BTreeSet<FieldId>,
     /// Rules that need not hold in the samples, and so are added last.
     pub lists: Vec<Candidate>,
+    /// Conditions on lists, each with its sentence.
+    pub last_rules: Vec<(usize, Candidate)>,
     pub largest_answer: Option<i128>,
     pub unread: BTreeSet<usize>,
     claims: Vec<Claims>,
@@ -58,14 +63,27 @@ impl<'a> Reader<'a> {
     ) -> Self {
         names.adopt(sentences, &mut outline);
         let described = names.0.iter().filter_map(|symbol| sentences.get(symbol.sentence));
-        let nouns: BTreeSet<&str> =
-            described.flat_map(|sentence| claims::words(&sentence.words)).map(stem).collect();
+        let nouns: BTreeSet<&str> = described.flat_map(|sentence| words(&sentence.words)).map(stem).collect();
         let has_constraints = sentences.iter().any(|sentence| sentence.section == Section::Constraints);
         let is_field = |name: &Name| !names.find(name, None).is_empty();
         let mut claims: Vec<Claims> = sentences
             .iter()
             .map(|sentence| claims::of(sentence, &nouns, has_constraints, &is_field))
             .collect();
+        // A story's promise mostly repeats a constraint in other words, which then decides whether it is understood.
+        let telling =
+            |sentence: &'a Sentence<'a>| words(&sentence.words).filter(|word| !is_filler(word)).map(stem);
+        let listed: BTreeSet<&str> = sentences
+            .iter()
+            .filter(|sentence| sentence.section == Section::Constraints)
+            .flat_map(telling)
+            .collect();
+        for (claims, sentence) in
+            claims.iter_mut().zip(sentences).filter(|(_, sentence)| sentence.section == Section::Story)
+        {
+            let (repeated, new): (Vec<_>, Vec<_>) = telling(sentence).partition(|word| listed.contains(word));
+            claims.says_more &= repeated.len() <= 2 * new.len();
+        }
         let mut count = 0;
         for claims in &mut claims {
             count += claims.list.len();
@@ -85,6 +103,8 @@ impl<'a> Reader<'a> {
             alphabets: BTreeMap::new(),
             spelled: BTreeSet::new(),
             lists: Vec::new(),
+            last_rules: Vec::new(),
+            left_out_symbols: BTreeMap::new(),
             largest_answer: None,
             claims,
         }
@@ -99,6 +119,7 @@ impl<'a> Reader<'a> {
                 let is_kept = match claim {
                     _ if is_hint && !self.fills_gap(claim) => true,
                     Claim::Comparison(comparison) => self.compare(comparison, tag.as_deref()),
+                    Claim::Count(comparison, quantity) => self.count_where(comparison, quantity),
                     Claim::About(subject, property) => self.apply(subject, property),
                     Claim::Unsayable => false,
                 };
@@ -132,6 +153,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The form of a line that the sentence at hand is about.
+    pub(super) fn tag(&self) -> Option<String> {
+        self.claims[self.current].tag.clone()
+    }
+
     /// Whether a formula has the field as a number.
     pub(super) fn is_compared(&self, id: FieldId) -> bool {
         let comparisons = self
@@ -143,9 +169,12 @@ impl<'a> Reader<'a> {
         names.any(|name| self.names.find(name, None).iter().any(|symbol| symbol.id == id))
     }
 
+    pub(super) fn fits(&self, outline: &Outline) -> bool {
+        outline.left_out() <= self.outline.left_out() && outline.spec_fitting(self.samples).is_some()
+    }
+
     pub(super) fn keep(&mut self, outline: Outline) -> bool {
-        let is_fit =
-            outline.left_out() <= self.outline.left_out() && outline.spec_fitting(self.samples).is_some();
+        let is_fit = self.fits(&outline);
         if is_fit {
             self.outline = outline;
         }
@@ -178,7 +207,7 @@ impl<'a> Reader<'a> {
         let candidates: Vec<&Symbol> =
             self.names.0.iter().filter(|symbol| wanted(&self.outline, symbol.id)).collect();
         let nouns = |number: usize| {
-            claims::words(&self.sentences[number].words)
+            words(&self.sentences[number].words)
                 .filter(|word| !is_filler(word))
                 .map(stem)
                 .collect::<BTreeSet<_>>()
@@ -209,6 +238,8 @@ impl<'a> Reader<'a> {
 
 fn stage_of(claim: &Claim) -> Stage {
     match claim {
+        // Characters are compared once the alphabets are known.
+        Claim::Comparison(Comparison { right: Term::Quoted(_), .. }) => Stage::Shapes,
         Claim::Comparison(comparison) if comparison.left.is_constant() || comparison.right.is_constant() => {
             if comparison.left.names().len() + comparison.right.names().len() == 1 {
                 Stage::Constants
@@ -229,10 +260,11 @@ fn stage_of(claim: &Claim) -> Stage {
             | Property::AtMost(..)
             | Property::Letters(_)
             | Property::OneOf(_)
+            | Property::LettersBetween(..)
             | Property::Decimals(_)
             | Property::Permutation
             | Property::SameLength,
         ) => Stage::Phrases,
-        Claim::About(..) => Stage::Shapes,
+        Claim::About(..) | Claim::Count(..) => Stage::Shapes,
     }
 }

@@ -17,7 +17,7 @@ const NUMBER_WORDS: [&str; 9] = ["two", "three", "four", "five", "six", "seven",
 /// As `pattern!`, where `¤` matches a name, `§` a name or any other term, `¶` a quoted text, and `‡` a comparison.
 macro_rules! wording {
     ($($part:expr),+ $(,)?) => {
-        $crate::statement::pattern!(super::sentence::with_marks(&[$($part),+].concat()))
+        $crate::statement::pattern!($crate::infer::statement::sentence::with_marks(&[$($part),+].concat()))
     };
 }
 
@@ -54,7 +54,8 @@ pub struct Sentence<'a> {
 /// The story comes last, since it only fills the gaps that the other sections leave.
 pub fn sentences(statement: &Statement) -> Vec<Sentence<'_>> {
     let Statement { input, constraints, output, story, .. } = statement;
-    let compared = pattern!(r"[≤<≥>≠×] ?([A-Za-z]{2,})\b|\b([A-Za-z]{2,}) ?[≤<≥>≠×]|\b([A-Z]{2}) ?[-+/]");
+    let compared =
+        pattern!(r"[≤<≥>≠×] ?([A-Za-z]{2,})\b|\b([A-Za-z]{2,}) ?[≤<≥>≠×]|\b([A-Z]{2})(?: ?[-+/]|\))");
     let found = input.iter().chain(constraints).flat_map(|text| compared.captures_iter(text));
     let names: BTreeSet<String> =
         found.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned())).collect();
@@ -77,9 +78,7 @@ impl<'a> Sentence<'a> {
     /// `source` is the text, or the same in other words.
     pub fn read_as(text: &'a str, source: &str, section: Section, names: &BTreeSet<String>) -> Self {
         let mut sentence = Self { text, section, words: String::new(), formulas: Vec::new() };
-        let source = pattern!(r"\bi\.e\.|\be\.g\.").replace_all(source, "that is");
-        let source = without_articles(&source);
-        let source = pattern!(r"`?\b(a-z|A-Z|0-9)\b`?").replace_all(&source, "`$1`");
+        let source = without_articles(&reworded(source));
         let mut parser = Parser::new(&source, names);
         while let Some(next) = parser.rest.chars().next() {
             let may_start = text.len() <= MAX_BYTES && next != ' ' && !sentence.words.ends_with(['\'', '’']);
@@ -137,6 +136,43 @@ impl<'a> Sentence<'a> {
             if let Formula::Term(term) = formula { Some(term.clone()) } else { None }
         };
         self.formulas_in(words).filter_map(term).collect()
+    }
+}
+
+/// Says in one way what statements say in several.
+fn reworded(text: &str) -> String {
+    let rewrites = [
+        (pattern!(r"\bi\.e\.|\be\.g\."), "that is"),
+        (pattern!(r"`?\b(a-z|A-Z|0-9)\b`?"), "`$1`"),
+        (
+            pattern!(
+                r"(\S+) is (-?\d+) or (?:an integer )?between (\S+) and ([^ ,.]+)(?:,? \(?inclusive\)?)?"
+            ),
+            "$1 = $2 or $3 ≤ $1 ≤ $4",
+        ),
+        (
+            pattern!(r"(\w+) and (\w+) are (?:guaranteed to be )?(?:coprime|relatively prime)"),
+            "gcd($1, $2) = 1",
+        ),
+        (pattern!(r"^(\w+) ?= ?(-?\d+(?:, ?-?\d+)+)\b"), "$1 ∈ {$2}"),
+        (pattern!(r"\(?(?:\{\})?the length of (\w+)\)? ≤"), "|$1| ≤"),
+        (pattern!(r"(\w+) ?의 길이 ?([≤<])"), "|$1| $2"),
+        // A formula is often set off from its particle.
+        (pattern!(r"([A-Za-z\d)}]) ([와과의은는가을를]|이[며고다]?)\b"), "$1$2"),
+    ];
+    let text = rewrites.into_iter().fold(text.to_owned(), |text, (pattern, replacement)| {
+        pattern.replace_all(&text, replacement).into_owned()
+    });
+    let counted = pattern!(r"\b(두|세|네|다섯|여섯|일곱|여덟|아홉) ?(개의|자리)").replace_all(
+        &text,
+        |found: &Captures<'_>| {
+            let place = "두 세 네 다섯 여섯 일곱 여덟 아홉".split(' ').position(|word| word == &found[1]);
+            format!("{}{}", place.unwrap_or(0) + 2, &found[2])
+        },
+    );
+    match pattern!(r"≤ ?k ?< ?l ?≤").is_match(&counted) {
+        true => counted.replace("_l", "_j").replace("< l", "< j").replace("<l", "<j"),
+        false => counted.into_owned(),
     }
 }
 

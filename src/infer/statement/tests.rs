@@ -1,5 +1,6 @@
 use super::from_statement;
 use crate::infer::DraftBounds;
+use crate::inputs::Spec;
 use crate::statement::Statement;
 
 /// The spec, without the comments that only say where a line is from.
@@ -124,15 +125,33 @@ fn prose_in_english_and_korean() {
     }
 }
 
+/// Each rule must refuse its input, which the bounds alone allow.
+#[test]
+fn rules_on_whole_lists_are_kept() {
+    for (rule, breaking) in [
+        ("A_1 ≠ 0", "0 2\n3 4"),
+        ("A_N = 2", "1 3\n3 4"),
+        ("A_i ≠ A_{i+1}", "2 2\n3 4"),
+        ("A_i ≤ B_i", "1 5\n3 4"),
+        ("The sum of A is odd.", "2 2\n3 4"),
+        ("Σ A_i = 3", "1 1\n3 4"),
+        ("There is at least one i such that B_i = 4.", "1 2\n3 3"),
+        ("A_i = 1 for exactly one i.", "1 1\n3 4"),
+        ("A_i = 1 or A_i ≥ 2", "0 2\n3 4"),
+    ] {
+        let (format, sample) = ("N\nA_1 … A_N\nB_1 … B_N", "2\n1 2\n3 4\n");
+        let read = spec(format, &format!("1 ≤ N ≤ 9\n0 ≤ A_i, B_i ≤ 9\n{rule}"), sample);
+        assert!(!read.contains("# Un"), "{rule}: {read}");
+        let parsed = Spec::parse(&read.replace("; ", "\n"), "").unwrap();
+        assert!(parsed.validate(format!("2\n{breaking}\n").as_bytes()).is_err(), "{rule}: {read}");
+    }
+}
+
 #[test]
 fn a_rule_that_is_not_kept_is_named() {
     for rule in [
-        "A_1 ≠ 0",
-        "A_i ≠ A_{i+1}",
-        "A_i ≤ B_i",
         "A_i ≠ B_j",
-        "The sum of A is even.",
-        "Σ A_i = 3",
+        "The sum of A is a square.",
         "N is a power of two.",
         "N is not a prime.",
         "The answer exists.",
@@ -159,7 +178,7 @@ fn a_rule_that_is_not_kept_is_named() {
         assert!(spec(&format!("{lines} {rule}"), "", "2\n1 2\n").starts_with("# Unread"), "{rule}");
     }
     let letters = "The first line contains a string s of at most 9 lowercase letters between `a` and `v`.";
-    assert!(spec(letters, "", "ab\n").starts_with("# Unread"));
+    assert_eq!(spec(letters, "", "ab\n"), "s[1..9] of \"a-v\"");
     let even = "The first line contains n (2 ≤ n ≤ 8; n is even), the number of points.";
     assert_eq!(spec(even, "", "2\n"), "n in 2..8; require n%2 == 0");
     for remark in ["Note that values may repeat.", "Here a_i denotes the height of the i-th tower."] {

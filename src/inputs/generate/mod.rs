@@ -144,6 +144,8 @@ struct Generator<'a> {
     attempt: u32,
     /// For a large test, this has the last word on sizes and values.
     large: Option<large::Plan>,
+    /// The lists of a large test keep to its pattern, until that breaks a condition on one.
+    keeps_pattern: bool,
     aim: Option<Aim>,
 }
 
@@ -166,6 +168,7 @@ impl<'a> Generator<'a> {
             waste: 0,
             attempt: 0,
             large: None,
+            keeps_pattern: true,
             aim: None,
         }
     }
@@ -188,6 +191,8 @@ impl<'a> Generator<'a> {
     fn retried(&mut self, mut draw: impl FnMut(&mut Self) -> Drawn<()>) -> Drawn<()> {
         let (length, room, sums, index, row, outer) =
             (self.out.len(), self.room, self.sums.clone(), self.values.index, self.row, self.attempt);
+        let listed: Vec<(FieldId, usize)> =
+            self.spec.listed.iter().map(|id| (*id, self.values.lists[*id].len())).collect();
         loop {
             let result = draw(self);
             let is_stuck = matches!(result, Err(Setback::Stuck(_)));
@@ -198,6 +203,7 @@ impl<'a> Generator<'a> {
             self.out.truncate(length);
             (self.room, self.values.index, self.row) = (room, index, row);
             self.sums.clone_from(&sums);
+            listed.iter().for_each(|(id, length)| self.values.lists[*id].truncate(*length));
             self.attempt += 1;
         }
     }
@@ -213,8 +219,12 @@ impl<'a> Generator<'a> {
         self.waste <= MAX_WASTE + self.out.len() * 200
     }
 
-    fn require(&self, condition: &Expr, at: usize) -> Drawn<()> {
-        if condition.holds(&self.values) { Ok(()) } else { Err(Setback::Stuck(at)) }
+    fn require(&mut self, condition: &Expr, at: usize) -> Drawn<()> {
+        if condition.holds(&self.values) {
+            return Ok(());
+        }
+        self.keeps_pattern &= condition.lists().is_empty();
+        Err(Setback::Stuck(at))
     }
 
     fn block(&mut self, statements: &[Statement]) -> Drawn<()> {
@@ -240,7 +250,7 @@ impl<'a> Generator<'a> {
                 let field = &self.spec.fields[*id];
                 if field.length.is_none() {
                     let code = self.scalar(*id)?;
-                    self.values.fields[*id] = field.number(code);
+                    self.values.set(*id, field, &[code]);
                     field.write_element(0, code, &mut self.out);
                 } else {
                     self.sequence(*id)?;
@@ -316,7 +326,12 @@ impl<'a> Generator<'a> {
     fn sequence(&mut self, id: FieldId) -> Drawn<()> {
         let field = &self.spec.fields[id];
         let is_ordered = field.order != Order::default();
-        if !is_ordered && field.grid == Grid::default() && field.among.is_none() && !field.is_recalled {
+        if !is_ordered
+            && field.grid == Grid::default()
+            && field.among.is_none()
+            && !field.is_recalled
+            && !field.is_listed
+        {
             // Writing each element at once spares a copy of what may be millions.
             return self
                 .elements(id, field.order, |out, position, code| field.write_element(position, code, out));

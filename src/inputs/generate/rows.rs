@@ -43,7 +43,8 @@ impl Generator<'_> {
             let later =
                 ((count - number - 1) as i128).saturating_add(outer.later.saturating_mul(count as i128));
             let pinned = repeat.shape.zip(edges.as_ref()).map(|(shape, edges)| (shape.ends, edges[number]));
-            (self.row, self.values.index) = (Row { number, count, later, pinned }, number as i128 + 1);
+            self.row = Row { number, count, later, pinned };
+            self.values.start_row(repeat, number as i128 + 1);
             if self.large.is_some() {
                 // The rows keep to their pattern, also when the lines above them took several attempts.
                 self.attempt = 0;

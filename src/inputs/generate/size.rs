@@ -2,7 +2,7 @@
 
 use super::large::Balance;
 use super::{Aim, Drawn, Edge, Generator, Scale, Setback};
-use crate::inputs::expr::{Expr, FieldId};
+use crate::inputs::expr::{Expr, FieldId, Values};
 use crate::inputs::syntax::{Domain, Field};
 
 const AIMED_CASES: i128 = 20;
@@ -57,7 +57,7 @@ impl Generator<'_> {
         }
         let later: Vec<FieldId> =
             fields[id].conditions.iter().flat_map(Expr::names).filter(|other| *other > id).collect();
-        let mut values = self.values.clone();
+        let mut values = Values::new(self.values.fields.clone(), self.values.index);
         let balance = self.large.as_ref().map_or(Balance::First, |large| large.balance());
         let mut holds = |size: i128| {
             values.fields[id] = size;

@@ -1,9 +1,9 @@
 //! Expressions and conditions.
 
 use super::{Parsed, Parser};
-use crate::inputs::expr::{Expr, Operator};
+use crate::inputs::expr::{Expr, FieldId, Operator};
 use crate::inputs::lexer::Kind;
-use crate::inputs::syntax::Field;
+use crate::inputs::syntax::{Domain, Field};
 use crate::model::text;
 
 const MAX_DEPTH: usize = 32;
@@ -11,18 +11,9 @@ const MAX_DEPTH: usize = 32;
 impl Parser<'_> {
     pub(super) fn condition(&mut self) -> Parsed<Expr> {
         let at = self.token().at;
-        match self.either()? {
-            condition @ Expr::Binary(
-                Operator::Less
-                | Operator::AtMost
-                | Operator::Equal
-                | Operator::Unequal
-                | Operator::And
-                | Operator::Or,
-                _,
-            ) => Ok(condition),
-            _ => Err((at, "expected a comparison, like `l <= r`".into())),
-        }
+        Some(self.either()?)
+            .filter(Expr::is_condition)
+            .ok_or((at, "expected a comparison, like `l <= r`".into()))
     }
 
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
@@ -126,28 +117,103 @@ impl Parser<'_> {
             .ok_or((at, format!("`{name}` is not a string that is read before this point")))
     }
 
+    fn is_before(&self, symbol: &'static str) -> bool {
+        self.lines[self.line]
+            .tokens
+            .get(self.position + 1)
+            .is_some_and(|next| next.kind == Kind::Symbol(symbol))
+    }
+
+    /// What follows `sum` or `count`. To count a list by its name alone is to count all its values.
+    fn over_lists(&mut self, at: usize, is_count: bool) -> Parsed<Expr> {
+        if self.is_in_sum || self.is_in_array {
+            return Err((
+                at,
+                "`sum` and `count` cannot be within one another, or in an array's bounds".into(),
+            ));
+        }
+        self.expect("(")?;
+        let at = self.token().at;
+        self.is_in_sum = true;
+        let each = self.deeper(Self::either)?;
+        self.is_in_sum = false;
+        self.expect(")")?;
+        match each {
+            _ if each.lists().is_empty() => {
+                Err((at, "expected a list, as in `count(a == 0)` or `sum(a)`".into()))
+            }
+            Expr::At(..) if is_count => {
+                Ok(Expr::Sum(Expr::binary(Operator::Equal, each.clone(), each).into()))
+            }
+            _ if is_count && !each.is_condition() => Err((at, "expected a comparison, like `a == 0`".into())),
+            _ => Ok(Expr::Sum(each.into())),
+        }
+    }
+
+    /// `a[i]`; or within a sum, `a` alone.
+    fn element(&mut self, id: FieldId) -> Parsed<Expr> {
+        let (field, depth) = (&self.fields[id], self.enclosing.iter().filter(|first| **first <= id).count());
+        let name = field.name.clone();
+        if field.is_integer() && self.visible.contains(&id) {
+            return self.fail(format!("`{name}` is a single number here, and no list"));
+        }
+        if matches!(field.domain, Domain::Numbers { decimals: 1.., .. } | Domain::Words { numbers: None, .. })
+        {
+            return self.fail(format!(
+                "`{name}` has neither whole numbers nor characters, so an expression cannot use it"
+            ));
+        }
+        // It would be gone through again for each row.
+        if self.is_in_sum && depth < self.enclosing.len() {
+            return self.fail(format!("`{name}` is read outside this repeat, so write the condition there"));
+        }
+        if *self.listed.entry(id).or_insert(depth) != depth {
+            return self.fail(format!(
+                "`{name}` is used as a list both within its repeat and after it; keep one of the two"
+            ));
+        }
+        self.fields[id].is_listed = true;
+        self.position += 1;
+        if !self.take("[") {
+            return Ok(Expr::each(id));
+        }
+        let position = self.deeper(Self::sum)?;
+        self.expect("]").map(|()| Expr::At(id, position.into()))
+    }
+
     fn atom(&mut self) -> Parsed<Expr> {
         if self.take("(") {
             let inner = self.deeper(Self::either)?;
             return self.expect(")").map(|()| inner);
         }
+        // A field may have the name of a function, unless that is a keyword.
+        let (at, is_call) = (self.token().at, self.is_before("("));
+        let functions = [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd)];
         if let Some((_, operator)) =
-            [("min", Operator::Min), ("max", Operator::Max)].into_iter().find(|(name, _)| self.take(name))
+            functions.into_iter().find(|(name, _)| (is_call || *name != "gcd") && self.take(name))
         {
             self.expect("(")?;
-            let extreme = self.chain(&[(",", operator)], |parser| parser.deeper(Self::sum))?;
-            return self.expect(")").map(|()| extreme);
+            let whole = self.chain(&[(",", operator)], |parser| parser.deeper(Self::sum))?;
+            return self.expect(")").map(|()| whole);
         }
-        let opens_bracket = self.lines[self.line]
-            .tokens
-            .get(self.position + 1)
-            .is_some_and(|next| next.kind == Kind::Symbol("("));
-        if opens_bracket && self.take("len") {
-            return self.length_of_string();
+        match ["len", "sum", "count"].into_iter().find(|name| is_call && self.take(name)) {
+            Some("len") => return self.length_of_string(),
+            Some(name) => return self.over_lists(at, name == "count"),
+            None => {}
+        }
+        if let Kind::Word(name) = self.token().kind
+            && let Some(id) = self.fields.iter().rposition(|field| field.name == name)
+            && (self.is_before("[")
+                || self.is_in_sum && !(self.fields[id].is_integer() && self.visible.contains(&id)))
+        {
+            return self.element(id);
         }
         let atom = match self.token().kind {
             Kind::Number(number) => Expr::Number(number),
-            Kind::Word("index") if self.enclosing.is_empty() && !self.is_in_array => {
+            Kind::Text(ref text) if text.chars().count() == 1 => {
+                Expr::Number(text.chars().map(|character| i128::from(u32::from(character))).sum())
+            }
+            Kind::Word("index") if self.enclosing.is_empty() && !self.is_in_array && !self.is_in_sum => {
                 return self.fail("`index` has a meaning only in an array or a repeat");
             }
             Kind::Word("index") => Expr::Index,

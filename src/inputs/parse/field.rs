@@ -9,6 +9,7 @@ use crate::inputs::syntax::{Bounds, Domain, Field, Order};
 use crate::inputs::validate::parse_number;
 
 const MAX_DECIMALS: i128 = 18;
+const MAX_EXACTLY: i128 = 20;
 const MAX_CHARACTERS: usize = 20_000;
 const KEYWORDS: [&str; 10] = ["in", "of", "index", "min", "max", "repeat", "require", "and", "or", "not"];
 
@@ -50,7 +51,7 @@ impl Parser<'_> {
         if grid != Grid::default() && (length.is_none() || order != Order::default() || total.is_some()) {
             return Err((
                 at,
-                "`once`, `symmetric` and `diagonal` need an array or a string with no other modifier".into(),
+                "`once`, `exactly`, `symmetric` and `diagonal` need an array or a string with no other modifier".into(),
             ));
         }
         let row_start = self.enclosing.last().copied();
@@ -99,6 +100,7 @@ impl Parser<'_> {
             grid,
             among,
             is_recalled: false,
+            is_listed: false,
             joins_previous: false,
             joins_next: false,
             is_key: false,
@@ -131,7 +133,14 @@ impl Parser<'_> {
             } else if self.take("total") {
                 total = Some(self.expression()?)
             } else if self.take("once") {
-                grid.once.push(self.member(domain)?)
+                self.fixed_count(&mut grid, domain, 1)?
+            } else if self.take("exactly") {
+                let Kind::Number(count @ 1..=MAX_EXACTLY) = self.token().kind else {
+                    return self
+                        .fail(format!("expected a count from 1 to {MAX_EXACTLY}, as in `exactly 2 \"S\"`"));
+                };
+                self.position += 1;
+                self.fixed_count(&mut grid, domain, count as usize)?
             } else if self.take("symmetric") {
                 grid.is_symmetric = true
             } else if self.take("diagonal") {
@@ -140,6 +149,13 @@ impl Parser<'_> {
                 return Ok((order, total, grid));
             }
         }
+    }
+
+    fn fixed_count(&mut self, grid: &mut Grid, domain: &Domain, count: usize) -> Parsed<()> {
+        let code = self.member(domain)?;
+        grid.once.retain(|other| *other != code);
+        grid.once.extend(std::iter::repeat_n(code, count));
+        Ok(())
     }
 
     /// The field that `among` names. Its block may have ended.

@@ -5,6 +5,7 @@ mod expression;
 mod field;
 mod line_ends;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use clauses::Clauses;
@@ -29,7 +30,10 @@ struct Parser<'a> {
     visible: Vec<FieldId>,
     /// The first field of each repeat that we are in.
     enclosing: Vec<FieldId>,
+    /// For each field that is used as a list, how many of its repeats are round that use.
+    listed: BTreeMap<FieldId, usize>,
     is_in_array: bool,
+    is_in_sum: bool,
     depth: usize,
     repeats: usize,
     warnings: Vec<Fault>,
@@ -53,7 +57,9 @@ impl Spec {
                 fields: Vec::new(),
                 visible: Vec::new(),
                 enclosing: Vec::new(),
+                listed: BTreeMap::new(),
                 is_in_array: false,
+                is_in_sum: false,
                 depth: 0,
                 repeats: 0,
                 warnings: Vec::new(),
@@ -72,6 +78,7 @@ impl Spec {
                 body,
                 fields: parser.fields,
                 repeats: parser.repeats,
+                listed: parser.listed.into_keys().collect(),
                 reach: None,
                 warnings: parser.warnings.into_iter().map(|warning| placed(warning).summary()).collect(),
             })
@@ -167,7 +174,7 @@ impl<'a> Parser<'a> {
     fn requirement(&mut self) -> Parsed<Expr> {
         let condition = self.condition()?;
         let first = self.enclosing.last().copied().unwrap_or(0);
-        for id in condition.names().into_iter().filter(|id| *id >= first) {
+        for id in condition.names().into_iter().filter(|id| *id >= first && condition.lists().is_empty()) {
             self.fields[id].conditions.push(condition.clone());
         }
         Ok(condition)
@@ -267,6 +274,8 @@ impl<'a> Parser<'a> {
         let shape = clauses.shape.map(|(shape, ends)| self.with_ends(shape, ends, visible)).transpose()?;
         let keys = clauses.keys.into_iter().map(|key| self.key(key, visible)).collect::<Parsed<Vec<_>>>()?;
         keys.iter().for_each(|id| self.fields[*id].is_key = true);
+        let own = self.listed.range(first..).filter(|(_, depth)| **depth == self.enclosing.len());
+        let lists = own.map(|(id, _)| *id).collect();
         self.enclosing.pop();
         self.visible.truncate(visible);
         let repeat = Repeat {
@@ -279,6 +288,7 @@ impl<'a> Parser<'a> {
             is_cases: clauses.is_cases,
             body,
             fields: first..self.fields.len(),
+            lists,
         };
         self.note_count(&repeat);
         Ok(repeat)
@@ -312,6 +322,9 @@ impl<'a> Parser<'a> {
         let high = if self.take("..") { self.expression()? } else { low.clone() };
         if low.constant().is_some_and(|low| low < 0) {
             return Err((at, "a size cannot be negative".into()));
+        }
+        if !(low.lists().is_empty() && high.lists().is_empty()) {
+            return Err((at, "a size cannot come from a list; read it into a name of its own".into()));
         }
         [low.names(), high.names()].concat().into_iter().for_each(|id| self.note_size(id));
         not_empty(Bounds { low, high }, at)

@@ -113,7 +113,13 @@ impl<'a> Reader<'a> {
 
     fn computed<T>(&self, value: Option<T>, rule: usize) -> Result<T> {
         value.map_or_else(
-            || self.fail(self.offset, rule, "with these values, the rule divides by zero or goes past 1e36"),
+            || {
+                self.fail(
+                    self.offset,
+                    rule,
+                    "with these values, the rule divides by zero, goes past 1e36, or looks outside a list",
+                )
+            },
             Ok,
         )
     }
@@ -295,7 +301,7 @@ impl<'a> Reader<'a> {
             }
             count += 1;
             self.spend(repeat.at)?;
-            self.values.index = count;
+            self.values.start_row(repeat, count);
             starts.extend(repeat.shape.map(|_| self.offset));
             let row_start = self.offset;
             let row = self.block(&repeat.body)?;

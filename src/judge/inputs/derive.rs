@@ -72,7 +72,7 @@ impl<'a> Inputs<'a> {
         let own: String = code.split_inclusive('\n').filter(|line| !is_include(line)).collect();
         runner.fresh_dir(Role::Compiler)?;
         let command = compiler.command(Role::Compiler, [""; 0], PREPROCESSOR_LIMITS);
-        let finished = runner.run(command, &Capture::holding(own.as_bytes())?)?;
+        let finished = runner.run(command, &Capture::holding(own.as_bytes()))?;
         if finished.outcome.exit_code() != Some(0) {
             return Err(compiler.fault("the preprocessor", &finished));
         }

@@ -26,7 +26,7 @@ impl Judge {
     }
 
     pub fn reaction(&self, runner: &mut Runner, case: &Case<'_>, output: &[u8]) -> Result<Reaction> {
-        let output = Capture::holding(output)?;
+        let output = Capture::holding(output);
         let ruling = self.rule_on_text(runner, case, &output);
         match ruling.and_then(|ruling| self.is_full_credit(runner, case, &ruling)) {
             Ok(true) => Ok(Reaction::Accepts),

@@ -47,7 +47,7 @@ impl CheckerFiles {
 
     /// What a testlib interactor wrote for the checker.
     pub fn interactor_output(&self) -> Result<Capture> {
-        Ok(Capture::left_by_program(&self.output()).map_or_else(Capture::new, Ok)?)
+        Ok(Capture::left_by_program(&self.output()).unwrap_or(Capture::EMPTY))
     }
 }
 

@@ -72,7 +72,7 @@ impl Walker {
     /// Whether it holds for the greatest values, in a row that is neither the first nor the last.
     fn holds_when_large(&self, condition: &Expr) -> bool {
         let most = |id| self.outline.extremes(&Expr::Name(id)).map_or(2, |(_, most)| most);
-        condition.holds(&Values { fields: (0..self.outline.fields.len()).map(most).collect(), index: 3 })
+        condition.holds(&Values::new((0..self.outline.fields.len()).map(most).collect(), 3))
     }
 
     /// Each side of a branch calls these methods, which read only white space.

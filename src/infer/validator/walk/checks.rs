@@ -2,7 +2,7 @@
 
 use super::values::Value;
 use super::{Stop, Walked, Walker};
-use crate::infer::algebra::{self, binary, parts};
+use crate::infer::algebra::{binary, parts};
 use crate::infer::outline::{Domain, Ending, Origin};
 use crate::infer::rules::Rule;
 use crate::inputs::{Expr, FieldId, Operator};
@@ -45,8 +45,7 @@ impl Walker {
         for part in parts(&condition, Operator::And) {
             let Some(last) = part.names().into_iter().max() else { continue };
             // `index` is a row of the current repeat, of which a field outside it knows nothing.
-            if !algebra::is_condition(part)
-                || (part.uses_index() && self.outline.fields[last].repeat != self.repeat)
+            if !part.is_condition() || (part.uses_index() && self.outline.fields[last].repeat != self.repeat)
             {
                 continue;
             }

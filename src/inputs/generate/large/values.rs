@@ -28,7 +28,9 @@ impl Generator<'_> {
         let (random, role) = (&mut *self.random, plan.roles.fields[id]);
         // Numbers that are all of an input, and cannot all be at their bounds, take turns there.
         let is_whole_input = plan.roles.sizes.is_empty() && !field.is_column;
-        let code = if field.is_text() && field.length.is_some() {
+        let code = if field.is_listed && !self.keeps_pattern {
+            random.between(low, high)
+        } else if field.is_text() && field.length.is_some() {
             plan.character(random, field, self.place, self.row, self.out.ends_with(' '))
         } else if field.order != Order::default() {
             random.between(low, high)

@@ -1,0 +1,117 @@
+//! The rules that samples keep by chance as often as not. They are guessed only beside a statement that has something
+//! unread or missing. A failure is then in doubt anyway, and is of most use on an input that is like the samples.
+
+use super::Fit;
+use crate::infer::algebra::{binary, shifted};
+use crate::infer::outline::Origin;
+use crate::infer::rules::Rule;
+use crate::inputs::{Expr, FieldId, Operator};
+
+impl Fit<'_> {
+    pub(super) fn add_wary_guesses(&mut self) {
+        for (_, ids) in self.outline.lines() {
+            for (place, id) in ids.iter().enumerate() {
+                for rules in [
+                    self.places(*id),
+                    self.order(&ids[..place], *id),
+                    self.least(*id),
+                    self.ends(*id),
+                    self.distinct(*id),
+                ] {
+                    let _ = rules.into_iter().any(|rule| self.try_to_draw(*id, rule));
+                }
+            }
+        }
+    }
+
+    fn try_to_draw(&mut self, id: FieldId, rule: Rule) -> bool {
+        let outline = self.outline.with(&[(id, rule)], Origin::Samples);
+        let is_fit = outline.left_out() == self.outline.left_out()
+            && outline.spec_fitting(self.samples).is_some()
+            && outline.can_be_drawn();
+        is_fit.then(|| self.outline = outline).is_some()
+    }
+
+    /// "Each number is at most 1,000" may be said of numbers that also stand for one of N things.
+    fn places(&self, id: FieldId) -> Vec<Rule> {
+        let (outline, field) = (&self.outline, &self.outline.fields[id]);
+        let is_free =
+            field.is_integer() && !outline.is_index(id) && !outline.counts_cases(id) && field.seen.len() > 1;
+        let is_own_count = |size: &FieldId| outline.list_length(id).is_some_and(|rows| rows.mentions(*size));
+        let mut sizes = outline.parameters_before(id);
+        sizes.retain(|size| {
+            is_free && field.measures().max() > Some(1) && (*size == 0 || outline.is_size(*size))
+        });
+        sizes.sort_by_key(is_own_count);
+        sizes.into_iter().map(|size| Rule::at_most(Expr::Name(id), Expr::Name(size))).collect()
+    }
+
+    /// A start and an end, or two corners `x1 y1 x2 y2`.
+    fn order(&self, before: &[FieldId], id: FieldId) -> Vec<Rule> {
+        let fields = &self.outline.fields;
+        let is_like = |other: &&FieldId| {
+            let is_value = |id: FieldId| {
+                fields[id].is_integer() && !self.outline.is_parameter(id) && fields[id].seen.len() > 1
+            };
+            let [own, other_high] = [id, **other].map(|id| fields[id].range().map(|range| &range.high));
+            is_value(id)
+                && is_value(**other)
+                && (own == other_high
+                    || before.len() > 1 && self.outline.is_index(id) == self.outline.is_index(**other))
+        };
+        let earlier = before.iter().rev().take(2).filter(is_like);
+        let is_edge = fields[id].rules.iter().any(|(rule, _)| matches!(rule, Rule::Edges(..)));
+        let rules = earlier.filter(|_| !is_edge).flat_map(|other| {
+            [1, 0].map(|gap| Rule::at_most(shifted(Expr::Name(*other), gap), Expr::Name(id)))
+        });
+        rules.collect()
+    }
+
+    /// Years, or numbers of four digits.
+    fn least(&self, id: FieldId) -> Vec<Rule> {
+        let field = &self.outline.fields[id];
+        let is_open =
+            field.is_whole() && field.range().is_some_and(|range| range.low_origin != Origin::Statement);
+        let least = field.measures().min().filter(|least| is_open && *least >= 20 && field.seen.len() > 2);
+        Vec::from_iter(least.map(|least| Rule::at_most(Expr::Number(least), Expr::Name(id))))
+    }
+
+    /// A line neither starts nor ends with a space, and the corners of a map are free.
+    fn ends(&self, id: FieldId) -> Vec<Rule> {
+        let field = &self.outline.fields[id];
+        let at = |position: Expr| Expr::At(id, position.into());
+        if field.is_text() && field.characters_seen().contains(&' ') {
+            let is_no_space = |position| binary(Operator::Unequal, at(position), Expr::Number(b' '.into()));
+            return vec![Rule::Holds(binary(
+                Operator::And,
+                is_no_space(Expr::Number(1)),
+                is_no_space(Expr::Name(id)),
+            ))];
+        }
+        let [height, width] = &self.outline.dimensions(id)[..] else { return Vec::new() };
+        let (first, symbols) = match field.is_text() {
+            true => (
+                field.seen.first().and_then(|row| row.chars().next()).map(|cell| u32::from(cell).into()),
+                field.characters_seen().len(),
+            ),
+            false => (field.measures().next(), field.values_seen().len()),
+        };
+        let Some(first) = first.filter(|_| symbols <= 3) else { return Vec::new() };
+        let is_first = |position| binary(Operator::Equal, at(position), Expr::Number(first));
+        let last = binary(Operator::Multiply, height.clone(), width.clone());
+        vec![Rule::Overall(binary(Operator::And, is_first(Expr::Number(1)), is_first(last)))]
+    }
+
+    fn distinct(&self, id: FieldId) -> Vec<Rule> {
+        let (outline, field) = (&self.outline, &self.outline.fields[id]);
+        let is_alone =
+            field.count.is_some() || outline.lines().iter().any(|(_, ids)| ids.first() == Some(&id));
+        let has_graph = outline
+            .fields
+            .get(id + 1)
+            .is_some_and(|next| next.rules.iter().any(|(rule, _)| matches!(rule, Rule::Edges(..))));
+        let is_list =
+            field.is_whole() && !outline.is_parameter(id) && !outline.is_count(id) && field.seen.len() >= 3;
+        Vec::from_iter((is_list && is_alone && !has_graph).then(|| Rule::Modifier("distinct".into())))
+    }
+}
