@@ -2,7 +2,7 @@
 
 use super::{Flags, Judge};
 use crate::formats::baekjoon_allowance;
-use crate::model::{Allowance, Comparison, StatedLimits};
+use crate::model::{Allowance, Comparison, Layout, StatedLimits};
 use crate::statement::Terms;
 
 impl Judge {
@@ -40,7 +40,9 @@ impl Judge {
 
     pub(super) fn stated_comparison(&self, own: Comparison) -> Comparison {
         let Some(terms) = self.terms().filter(|_| !own.raw) else { return own };
+        let frees_layout = terms.ignores_spacing && own.layout == Layout::Lines && !own.is_layout_stated;
         let own = Comparison {
+            layout: if frees_layout { Layout::Tokens } else { own.layout },
             ignore_case: own.ignore_case || terms.ignores_case,
             any_order: own.any_order || terms.any_order,
             any_inner_order: terms.any_inner_order,

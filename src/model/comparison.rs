@@ -3,6 +3,8 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub layout: Layout,
+    /// A setting chose it, so a statement does not.
+    pub is_layout_stated: bool,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
@@ -40,6 +42,7 @@ impl Comparison {
 
     pub const LINES: Self = Self {
         layout: Layout::Lines,
+        is_layout_stated: false,
         ignore_case: false,
         absolute_tolerance: None,
         relative_tolerance: None,

@@ -15,6 +15,8 @@ pub struct Terms {
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     pub ignores_case: bool,
+    /// It is from a site that compares tokens.
+    pub ignores_spacing: bool,
     /// Of the list that a function returns, and of the lists within that.
     pub any_order: bool,
     pub any_inner_order: bool,
@@ -130,6 +132,11 @@ impl Terms {
             r"|(?:print|output).* in (?:any|arbitrary) order|order .*does ?n.t matter|(?:multiple|several|many) (?:possible |valid |correct )?(?:answers|solutions).*(?:any|accept)",
             r"|아무 ?(?:거나|것이나|것|순서|방법|경우|답)|임의의 (?:하나|순서)|순서는 (?:상관|관계) ?없|여러 ?(?:가지|개).*(?:하나|한 가지)[를만]? ?출력",
         );
+        // "Find one way to …" asks for any, wherever it stands.
+        let asks_for_one = pattern!(
+            r"\b(?:print|output|find|construct|show) (?:one (?:such|way|arrangement|example|solution)|any one|a solution)\b",
+            r"|(?:^|, )construct (?:an?|any) .*\b(?:that|which|satisfying)\b"
+        );
         self.ignores_case |= is_of_output && any_case.is_match(&text);
         // A quoted "error" is a word to print.
         let of_rounding = pattern!(r#"(?:^|[^`"'“‘])\berrors?\b|\bprecision|\baccura|오차"#);
@@ -138,8 +145,9 @@ impl Terms {
             && (is_of_output || text.contains("absolute"))
         {
             self.read_tolerance(sentence, &text);
-        } else if any_answer.is_match(&any_case.replace(&text, ""))
-            && (is_of_output || pattern!("print|output|출력").is_match(&text))
+        } else if asks_for_one.is_match(&text)
+            || any_answer.is_match(&any_case.replace(&text, ""))
+                && (is_of_output || pattern!("print|output|출력").is_match(&text))
         {
             self.other_answers.get_or_insert_with(|| sentence.into());
         }

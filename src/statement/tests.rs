@@ -108,6 +108,8 @@ fn the_terms_of_judging_are_read() {
         "If there is a K that works, print such a K.",
         "여러 개면 아무거나 출력한다.",
         "A small error is allowed.",
+        "If it is possible, show one way to do so.",
+        "Construct a tree that has these depths.",
     ] {
         assert!(terms(sentence).other_answers.is_some(), "{sentence}");
     }

@@ -64,6 +64,30 @@ fn a_solution_and_its_statement_are_enough() {
 }
 
 #[test]
+fn spacing_counts_unless_the_site_compares_tokens() {
+    let text = statement("All values are integers.", "").replace("```\n5\n", "```\n5 3\n");
+    let workspace = greatest(&text, "print(max(a))\nprint(n)");
+    workspace.expect("sol.py", "WA");
+    let text = text.replace("## Input\n", "## Input\n\nThe input is given from Standard Input as follows:\n");
+    workspace.write("statement.md", text);
+    workspace.expect("sol.py --no-large --no-search", "AC");
+    workspace.write("problem.toml", "[compare]\nmode = 'lines'\n");
+    workspace.expect("sol.py", "WA");
+}
+
+#[test]
+fn a_reference_is_used_where_no_bound_can_be_read() {
+    let text = statement("", "").replace("$1 \\le N \\le 3000$", "").replace("$1 \\le A_i \\le 10^6$", "");
+    let workspace = Workspace::bare()
+        .with("p/statement.md", text)
+        .with("p/tests/sample.in", "3\n1 5 2\n")
+        .with("p/tests/sample.out", "5\n")
+        .with("p/reference.py", format!("{READ}print(max(a))"))
+        .with("sol.py", format!("{READ}{SKIPS_FIRST}"));
+    assert!(reason(&workspace.expect("sol.py -p p", "WA")).contains("guess"));
+}
+
+#[test]
 fn another_right_output_is_no_sample() {
     let other = "\n```output1\n+5\n```\n\n```input2\n1\n7\n```\n\n```output2\n7\n```\n";
     let workspace = greatest(&(statement("All values are integers.", "") + other), "print(max(a))");

@@ -188,8 +188,17 @@ fn task(
         return Err(Diagnostic::new(message)
             .help("give those of the statement, like `--max-size 2e5 --max-value 1e9`"));
     }
-    if request.reference.is_some() && !request.no_search && !judge.inputs().can_be_made() {
-        judge = spec::judge_with_draft(context, &judge, &submission.matched)?;
+    // A statement that cannot be read must not leave a reference unused, and the result green.
+    let has_idle_reference =
+        judge.sources.has_stand_in_tests && judge.sources.statement.is_some() && judge.reference().is_some();
+    if (request.reference.is_some() || has_idle_reference)
+        && !request.no_search
+        && !judge.inputs().can_be_made()
+    {
+        match spec::judge_with_draft(context, &judge, &submission.matched) {
+            Err(_) if request.reference.is_none() => {}
+            drafted => judge = drafted?,
+        }
     }
     let judge = with_reference(context, request, judge, &submission)?;
     let mut task = context.task_for(&judge, submission)?;

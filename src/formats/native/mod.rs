@@ -188,6 +188,7 @@ impl CompareTable {
         };
         let comparison = Comparison {
             layout,
+            is_layout_stated: self.mode.is_some(),
             ignore_case: self.ignore_case,
             any_order: self.any_order,
             absolute_tolerance: self.absolute_tolerance.or(self.tolerance).map(|tolerance| tolerance.0),

@@ -214,9 +214,11 @@ impl Prose {
             let goes_on = first_end.is_some() && wording!("^(?:[, …]|and|[와과])*$").is_match(gap);
             let is_announced =
                 wording!(r"\b(?:integers?|numbers?|string|word|character)[,:]? $").is_match(before);
+            let is_due = matches!(quantity, Some(Term::Number(count)) if *count == terms.len() as i128 + 1);
             let is_in_remark = first_end.is_some_and(|end| remark.is_match(&words[end..at]))
-                && !(is_announced && gap.contains(" and "));
+                && !(is_announced && gap.contains(" and ") || is_due && gap.ends_with(" and "));
             if is_in_remark
+                || wording!("either (?:¤,? )*(?:or )?$").is_match(before)
                 || wording!("^(?:-|th\\b|'s|(?:(?:,|[와과]) ¤)*의|에|[을를] 이루|번|행|열| ?째)")
                     .is_match(after)
             {

@@ -110,6 +110,16 @@ fn prose_in_english_and_korean() {
             "N in 1..5000, M in 1..1e4; repeat N:;   x in 1..99",
         ),
         (
+            "The first line has three integers, L_1 and L_2, denoting the gaps (1 ≤ L_1, L_2 ≤ 9) and N, the count (4 ≤ N ≤ 99).",
+            "1 2 7\n",
+            "L_1 in 1..9, L_2 in 1..9, N in 4..99",
+        ),
+        (
+            "The only line contains a non-empty string of at most 99 letters, each either X, Y, or Z.",
+            "XY\n",
+            "x[1..99] of \"XYZ\"",
+        ),
+        (
             "첫째 줄에 수의 개수 N이 주어진다. N은 100,000보다 작거나 같은 자연수이다. 둘째 줄에 N개의 수가 주어진다. 수는 절댓값이 10,000을 넘지 않는 정수이다.",
             "3\n1 -2 3\n",
             "N in 1..1e5; x[N] in -1e4..1e4",
