@@ -46,6 +46,8 @@ pub struct BuildRules {
     pub languages: Option<Vec<String>>,
     pub max_code_bytes: Option<u64>,
     pub compiler_limits: StatedLimits,
+    /// Its size in the cache matters more than how fast it starts, so it is not linked statically.
+    pub is_kept_small: bool,
 }
 
 /// What may be built round a solution, to call it.

@@ -117,7 +117,9 @@ impl Job<'_> {
             return Vec::new();
         }
         let uses_testlib = self.source.is_tool && self.source.path.is_file() && text.contains("testlib.h");
-        if uses_testlib { language.testlib_flags.clone() } else { language.fast_flags.clone() }
+        let flags = if uses_testlib { &language.testlib_flags } else { &language.fast_flags };
+        let is_wanted = |flag: &&String| !(self.source.build_rules.is_kept_small && *flag == "-static");
+        flags.iter().filter(is_wanted).cloned().collect()
     }
 }
 

@@ -105,18 +105,24 @@ impl Builder {
             return None;
         }
         let compiler = self.tools.find("cc", job.source.path.parent()?, "").ok()?;
+        let define = if syntax == Syntax::Rust { "-DRUST" } else { "-URUST" };
         let make = |dir: &Path| {
             fs::write(dir.join("server.c"), text).map_err(no_room)?;
-            let flags = ["-c", "-O1", "-fPIC", "-fno-stack-protector", "server.c"].map(OsString::from);
+            let flags =
+                ["-c", "-O1", "-fPIC", "-fno-stack-protector", define, "server.c"].map(OsString::from);
             let argv = [compiler.path.clone().into()].into_iter().chain(flags).collect();
             run_build_step(argv, Vec::new(), &[&compiler], job.access.clone(), [dir, dir], LIMITS, runner)
                 .map(drop)
         };
-        let entry =
-            self.cache.get_or_make(&Key::new("server").with(text).with(&compiler.identity), make).ok()?;
+        let entry = self
+            .cache
+            .get_or_make(&Key::new("server").with(text).with(define).with(&compiler.identity), make)
+            .ok()?;
         let path = entry.files().join("server.o");
         let flags = match (syntax, path.to_str().filter(|_| path.is_file())?) {
-            (Syntax::Rust, path) => vec![format!("-Clink-arg={path}")],
+            (Syntax::Rust, path) => {
+                vec![format!("-Clink-arg={path}"), "-Clink-arg=-Wl,--wrap=pthread_getattr_np".into()]
+            }
             (_, path) => vec!["-Xlinker".into(), path.into()],
         };
         Some(ServerObject { entry, flags })

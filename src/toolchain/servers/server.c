@@ -1,11 +1,22 @@
 /* Linked into a compiled program, so that it is loaded once and forked for each run, before any code of its own.
    exec/resident.rs gives the protocol. It calls only `syscall`, since a solution may define a `read` or a `close`. */
 #define _GNU_SOURCE
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+static int is_served;
+
+#ifdef RUST
+/* Rust's runtime reads /proc/self/maps through this, only to name a stack overflow. A fresh process repeats any crash. */
+int __real_pthread_getattr_np(unsigned long, void *);
+int __wrap_pthread_getattr_np(unsigned long thread, void *attributes) {
+    return is_served ? ENOSYS : __real_pthread_getattr_np(thread, attributes);
+}
+#endif
 
 static int is_switch(const char *variable) {
     const char *wanted = "JUDGE_SERVER=1";
@@ -21,6 +32,7 @@ static void serve(int count, char **arguments, char **environment) {
     (void)count, (void)arguments;
     while (*environment && !is_switch(*environment)) environment++;
     if (!*environment) return;
+    is_served = 1;
     long control = syscall(SYS_dup, 2);
     syscall(SYS_dup3, syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY), 2, 0);
     for (int status = 0, peak = 0;;) {
