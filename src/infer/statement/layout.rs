@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::formula::{Name, Term};
 use super::names::{Names, Symbol};
-use crate::infer::outline::{Domain, Field, Item, Origin, Outline, Part, Range, Repeat};
+use crate::infer::outline::{Domain, Ending, Field, Item, Origin, Outline, Part, Range, Repeat};
 use crate::infer::samples::{set_domain, text_of};
 use crate::inputs::{Expr, FieldId, Operator, Values};
 
@@ -17,6 +17,7 @@ pub enum Row {
     /// Its forms, each with the text that starts it if there are several; and the sentence that gives it.
     Line(Vec<(Option<String>, Vec<Cell>)>, usize),
     Repeat {
+        /// Dots where the input does not say.
         count: Term,
         /// The subscript of the first row.
         first: i128,
@@ -90,7 +91,7 @@ pub struct Laid {
     pub names: Names,
     /// As a spec would have them written.
     pub samples: Vec<String>,
-    /// The samples fit another reading too.
+    /// The samples fit another reading too, or they alone show how the cases end.
     pub is_ambiguous: bool,
 }
 
@@ -103,17 +104,31 @@ pub fn lay_out(rows: &[Row], samples: &[&str]) -> Option<Laid> {
         .count() as u32;
     let readings = if samples.is_empty() || unknown > MAX_UNKNOWN_WIDTHS { 1 } else { WIDTHS.pow(unknown) };
     let mut fitting = (0..readings).filter_map(|choices| {
-        let mut builder = Builder { outline: Outline::default(), names: Names::default(), choices };
+        let mut builder = Builder {
+            outline: Outline::default(),
+            names: Names::default(),
+            choices,
+            ending: ending(samples),
+        };
         builder.outline.body = builder.parts(rows, None, 1)?;
         builder.read(samples)
     });
     let laid = fitting.next()?;
     // Three numbers after a 3 are a list. After `3 3`, either may be its length.
     let lists = |laid: &Laid| laid.outline.fields.iter().filter(|field| field.count.is_some()).count();
-    Some(Laid { is_ambiguous: fitting.any(|other| lists(&other) >= lists(&laid).max(1)), ..laid })
+    let has_rival = fitting.any(|other| lists(&other) >= lists(&laid).max(1));
+    Some(Laid { is_ambiguous: laid.is_ambiguous || has_rival, ..laid })
+}
+
+/// Of cases that are not counted: the samples' last line, if that is like `0 0` or `-1`.
+fn ending(samples: &[&str]) -> Ending {
+    let last = samples.first().and_then(|sample| sample.trim_end().lines().last());
+    let closing = last.filter(|line| line.split(' ').all(|word| matches!(word, "0" | "-1" | "#")));
+    closing.map_or(Ending::EndOfInput, |line| Ending::Line(line.into()))
 }
 
 struct Builder {
+    ending: Ending,
     outline: Outline,
     names: Names,
     /// A digit for each unknown width.
@@ -141,8 +156,11 @@ impl Builder {
                 forms.iter().map(form).collect::<Option<_>>().map(Part::Line)
             }
             Row::Repeat { count, first, is_cases, body } => {
-                let count = Range::exactly(self.names.count(count)?);
-                self.outline.repeats.push(Repeat { count, is_cases: *is_cases, ..Repeat::default() });
+                let (count, ending) = match count {
+                    Term::Dots => (Range::new(Some(Expr::Number(1)), None), self.ending.clone()),
+                    count => (Range::exactly(self.names.count(count)?), Ending::Counted),
+                };
+                self.outline.repeats.push(Repeat { count, ending, is_cases: *is_cases, ..Repeat::default() });
                 let id = self.outline.repeats.len() - 1;
                 Some(Part::Rows(id, self.parts(body, Some(id), *first)?))
             }
@@ -224,7 +242,8 @@ impl Builder {
         }
         outline.settle_names();
         outline.spec_fitting(&Vec::from_iter(written.iter().map(String::as_str)))?;
-        Some(Laid { outline, names, samples: written, is_ambiguous: false })
+        let is_ambiguous = outline.repeats.iter().any(|rows| rows.ending != Ending::Counted);
+        Some(Laid { outline, names, samples: written, is_ambiguous })
     }
 }
 
@@ -243,6 +262,19 @@ impl Walk<'_> {
     fn parts(&mut self, parts: &[Part]) -> Option<()> {
         parts.iter().try_for_each(|part| match part {
             Part::Line(forms) => self.line(forms),
+            Part::Rows(repeat, body) if self.outline.repeats[*repeat].ending != Ending::Counted => {
+                let closing = match &self.outline.repeats[*repeat].ending {
+                    Ending::Line(line) => line.as_str(),
+                    _ => "",
+                };
+                while *self.lines.last()? != closing {
+                    let left = self.lines.len();
+                    self.parts(body).filter(|()| self.lines.len() < left)?;
+                }
+                self.written
+                    .extend(self.lines.pop().filter(|line| !line.is_empty()).map(|line| format!("{line}\n")));
+                Some(())
+            }
             Part::Rows(repeat, body) => {
                 let count = self.outline.repeats[*repeat].count.high.as_ref()?.value(&self.values)?;
                 (0..=self.lines.len() as i128).contains(&count).then_some(())?;

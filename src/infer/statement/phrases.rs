@@ -134,7 +134,11 @@ impl Phrase {
                 }
             }
         }
-        Some((phrase.range(), properties))
+        // What was struck out is a space for each byte, so a match may take only a part of a character.
+        let is_boundary = |at: &usize| sentence.words.is_char_boundary(*at);
+        let span =
+            (0..=phrase.start()).rfind(is_boundary)?..(phrase.end()..=words.len()).find(is_boundary)?;
+        Some((span, properties))
     }
 }
 

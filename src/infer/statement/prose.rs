@@ -9,7 +9,7 @@ use crate::inputs::Operator;
 /// With more values than this, a line that does not name them is a list.
 const MAX_UNNAMED: i128 = 4;
 
-/// The likelier first: with and without the lines after the first as cases.
+/// The likelier first: with and without the lines after the first as cases, and then with cases that are not counted.
 pub fn readings(sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
     let mut prose = Prose { rows: Vec::new(), names: Vec::new() };
     for (number, sentence) in
@@ -30,7 +30,22 @@ pub fn readings(sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
             start = end;
         }
     }
-    let rows = prose.rows;
+    let repeats =
+        wording!(r"(?:several|multiple|many|number of) (?:test|case|data)|여러 ?개의? ?(?:테스트|데이터)");
+    let may_repeat =
+        sentences.iter().any(|one| one.section == Section::Input && repeats.is_match(&one.words));
+    // The last row may be the line that closes the input.
+    let bodies = prose.rows.split_last().filter(|_| may_repeat).map(|(_, rest)| [&prose.rows[..], rest]);
+    let uncounted: Vec<Vec<Row>> = bodies
+        .into_iter()
+        .flatten()
+        .filter(|body| !body.is_empty())
+        .map(|body| vec![Row::Repeat { count: Term::Dots, first: 1, is_cases: true, body: body.to_vec() }])
+        .collect();
+    [counted(prose.rows, sentences), uncounted].concat()
+}
+
+fn counted(rows: Vec<Row>, sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
     let [Row::Line(forms, sentence), rest @ ..] = &rows[..] else { return vec![rows] };
     let ([Cell { name, .. }], false) = (&forms[0].1[..], rest.is_empty()) else { return vec![rows] };
     let is_cases = wording!(r"tests?\b|cases|\bsets\b|테스트|케이스").is_match(&sentences[*sentence].words);

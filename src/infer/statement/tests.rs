@@ -120,6 +120,16 @@ fn prose_in_english_and_korean() {
             "x[1..99] of \"XYZ\"",
         ),
         (
+            "There are several test cases. The first line of each case contains an integer n (1 ≤ n ≤ 99). The second line contains n integers a_i (1 ≤ a_i ≤ 9).",
+            "2\n1 2\n1\n7\n0\n",
+            "# Unsure: the layout is guessed from the samples.; repeat 1..3 until \"0\" as cases:  # guessed: the number of rows;   n in 1..99;   a[n] in 1..9 distinct  # guessed: distinct",
+        ),
+        (
+            "첫째 줄에 N이 주어진다. (1 ≤ N ≤ 9) 2번 쿼리는 하나 이상 주어진다.",
+            "2\n",
+            "# Unread: (1 ≤ N ≤ 9) 2번 쿼리는 하나 이상 주어진다.; N in 1..9",
+        ),
+        (
             "첫째 줄에 수의 개수 N이 주어진다. N은 100,000보다 작거나 같은 자연수이다. 둘째 줄에 N개의 수가 주어진다. 수는 절댓값이 10,000을 넘지 않는 정수이다.",
             "3\n1 -2 3\n",
             "N in 1..1e5; x[N] in -1e4..1e4",
