@@ -208,7 +208,7 @@ impl<'a> Batch<'a> {
         let record = lock(&self.records[task]);
         let found = record.search.as_ref().and_then(search::Finding::failure);
         let has_failed =
-            record.has_failed_surely() || found.is_some_and(|found| found.result.doubt.is_none());
+            record.has_failed_surely() || found.is_some_and(|found| found.result.is_conclusive());
         record.program().is_some() && record.error().is_none() && (!has_failed || self.runs_all())
     }
 

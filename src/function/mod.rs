@@ -251,6 +251,11 @@ impl Function {
         ))
     }
 
+    /// `None` where the type is not declared.
+    pub fn returns_text(&self) -> Option<bool> {
+        Some(self.entry.result.leaf).filter(|leaf| *leaf != Leaf::Any).map(|leaf| leaf == Leaf::Text)
+    }
+
     /// How far from zero its result can be.
     pub fn largest_result(&self) -> Option<i128> {
         match self.entry.result.leaf {

@@ -68,12 +68,20 @@ impl Judge {
             }
             Ending::Nothing => Vec::new(),
         };
-        grade.run.stdout = Capture::holding(&result);
+        let bare = self.unquoted_answer(case, &result).filter(|_| function.returns_text() == Some(true));
+        grade.run.stdout = Capture::holding(&bare.unwrap_or(result));
         if !printed.is_empty() {
             printed.extend(grade.run.stderr.bytes()?);
             grade.run.stderr = Capture::holding(&printed);
         }
         Ok(grade)
+    }
+
+    /// An example's answer, if it is this result without its quotes. Some tables write a string of digits so.
+    pub fn unquoted_answer(&self, case: &Case<'_>, result: &[u8]) -> Option<Vec<u8>> {
+        let bare = result.trim_ascii().strip_prefix(b"\"")?.strip_suffix(b"\"")?;
+        let answer = self.read(case.test.answer.as_ref().filter(|_| case.test.is_sample())?).ok()?;
+        (answer.trim_ascii() == bare).then(|| bare.to_vec())
     }
 
     /// Refuses a test that is no call of this function. `None` for a large input that was drawn, which needs no look.

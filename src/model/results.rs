@@ -188,9 +188,11 @@ impl TestResult {
         self.doubt.as_ref().map_or(0, |doubt| doubt.kinds.len().max(1))
     }
 
-    /// No other input could fail with fewer doubts, since a draft's own covers all that is drawn from it.
+    /// No other input could fail with fewer doubts, since that of a draft, or of a rule that was not read, covers all
+    /// that is drawn.
     pub fn is_conclusive(&self) -> bool {
-        let is_inherent = |kind: &DoubtKind| matches!(kind, DoubtKind::Draft | DoubtKind::Overflow);
+        let is_inherent =
+            |kind: &DoubtKind| matches!(kind, DoubtKind::Draft | DoubtKind::Unread | DoubtKind::Overflow);
         self.verdict.is_failure()
             && self.doubt.as_ref().is_none_or(|doubt| doubt.kinds.iter().all(is_inherent))
     }

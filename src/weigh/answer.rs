@@ -33,10 +33,9 @@ const PLACEHOLDERS: [&str; 18] = [
     "-nan",
 ];
 
-/// Whether the answer has a number that is further than `most` from zero.
-pub fn is_past(Attempt { task, case, .. }: Attempt<'_>, most: i128) -> bool {
-    let answer = case.answer.as_ref().and_then(|answer| task.judge.read(answer).ok()).unwrap_or_default();
-    tokens(&answer).any(|token| {
+/// Whether it has a number that is further than `most` from zero.
+pub fn is_past(answer: &[u8], most: i128) -> bool {
+    tokens(answer).any(|token| {
         integer(token)
             .map_or(Width::of(token) == Width::Wider, |number| number.abs() > most + i128::from(number < 0))
     })

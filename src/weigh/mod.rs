@@ -44,6 +44,12 @@ pub fn weigh(runner: &mut Runner, attempt: Attempt<'_>, maker: Maker<'_>) -> Wei
             format!("{why}: see whether the statement allows this output too"),
         ));
     }
+    if attempt.program.function.as_ref().is_some_and(|function| function.returns_text().is_none())
+        && task.judge.unquoted_answer(attempt.case, &attempt.grade.run.stdout.head(100)).is_some()
+    {
+        let reason = "the example may only lack its quotes: see whether the site's template returns a string";
+        doubts.push(Doubt::new(DoubtKind::OtherAnswer, reason));
+    }
     let mut model = None;
     if let Maker::Model(_) = maker {
         model = task.judge.inputs().model(runner).ok();
@@ -106,14 +112,25 @@ fn doubts_about_new_input(
             of_input.extend(model.doubts(&input, is_wrong_answer));
         }
         let promised = model.and_then(InputModel::largest_answer);
-        let is_past =
-            |most: Option<i128>| may_be_invalid && most.is_some_and(|most| answer::is_past(attempt, most));
-        if is_past(promised) {
+        let is_past = |text: &[u8], most: Option<i128>| {
+            may_be_invalid && most.is_some_and(|most| answer::is_past(text, most))
+        };
+        let expected =
+            case.answer.as_ref().and_then(|answer| task.judge.read(answer).ok()).unwrap_or_default();
+        if is_past(&expected, promised) {
             return Err("the answer is larger than the statement promises".into());
+        }
+        // A reference that relies on the promise may cap or wrap a greater answer.
+        if is_wrong_answer && is_past(&grade.run.stdout.bytes().unwrap_or_default(), promised) {
+            let reason = "the output is larger than the statement promises of an answer: see whether it is right, and so the input is ruled out";
+            doubts.push(Doubt::new(DoubtKind::LargeAnswer, reason));
         }
         // A site's answers fit the type that its template returns, but the solution may have changed that.
         if promised.is_none()
-            && is_past(attempt.program.function.as_ref().and_then(|function| function.largest_result()))
+            && is_past(
+                &expected,
+                attempt.program.function.as_ref().and_then(|function| function.largest_result()),
+            )
         {
             let reason = "the answer does not fit the type that the function returns: see whether the site's template has that type";
             doubts.push(Doubt::new(DoubtKind::LargeAnswer, reason));

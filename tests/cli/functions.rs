@@ -547,3 +547,14 @@ fn stars_in_an_example_are_no_emphasis() {
     let statement = programmers(&[], &[&["s", "result"], &["\"1234\"", "\"***4\""]]);
     assert_all_pass(&statement, &[("py", "def solution(s):\n    return '***' + s[-1]\n")]);
 }
+
+#[test]
+fn an_example_may_leave_out_the_quotes_of_a_string_of_digits() {
+    let statement = programmers(&["1 ≤ <code>n</code> ≤ 9"], &[&["n", "result"], &["4", "11"]]);
+    let typed = "#include <string>\nstd::string solution(int n) { return std::to_string(n + 7); }";
+    assert_all_pass(&statement, &[("cpp", typed)]);
+    let workspace = Workspace::bare()
+        .with("p/README.md", statement)
+        .with("p/a.py", "def solution(n):\n    return str(n + 7)");
+    workspace.judge("run p/a.py").exits(1).says("UNSURE").says("may only lack its quotes");
+}

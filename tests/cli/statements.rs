@@ -84,7 +84,7 @@ fn a_reference_is_used_where_no_bound_can_be_read() {
         .with("p/tests/sample.out", "5\n")
         .with("p/reference.py", format!("{READ}print(max(a))"))
         .with("sol.py", format!("{READ}{SKIPS_FIRST}"));
-    assert!(reason(&workspace.expect("sol.py -p p", "WA")).contains("guess"));
+    assert!(reason(&workspace.expect("sol.py -p p", "WA")).contains("from a draft"));
 }
 
 #[test]
@@ -258,4 +258,23 @@ fn a_changed_statement_or_settlement_reaches_its_solutions() {
     workspace.shell(COMMIT).exits(0);
     workspace.write("two/README.md", text.replace("3000", "30"));
     assert_eq!(column(&judged("--changed HEAD")["solutions"], "path"), "two/y.py");
+}
+
+#[test]
+fn an_output_past_a_promise_may_be_right_where_the_reference_caps_it() {
+    let promise = statement("The answer is at most $10^6$.", "").replace("```\n5\n```", "```\n8\n```");
+    let workspace =
+        greatest(&promise, "print(sum(a))").with("brute.py", format!("{READ}print(min(sum(a), 10**6))"));
+    assert!(
+        reason(&workspace.expect("sol.py --reference brute.py", "WA"))
+            .contains("larger than the statement promises")
+    );
+}
+
+#[test]
+fn nothing_more_is_tried_once_an_unread_rule_covers_every_failure() {
+    let workspace = greatest(&statement("The list is a zigzag.", ""), SKIPS_FIRST);
+    let result = workspace.expect("sol.py --reference brute.py", "WA");
+    assert!(reason(&result).contains("zigzag"));
+    assert_eq!(result["tests"].as_array().unwrap().last().unwrap()["name"], "search");
 }
