@@ -107,10 +107,7 @@ fn pair(left: &Term, signs: &[char], right: &Term) -> Option<Claim> {
 /// `A_i ≠ A_j`, `A_i < A_(i+1)`, `A_(i,j) = A_(j,i)`, and the same of pairs.
 fn between_values_of_one_list(left: &Term, sign: char, right: &Term) -> Option<Claim> {
     let ([first, ..], [second, ..]) = (&left.names()[..], &right.names()[..]) else {
-        let name = left.name().filter(|name| {
-            sign == '='
-                && matches!(&name.subscripts[..], [row, column] if row == column && row.as_index().is_some())
-        })?;
+        let name = left.name().filter(|name| sign == '=' && name.is_on_diagonal())?;
         return Some(about(&[Term::Name(name.clone())], Property::Diagonal(right.clone())));
     };
     let indices = |name: &Name| {

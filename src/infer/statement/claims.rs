@@ -331,7 +331,9 @@ impl Reading<'_> {
                 }
                 group => Vec::from_iter(group),
             };
-            let names = chosen.iter().flat_map(|group| groups[*group].1.names.clone()).collect();
+            let names: Vec<Name> = chosen.iter().flat_map(|group| groups[*group].1.names.clone()).collect();
+            // A spec has one alphabet for a grid, so what is said of its diagonal would hold for any cell.
+            self.claims.extend(names.iter().any(Name::is_on_diagonal).then_some(Claim::Unsayable));
             let is_tuple = chosen.iter().any(|group| groups[*group].1.is_tuple)
                 || wording!("pairs|points|coordinates|edges|triples|쌍|좌표").is_match(words);
             used.extend(chosen);

@@ -43,6 +43,11 @@ impl Name {
         Self { base: base.into(), subscripts: Vec::new() }
     }
 
+    /// `A_(i,i)`
+    pub fn is_on_diagonal(&self) -> bool {
+        matches!(&self.subscripts[..], [row, column] if row == column && row.as_index().is_some())
+    }
+
     /// Without the subscripts that run over a list: `x_i` is `x`, while `x_1` and `s_x` stay.
     pub fn without_indices(&self) -> Self {
         let subscripts = self.subscripts.iter().filter(|subscript| subscript.as_index().is_none());

@@ -211,3 +211,10 @@ fn a_missing_bound_is_guessed_and_said_to_be() {
     let read = spec("첫째 줄에 N과 K가 주어진다. (1 ≤ N ≤ 9)", "", "3 4\n");
     assert!(read.starts_with("# Unsure: no bound was found for K.; N in 1..9, K in "), "{read}");
 }
+
+#[test]
+fn an_alphabet_of_the_diagonal_alone_is_a_doubt() {
+    let constraints = "2 ≤ N ≤ 9\nA_{i,i} is `-`.\nA_{i,j} is `W` or `L`, for i ≠ j.";
+    let read = spec("N\nA_{1,1}…A_{1,N}\n⋮\nA_{N,1}…A_{N,N}", constraints, "2\n-W\nL-\n");
+    assert!(read.starts_with("# Unread: A_{i,i} is `-`.; N in 2..9"), "{read}");
+}
