@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use super::{Context, spec};
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute};
-use crate::discover::{Candidate, Directives, Finder, Lookup, Match, Nearby, Submission};
+use crate::discover::{Candidate, Finder, Lookup, Match, Nearby, Submission};
 use crate::explain::{self, Attempt};
-use crate::files::read_text;
+use crate::formats::reference_at;
 use crate::infer::DraftBounds;
 use crate::judge::{Case, Part, Sources, Task};
 use crate::model::{Convention, JuryProgram, Note, Problem, Source, TestResult, text};
 use crate::search::{Budget, Crew, Found, Plan, Subject, can_shrink, search, shrink, wrong_reference};
 use crate::store::{Addition, Name, NewTest, Overwrite};
-use crate::toolchain::{Built, CompileError, MAX_SOURCE_BYTES, Mode};
+use crate::toolchain::{Built, CompileError, Mode};
 use crate::workers::Workers;
 
 pub struct Request {
@@ -193,14 +193,12 @@ fn sources(request: &Request, matched: &Match) -> Result<Sources> {
 
 /// What `--reference` names.
 pub fn named_reference(reference: &Path, solution: &Path) -> Result<Source> {
-    let Directives { language, standard, .. } =
-        Directives::parse(&read_text(reference, MAX_SOURCE_BYTES)?, reference, true)?;
     if absolute(reference) == absolute(solution) {
         return Err(Diagnostic::new(
             "the solution and the reference are the same file, so they cannot differ",
         ));
     }
-    Ok(Source { language, standard, ..Source::tool(absolute(reference)) })
+    reference_at(&absolute(reference))
 }
 
 fn counterexample(

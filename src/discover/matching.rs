@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::PathMatch;
-use super::directives::Directives;
 use super::naming::{
     Site, baekjoon_number, describes_something_else, function_site, is_site_name, names_baekjoon, names_of,
 };
 use super::{Candidate, Finder, Lookup, Match, Nearby, Submission};
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name, file_stem, shown};
 use crate::files::read_text_in;
+use crate::formats::Directives;
 use crate::formats::Format;
 use crate::formats::nearby::{Beside, first_shared_tests, first_tests};
 use crate::model::{Cause, Expectation, Note, Problem, Solution, Source, text};

@@ -1,7 +1,6 @@
 //! From paths to solutions, and from each solution to its problem. No program is run here.
 
 mod catalog;
-mod directives;
 mod index;
 mod matching;
 mod naming;
@@ -13,7 +12,6 @@ mod version_control;
 use std::sync::Arc;
 
 pub use catalog::Catalog;
-pub use directives::Directives;
 pub use solutions::{Candidate, Found};
 pub use submission::{Lookup, Match, Nearby, Submission};
 

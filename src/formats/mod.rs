@@ -1,6 +1,7 @@
 //! A folder to a [`Problem`], with one reader for each format. Later layers ask what a format does, not which it is.
 
 pub mod builtin;
+mod directives;
 mod icpc;
 mod library;
 mod native;
@@ -13,6 +14,7 @@ pub mod zipped;
 
 use std::path::{Path, PathBuf};
 
+pub use directives::{Directives, reference_at};
 pub use library::{is_within_library, own_folder_name};
 pub use programs::is_tool_name;
 pub use search::{is_library_repository, problems_below};

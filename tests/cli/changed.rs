@@ -185,3 +185,19 @@ fn a_java_helper_that_is_no_longer_one_reaches_its_users() {
         workspace.judge("run --changed HEAD").exits(1);
     }
 }
+
+#[test]
+fn a_named_reference_that_changed_reaches_every_solution() {
+    if is_missing("git") {
+        return;
+    }
+    let workspace = crate::statements::greatest(
+        &crate::statements::statement("All values are integers.", ""),
+        "print(max(a))",
+    );
+    let run = || workspace.judge("run sol.py --reference brute.py --changed HEAD --no-large --json -");
+    workspace.shell(COMMIT).exits(0);
+    assert_eq!(column(&run().exits(0).json()["solutions"], "verdict"), "");
+    workspace.write("brute.py", workspace.read("brute.py").replace("max(a)", "max(a[:2])"));
+    assert_eq!(column(&run().exits(1).json()["solutions"], "verdict"), "WA");
+}

@@ -558,3 +558,18 @@ fn an_example_may_leave_out_the_quotes_of_a_string_of_digits() {
         .with("p/a.py", "def solution(n):\n    return str(n + 7)");
     workspace.judge("run p/a.py").exits(1).says("UNSURE").says("may only lack its quotes");
 }
+
+#[test]
+fn an_answer_past_the_return_type_is_unsure_also_within_a_list() {
+    let rules = ["1 ≤ <code>n</code> ≤ 1,000,000"];
+    for (kind, answer, open, close) in [("int", "9", "", ""), ("vector<int>", "[9]", "[", "]")] {
+        Workspace::bare()
+            .with("README.md", programmers(&rules, &[&["n", "result"], &["3", answer]]))
+            .with("a.cpp", format!("#include <vector>\nusing namespace std;\n{kind} solution(int n) {{ return {{int(1LL * n * n)}}; }}"))
+            .with("brute.py", format!("def solution(n):\n    return {open}n * n{close}"))
+            .judge("run a.cpp --reference brute.py")
+            .exits(1)
+            .says("UNSURE")
+            .says("does not fit the type that the function returns");
+    }
+}

@@ -347,3 +347,11 @@ fn code_for_a_later_java_than_the_release_gets_a_note_on_that() {
     assert_note(&workspace.expect("ab.java", "CE"), "raise any `--release`");
     workspace.with("ab.java", format!("class Main {{ {JAVA_SUM} }}")).expect("ab.java", "AC");
 }
+
+#[test]
+fn a_problems_reference_is_built_as_its_comments_say() {
+    let reference =
+        "// judge: standard gnu++17\n#include <cstdio>\nint main() { printf(\"%ld\", __cplusplus); }";
+    let workspace = Workspace::bare().with("p/tests/1.in", "1").with("p/reference.cpp", reference);
+    workspace.with("a.py", "print(201703)").expect("a.py -p p", "AC");
+}

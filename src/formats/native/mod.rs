@@ -145,7 +145,9 @@ pub fn read(dir: &Path, languages: &Languages) -> Result<Problem> {
         },
         raw_inputs: comparison.raw,
         encoding: parsed.encoding.map(|name| name.0),
-        reference: program(&entries, "reference", languages)?,
+        // One that cannot be read, or is a folder, is left to its build.
+        reference: program(&entries, "reference", languages)?
+            .map(|own| super::reference_at(&own.path).unwrap_or(own)),
         generators: generators.map(Source::tool).collect(),
         graders: programs::graders(&entries, languages),
         validators: Vec::from_iter(

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Expectation, Verdict, text};
+use crate::files::{MAX_HELD_BYTES, read_text};
+use crate::model::{Expectation, Source, Verdict, text};
 
 const LINES_READ: usize = 50;
 const NAMES: [&str; 3] = ["expect", "problem", "language"];
@@ -58,6 +59,13 @@ impl Directives {
         }
         Ok(directives)
     }
+}
+
+/// A reference is built as its comments say, like any solution.
+pub fn reference_at(path: &Path) -> Result<Source> {
+    let Directives { language, standard, .. } =
+        Directives::parse(&read_text(path, MAX_HELD_BYTES)?, path, true)?;
+    Ok(Source { language, standard, ..Source::tool(path) })
 }
 
 /// Like `c++17` or `2024`. With no digit it is prose, such as `judge: standard input`.
