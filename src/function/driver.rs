@@ -16,7 +16,7 @@ pub const SOLUTION: &str = "judge_solution";
 
 const MARK: &[u8] = b"\n\x1e";
 const JAVA_IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; \
-    import java.util.regex.*; import java.util.concurrent.atomic.*; import java.math.*; ";
+    import java.util.regex.*; import java.util.concurrent.atomic.*; import java.math.*; import java.text.*; ";
 
 /// The two texts to build.
 pub struct Joined {
@@ -64,7 +64,9 @@ impl Function {
             Dialect::Rust => {
                 // An included file can have no attributes of the crate.
                 let solution = pattern!(r"(?m)^#!\[.*\]").replace_all(&without_main(&code), "").into_owned();
-                ("rs", self.rust_driver(&code, &lacks), solution)
+                // LeetCode's template for a class ends with a doc comment, which needs an item after it.
+                let item = if solution.trim_end().ends_with("*/") { "const _: () = ();" } else { "" };
+                ("rs", self.rust_driver(&code, &lacks), solution + item)
             }
         };
         Joined { driver, extension, solution }
@@ -91,7 +93,10 @@ impl Function {
                 || (own.result.written.is_empty() && takes_node && self.methods.is_none());
             let node_depth = gives_node.then_some(own.result.depth);
             let nodes: Vec<_> = own.parameters.iter().map(|parameter| node(&parameter.kind)).collect();
-            (own.name.clone(), json!({ "nodes": nodes, "node_depth": node_depth }))
+            (
+                own.name.clone(),
+                json!({ "nodes": nodes, "node_depth": node_depth, "result": own.result.written }),
+            )
         };
         let all = [&self.entry].into_iter().chain(self.methods.iter().flatten());
         let (answer, place) = self.answer_words();

@@ -238,7 +238,8 @@ impl Function {
         }
         // LeetCode's template says so in a comment, or has the class extend one of the site's.
         let base = pattern!(r"class Solution (?:extends|: *public) (\w+)").captures(code.source);
-        if pattern!(r"\bAPI\b.{0,30}\bdefined|Forward declaration of \w+ API").is_match(code.source)
+        if pattern!(r"\bAPI\b.{0,30}\bdefined|Forward declaration of \w+ API|@param \{[Ff]unction\}")
+            .is_match(code.source)
             || base.is_some_and(|base| !code.declares(&base[1]))
         {
             return Some("it calls an API that only the site has".into());

@@ -43,7 +43,7 @@ impl Judge {
         let frees_layout = terms.ignores_spacing && own.layout == Layout::Lines && !own.is_layout_stated;
         let own = Comparison {
             layout: if frees_layout { Layout::Tokens } else { own.layout },
-            ignore_case: own.ignore_case || terms.ignores_case,
+            ignore_case: own.ignore_case || terms.ignores_case || (frees_layout && terms.site_ignores_case),
             any_order: own.any_order || terms.any_order,
             any_inner_order: terms.any_inner_order,
             ..own

@@ -120,9 +120,9 @@ impl Statement {
             [&sections.story, &sections.input, &sections.constraints, &sections.output]
                 .map(|lines| notation::sentences(lines));
         let (mut terms, mut call) = (Terms::read(&prose, &story, &output), None);
-        // AtCoder's formula, and Kattis's TeX and page.
-        terms.ignores_spacing =
-            pattern!(r"is given from Standard Input|\\problemname|CPU Time limit").is_match(&source);
+        // Kattis's TeX and page, and AtCoder's formula.
+        terms.site_ignores_case = pattern!(r"\\problemname|CPU Time limit").is_match(&source);
+        terms.ignores_spacing = terms.site_ignores_case || source.contains("is given from Standard Input");
         if let Some(examples) = examples {
             terms = Terms {
                 limits: terms.limits,

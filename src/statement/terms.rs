@@ -17,6 +17,8 @@ pub struct Terms {
     pub ignores_case: bool,
     /// It is from a site that compares tokens.
     pub ignores_spacing: bool,
+    /// So does letter case, unless the problem has rules of its own.
+    pub site_ignores_case: bool,
     /// Of the list that a function returns, and of the lists within that.
     pub any_order: bool,
     pub any_inner_order: bool,
@@ -70,12 +72,12 @@ impl Terms {
     pub(super) fn of_function(text: &str, answers: &[Value]) -> Self {
         // Some copies go on with solutions, whose words are not the statement's.
         let text = text.split("### Solutions").next().unwrap_or(text).replace('`', "");
-        let sentence = |words: &Regex| {
-            let mut sentences = text.lines().flat_map(|line| line.split_inclusive(". "));
-            sentences
-                .find(|sentence| words.is_match(&sentence.to_lowercase()))
+        let sentences = |words: &'static Regex| {
+            let all = text.lines().flat_map(|line| line.split_inclusive(". "));
+            all.filter(|sentence| words.is_match(&sentence.to_lowercase()))
                 .map(|sentence| sentence.trim().to_owned())
         };
+        let sentence = |words| sentences(words).next();
         let is_said = |words| sentence(words).is_some();
         // LeetCode takes "all the ways" in any order, also where it does not say so.
         let wants_all = is_said(pattern!(r"\b(?:return|generate|find) (?:[a-z]+ ){0,4}all\b"))
@@ -98,8 +100,22 @@ impl Terms {
             r"\b(?:also|other|another) (?:be |an? )?(?:valid|correct|accept|possible (?:answer|solution))",
             r"|\b(?:find|return|construct)\b.*\bany (?:valid |such )?\w+ .*\b(?:satisf|fulfil|meet)"
         );
-        let other_answers =
-            sentence(frees_answer).or_else(|| sentence(names_another).filter(|_| is_compound && !any_order));
+        let symbols = |list: &str| {
+            let mut symbols: Vec<char> = list.chars().filter(|symbol| symbol.is_alphanumeric()).collect();
+            symbols.sort_unstable();
+            symbols
+        };
+        // Where the order is free, the other answer may only be an example's in another order.
+        let has_new_list = |sentence: &str| {
+            let is_new =
+                |list: &str| answers.iter().all(|answer| symbols(&answer.to_string()) != symbols(list));
+            pattern!(r"\[+[^\[\]]*(?:\], ?\[[^\[\]]*)*\]\]|\[[^\[\]]*\]")
+                .find_iter(sentence)
+                .any(|list| is_new(list.as_str()))
+        };
+        let other_answers = sentence(frees_answer).or_else(|| {
+            sentences(names_another).find(|sentence| is_compound && (!any_order || has_new_list(sentence)))
+        });
         let stated = sentence(pattern!(r"within 10\^?[({]?-\d|오차")).map(|sentence| {
             let mut terms = Self::default();
             terms.read_tolerance(&sentence, &sentence);

@@ -59,6 +59,15 @@ impl Unit {
         } else if self.function.is_some() && failed_with(finished, &["capture of variably-modified type"]) {
             // The sites build with Clang, which can.
             ("cannot capture an array like `int a[n][m]` in a lambda", "use a `vector`, or build with Clang")
+        } else if self.function.is_some()
+            && failed_with(finished, &["`rand`"])
+            && self.mentions("rand::")
+            && self.language.crates.is_empty()
+        {
+            (
+                "lacks the crate `rand`, which LeetCode has",
+                "list it under [languages.rust.crates] in judge.toml",
+            )
         } else {
             return Ok(());
         };

@@ -573,3 +573,57 @@ fn an_answer_past_the_return_type_is_unsure_also_within_a_list() {
             .says("does not fit the type that the function returns");
     }
 }
+
+#[test]
+fn what_leetcode_allows_for_is_no_failure() {
+    assert_all_pass(
+        &leetcode("", &[("n = 2", "4")], &[]),
+        &[
+            (
+                "js",
+                "/**\n * @param {number} n\n * @return {number}\n */\nvar twice = function (n) { return `${2 * n}`; };",
+            ),
+            (
+                "java",
+                "class Solution { public int twice(int n) { return new DecimalFormat(\"0000\").format(n).length(); } }",
+            ),
+            (
+                "rs",
+                "impl Solution { pub fn twice(n: i32) -> i32 { 2 * n } }\n/**\n * How it is called.\n */\n",
+            ),
+        ],
+    );
+    let truthy =
+        "/**\n * @param {number} n\n * @return {boolean}\n */\nvar isEven = function (n) { return ~n & 1; };";
+    assert_all_pass(&leetcode("", &[("n = 2", "true"), ("n = 3", "false")], &[]), &[("js", truthy)]);
+    let workspace = Workspace::bare()
+        .with("p/README.md", leetcode("", &[("n = 2", "4")], &[]))
+        .with("p/a.rs", "use rand::Rng;\nimpl Solution { pub fn twice(n: i32) -> i32 { 2 * n } }")
+        .with("p/a.js", "/**\n * @param {function} ask\n */\nvar solution = function (ask) { return ask; };");
+    workspace.judge("run p/a.rs").exits(2).says("lacks the crate `rand`");
+    workspace.judge("run p/a.js").exits(2).says("an API that only the site has");
+}
+
+#[test]
+fn another_answer_in_any_order_is_a_doubt_only_if_it_has_other_values() {
+    for (other, result) in [("[3,1]", "FAIL"), ("[2,2]", "UNSURE")] {
+        let story = format!("Return two parts of n in any order. For 4, {other} is also accepted.");
+        let ran = Workspace::bare()
+            .with("README.md", leetcode(&story, &[("n = 4", "[1,3]")], &[]))
+            .with("a.py", "class Solution:\n    def parts(self, n):\n        return [0, n]")
+            .judge("run a.py --no-search --no-large")
+            .exits(1);
+        assert!(ran.stdout.starts_with(result), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn strings_of_one_length_in_the_story_are_a_rule() {
+    let story = "You are given an array of strings <code>strs</code>, all of the same length.";
+    let rules = ["<code>1 &lt;= strs.length &lt;= 9</code>", "<code>1 &lt;= strs[i].length &lt;= 9</code>"];
+    Workspace::bare()
+        .with("README.md", leetcode(story, &[("strs = [\"ab\",\"cd\"]", "2")], &rules))
+        .with("a.py", "class Solution:\n    def f(self, strs):\n        return 2")
+        .judge("spec a.py")
+        .says("# Unread: You are given");
+}

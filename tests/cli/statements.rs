@@ -76,6 +76,14 @@ fn spacing_counts_unless_the_site_compares_tokens() {
 }
 
 #[test]
+fn letter_case_counts_unless_the_site_is_kattis() {
+    let text = statement("All values are integers.", "").replace("```\n5\n", "```\nyes\n");
+    greatest(&text, "print('Yes')").expect("sol.py", "WA");
+    greatest(&text.replace("Time Limit", "CPU Time limit"), "print('Yes')")
+        .expect("sol.py --no-large --no-search", "AC");
+}
+
+#[test]
 fn a_reference_is_used_where_no_bound_can_be_read() {
     let text = statement("", "").replace("$1 \\le N \\le 3000$", "").replace("$1 \\le A_i \\le 10^6$", "");
     let workspace = Workspace::bare()

@@ -10,7 +10,7 @@ const MAX_NODES = 3_000_000;
 
 /**
  * @typedef {{is_tree: boolean, depth: number}} NodeKind
- * @typedef {{nodes: (NodeKind | null)[], node_depth: number | null}} Signature
+ * @typedef {{nodes: (NodeKind | null)[], node_depth: number | null, result: string}} Signature
  * @typedef {{file: string, class: string | null, name: string, signatures: Record<string, Signature>,
  *     answer: string, place: number, gets_imports: boolean}} Call
  */
@@ -135,16 +135,25 @@ function withEmptyNodes(result, depth) {
     return result ?? (depth === null ? null : []);
 }
 
+/**
+ * LeetCode writes a result as the type that its template declares.
+ * @param {any} result @param {string} type @returns {any}
+ */
+function asDeclared(result, type) {
+    if (type === "boolean" && result != null) return Boolean(result);
+    return type === "number" && typeof result === "string" && result !== "" ? Number(result) : result;
+}
+
 /** @param {Call} call @param {any[]} values @returns {string} */
 function answer(call, values) {
     /** @param {(...values: any[]) => any} callee @param {string} name @param {any[]} given */
     const invoke = (callee, name, given) => {
-        const { nodes, node_depth } = call.signatures[name];
+        const { nodes, node_depth, result: type } = call.signatures[name];
         const taken = given.map((value, place) => (nodes[place] ? decoded(value, nodes[place]) : value));
         const [result, changed] = [callee(...taken), taken[call.place]];
         if (call.answer === "argument" || (call.answer === "either" && result === undefined)) return changed ?? [];
         if (call.answer === "prefix" && result >= 0 && result <= changed.length) return changed.slice(0, result);
-        return withEmptyNodes(result, node_depth);
+        return withEmptyNodes(call.gets_imports ? asDeclared(result, type) : result, node_depth);
     };
     const Own = vm.runInThisContext(call.class ?? call.name);
     if (call.answer !== "calls") {

@@ -109,6 +109,7 @@ fn rules<'a>(statement: &'a Statement, names: &[String], is_tree: bool) -> Vec<(
         pattern!(
             r"\b(?:valid|search tree|BST|complete|perfect|full|rotated|balanced|acyclic|connected|except|exactly)\b|올바른|연결"
         ),
+        pattern!(r"strings \w+,? (?:all |each )?(?:of|have|with) (?:the )?(?:same|equal) length"),
         if is_tree { pattern!("linked list") } else { pattern!(r"\btree\b|트리") },
     ];
     for sentence in &statement.story {

@@ -186,7 +186,7 @@ impl Reading<'_> {
         let before = wording!(
             "(?:(?:there (?:is|are|exists?) )?",
             phrases::QUANTITY,
-            "|there exists?)",
+            "|there (?:exists?|is)(?: an?)?)",
             THINGS,
             r" (?:such that|satisf\w+|with|where) (‡)"
         );

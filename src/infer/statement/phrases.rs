@@ -223,7 +223,7 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:there (?:is|are) )?{QUANTITY} +(?:quer(?:y|ies)|operations?)\b|  [은는가] 하나 이상 주어[가-힣]*", |_| vec![Property::Lines(Quantity::NONE)]),
     (r"(?<it>§-digit) (?:positive )?(?:integer|number)", digits),
     (r"(?<it>§자리) (?:수|자연수|정수|양의|소수)", digits),
-    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|순열", |_| vec![Property::Permutation]),
+    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|contains (?:each of )?§(?:, ?§)*, ?…, ?§ exactly once(?: each)?|순열", |_| vec![Property::Permutation]),
     (r"(?<it>(?:between|from) [\x{E400}-\x{E7FF}] (?:and|to|through) §(?: \(inclusive\))?){END}|range (?:of |is )?[\x{E400}-\x{E7FF}]|§ ?[≤<] ?[가-힣 ]+ ?≤ ?§", range),
     (r"(?<it>(?:at most|up to|(?:no|not) (?:more|longer|greater|larger) than|less than or equal to|(?:not|n't|never) (?:exceed(?:s|ing)?|be (?:more|greater) than)|maximum of) §){END}", |terms| vec![at_most(&terms[0], 0)]),
     (r"(?<it>(?:at least|(?:no|not) (?:less|smaller|shorter) than|greater than or equal to) §){END}", |terms| vec![at_least(&terms[0], 0)]),

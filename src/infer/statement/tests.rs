@@ -156,6 +156,8 @@ fn rules_on_whole_lists_are_kept() {
         ("The sum of A is odd.", "2 2\n3 4"),
         ("Σ A_i = 3", "1 1\n3 4"),
         ("There is at least one i such that B_i = 4.", "1 2\n3 3"),
+        ("There is an i such that B_i ≥ 4.", "1 2\n3 3"),
+        ("(A_1,A_2,…,A_N) contains 1,2,…,N exactly once each.", "1 1\n3 4"),
         ("A_i = 1 for exactly one i.", "1 1\n3 4"),
         ("A_i = 1 or A_i ≥ 2", "0 2\n3 4"),
     ] {
