@@ -18,6 +18,7 @@ mod formats;
 mod function;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod git;
 mod infer;
 mod inputs;
 mod judge;

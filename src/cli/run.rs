@@ -208,7 +208,7 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
     };
     run.folder = github::folder_in_checkout();
     if !reports.is_empty() {
-        run.commit = run::current_commit(&absolute(Path::new(".")));
+        run.commit = crate::git::current_commit(&absolute(Path::new(".")));
     }
     reports::write(&reports, &run, console)?;
     error.map_or(Ok(run.exit_allowing(args.judge.unsure.allow_unsure)), Err)

@@ -23,13 +23,15 @@ pub enum DoubtKind {
     NoAnswer,
     OtherAnswer,
     ReferenceAnswer,
+    /// The site accepted the solution, and a library's only reference answers otherwise.
+    LoneReference,
     Overflow,
     UndefinedBehaviour,
 }
 
 impl DoubtKind {
     /// Those that any problem can have, and that `judge settle` takes.
-    pub const GENERAL: [Self; 11] = [
+    pub const GENERAL: [Self; 12] = [
         Self::Unread,
         Self::GuessedBound,
         Self::DefaultLimit,
@@ -39,6 +41,7 @@ impl DoubtKind {
         Self::LargeSizes,
         Self::OtherAnswer,
         Self::ReferenceAnswer,
+        Self::LoneReference,
         Self::Overflow,
         Self::UndefinedBehaviour,
     ];
@@ -57,6 +60,7 @@ impl DoubtKind {
             Self::NoAnswer => "no-answer",
             Self::OtherAnswer => "other-answer",
             Self::ReferenceAnswer => "reference-answer",
+            Self::LoneReference => "lone-reference",
             Self::Overflow => "overflow",
             Self::UndefinedBehaviour => "undefined-behaviour",
         })
@@ -86,7 +90,7 @@ impl DoubtKind {
 
     /// Leaving out every wrong answer would pass any solution.
     pub fn can_be_forbidden(&self) -> bool {
-        !matches!(self, Self::Draft | Self::Unread | Self::OtherAnswer)
+        !matches!(self, Self::Draft | Self::Unread | Self::OtherAnswer | Self::LoneReference)
     }
 }
 

@@ -50,6 +50,7 @@ pub fn weigh(runner: &mut Runner, attempt: Attempt<'_>, maker: Maker<'_>) -> Wei
         let reason = "the example may only lack its quotes: see whether the site's template returns a string";
         doubts.push(Doubt::new(DoubtKind::OtherAnswer, reason));
     }
+    doubts.extend(references::lone_reference(attempt));
     let mut model = None;
     if let Maker::Model(_) = maker {
         model = task.judge.inputs().model(runner).ok();

@@ -3,6 +3,7 @@
 use crate::diagnostic::shown;
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
+use crate::git;
 use crate::judge::{Flags, Judge, Task};
 use crate::model::{Cause, Doubt, DoubtKind, Solution, Source, Verdict};
 use crate::toolchain::{Built, Mode};
@@ -46,6 +47,20 @@ pub fn objection(runner: &mut Runner, attempt: Attempt<'_>, doubts: &mut Vec<Dou
         |cause| matches!(cause, Cause::IntegerOverflow | Cause::IndexOutOfBounds | Cause::DivisionByZero);
     let fault = found.notes.into_iter().find(|note| spoils_answer(note.cause))?;
     Some(format!("the reference has {}", fault.text))
+}
+
+/// A library's reference is only a solution that was accepted, so against another such it is one word against one.
+pub fn lone_reference(Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<Doubt> {
+    let is_alone = grade.result.verdict == Verdict::Wa
+        && case.test.answer.is_none()
+        && task.judge.has_library_reference()
+        && task.problem().accepted_submissions().count() == 1;
+    // That extension commits a file when Baekjoon accepts it.
+    let was_accepted = || {
+        git::subject_of(&task.solution.source.path).is_some_and(|subject| subject.ends_with("-BaekjoonHub"))
+    };
+    let reason = "Baekjoon accepted this file, and the expected output is from the library's only reference: see which is right, and if it is yours, name another reference with --reference";
+    (is_alone && was_accepted()).then(|| Doubt::new(DoubtKind::LoneReference, reason))
 }
 
 /// A library does not say which standard its reference was accepted under, and the answer may depend on that: since

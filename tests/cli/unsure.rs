@@ -221,3 +221,20 @@ fn a_derived_test_changes_no_score() {
         .with("problems/sum/problem.toml", "[[groups]]\nname = \"all\"\npoints = 100\n");
     assert_eq!(fails(&workspace, "sum.c --large")["score"], 100.0);
 }
+
+#[test]
+fn a_file_that_the_site_accepted_is_not_failed_on_the_word_of_one_reference() {
+    if is_missing("git") {
+        return;
+    }
+    let wrong = sum("long", "if (n == 1) sum++");
+    let workspace = sums().with("9000.c", &wrong);
+    let is_sure = || workspace.expect("9000.c --no-large", "WA")["doubt"].is_null();
+    workspace.shell(&COMMIT.replace("-qm t", "-qm 'Title: Sum -BaekjoonHub'")).exits(0);
+    unsure(&workspace, "9000.c --no-large", "the library's only reference");
+    workspace.write("9000.c", format!("{wrong}// Edited.\n"));
+    assert!(is_sure());
+    workspace.write("9000.c", &wrong);
+    workspace.write(&format!("{PROBLEM}/correct_b.c"), sum("long", ""));
+    assert!(is_sure());
+}

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::git::{Edit, Repository};
+use crate::git::{Edit, Repository};
 
 use super::select::Selected;
 use crate::commands::dependencies::Dependencies;

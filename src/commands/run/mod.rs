@@ -2,7 +2,6 @@
 
 mod changed;
 mod filter;
-mod git;
 mod select;
 mod shard;
 
@@ -11,7 +10,6 @@ use std::sync::Arc;
 
 use changed::Changes;
 use filter::TestFilter;
-pub use git::current_commit;
 use select::Selected;
 
 use super::{Context, faster, spec, stress};

@@ -58,6 +58,14 @@ pub fn current_commit(here: &Path) -> Option<Commit> {
     })
 }
 
+/// The subject of the commit that gave a file its present contents. `None` if no commit did.
+pub fn subject_of(path: &Path) -> Option<String> {
+    let (dir, name) = (path.parent()?, format!(":(literal){}", file_name(path)));
+    let changes = git(dir, &["--no-optional-locks", "status", "--porcelain", "--", &name]).ok()?;
+    let subject = git(dir, &["log", "-1", "--no-show-signature", "--format=%s", "--", &name]).ok()?;
+    changes.is_empty().then(|| text::visible(subject.trim_ascii()))
+}
+
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|record| !record.is_empty())
 }
