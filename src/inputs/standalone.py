@@ -256,7 +256,9 @@ class Reader:
             column.recalled.add(codes)
         numbers = [int(field["numbers"][code]) for code in codes] if field.get("numbers") else codes
         if "listed" in field:
-            self.lists[place] += [ord(field["characters"][code]) for code in codes] if is_text else numbers
+            self.lists[place] += (
+                [ord(field["characters"][code]) for code in codes] if is_text else numbers
+            )
         if "total" in field:
             self.sums[place] += len(codes) if is_text else sum(numbers)
             if self.sums[place] > self.value(field["total"]) * 10 ** field.get("decimals", 0):
