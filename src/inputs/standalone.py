@@ -153,7 +153,7 @@ class Reader:
             values, position = self.lists[expression[1]], self.value(expression[2])
             if not 1 <= position <= len(values):
                 raise OverflowError
-            return values[position - 1]
+            return int(values[position - 1])
         if kind == "Sum":
             return self.add_up(max(len(self.lists[place]) for place in expression[1]), expression[2])
         left = self.value(expression[1])
