@@ -95,7 +95,8 @@ pub fn judge_with_draft(context: &Context, judge: &Judge, matched: &Match) -> Re
     inputs.sort_by_cached_key(|input| files::size(input).max(MAX_SAMPLE_BYTES));
     let small = inputs.iter().filter(|input| files::size(input) <= MAX_SAMPLE_BYTES).count();
     let samples = inputs.iter().take(small.clamp(1, MAX_SAMPLES)).map(|input| judge.read(input));
-    let inferred = infer::draft(&samples.collect::<Result<Vec<_>>>()?, bounds).map_err(|error| {
+    let drafted = || infer::draft(&samples.collect::<Result<Vec<_>>>()?, bounds);
+    let inferred = judge.inputs().layout().cloned().map_or_else(drafted, Ok).map_err(|error| {
         error.help("add a sample with `judge add`, or describe the input in input.spec beside the solution")
     })?;
     Ok(context.judge_with(

@@ -145,7 +145,8 @@ fn written_within(expr: &Expr, fields: &[Field], is_in_sum: bool) -> String {
         Expr::Binary(operator, sides) => (*operator, &**sides),
     };
     let (symbol, level) = symbol(operator);
-    let is_of_text = matches!(left, Expr::At(id, _) if fields[*id].is_text());
+    let is_of_text =
+        [left, right].iter().any(|side| matches!(side, Expr::At(id, _) if fields[*id].is_text()));
     let side = |side: &Expr, least: u8| match side {
         Expr::Binary(inner, _) if self::symbol(*inner).1 < least => format!("({})", written(side)),
         Expr::Number(..0) if operator == Operator::Power => format!("({})", written(side)),

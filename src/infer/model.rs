@@ -35,6 +35,7 @@ pub struct Inferred {
 /// How far a statement was understood.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Reading {
+    pub has_bounds: bool,
     /// The sentences that may restrict the input, and that the spec does not hold to.
     pub unread: Vec<String>,
     /// What the statement was not found to say, each as a clause.
@@ -98,6 +99,11 @@ impl Inferred {
             .chain(&mut self.loose_text)
             .for_each(|text| text.insert_str(0, &heading));
         Self { reading, ..self }
+    }
+
+    /// A statement with none gives no more than a draft.
+    pub fn has_stated_bounds(&self) -> bool {
+        self.reading.has_bounds
     }
 
     pub(super) fn with_listed(self, listed: Vec<(String, Vec<String>, i128)>) -> Self {

@@ -261,7 +261,12 @@ impl Writer<'_> {
             .as_ref()
             .map(|count| self.bounds(&Range::exactly(count.clone()), (0, ANY_LENGTH), false).1);
         let head = count.map_or_else(|| name.clone(), |count| format!("{name}[{count}]"));
-        let mut written = match &field.domain {
+        let source = field.rules.iter().rev().find_map(|(rule, _)| match rule {
+            Rule::Among(id) => Some(&self.outline.fields[*id]),
+            _ => None,
+        });
+        // It is written as the strings that it is among are.
+        let mut written = match &source.filter(|_| field.is_text()).unwrap_or(field).domain {
             Domain::Numbers { range, decimals } => {
                 let (low, high) = self.bounds(range, (-ANY_NUMBER, ANY_NUMBER), field.count.is_some());
                 let decimals = if *decimals > 0 { format!(" decimals {decimals}") } else { String::new() };
@@ -285,15 +290,12 @@ impl Writer<'_> {
         if let Some((total, _)) = field.total().filter(|(total, _)| self.can_say(total, false)) {
             written += &format!(" total {}", self.expression(total));
         }
-        let mut source = None;
         for (rule, _) in &field.rules {
-            match rule {
-                Rule::Modifier(modifier) => written.extend([" ", modifier]),
-                Rule::Among(id) => source = Some(&self.outline.fields[*id].name),
-                _ => {}
+            if let Rule::Modifier(modifier) = rule {
+                written.extend([" ", modifier]);
             }
         }
-        written.extend(source.into_iter().flat_map(|name| [" among ", name]));
+        written.extend(source.into_iter().flat_map(|source| [" among ", &source.name]));
         written
     }
 

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::algebra::binary;
-use super::outline::{Domain, Field, Origin, Outline, Range};
+use super::algebra::{binary, shifted};
+use super::outline::{Domain, Field, Origin, Outline, Piece, Range};
 use super::print::member;
 use crate::inputs::{Expr, FieldId, Operator};
 
@@ -34,6 +34,8 @@ pub enum Rule {
     /// It has only values of this earlier string.
     Among(FieldId),
     Characters(BTreeSet<char>),
+    /// A name: this capital, and then small letters. With one capital for all, the rest can be distinct or among others.
+    Capitalised(char),
     /// A spec cannot say that a number is prime, so these are primes from all over its range.
     Primes(Vec<String>),
     /// Only the values that the samples have. It gives up the field's bounds, so it is the last resort.
@@ -46,6 +48,11 @@ pub type Candidate = (FieldId, Rule);
 impl Rule {
     pub fn is_list(&self) -> bool {
         matches!(self, Self::Primes(_) | Self::Values(_))
+    }
+
+    /// It picks some of the valid inputs, which need not include the samples.
+    pub fn is_choice(&self) -> bool {
+        self.is_list() || matches!(self, Self::Among(_) | Self::Capitalised(_))
     }
 
     pub fn at_most(left: Expr, right: Expr) -> Self {
@@ -65,6 +72,15 @@ impl Outline {
             }
             (Rule::Characters(characters), Domain::Text(pieces)) => {
                 pieces[0].characters = Some(characters.clone())
+            }
+            (Rule::Capitalised(capital), Domain::Text(pieces)) => {
+                let Range { low, high, .. } = pieces[0].length.clone();
+                let [low, high] = [low, high].map(|bound| Some(shifted(bound?, -1)));
+                let piece = |characters, length| Piece { characters: Some(characters), length };
+                *pieces = vec![
+                    piece([*capital].into(), Range::exactly(Expr::Number(1))),
+                    piece(('a'..='z').collect(), Range { low, high, ..pieces[0].length }),
+                ];
             }
             (Rule::Primes(values) | Rule::Values(values), domain) => {
                 *domain = Domain::Words(values.clone());
@@ -103,9 +119,9 @@ impl Outline {
             for id in ids {
                 let (field, values) = (&self.fields[id], self.fields[id].values_seen());
                 if field.is_text() {
-                    let sources = strings
-                        .iter()
-                        .filter(|source| values.is_subset(&self.fields[**source].values_seen()));
+                    let sources = strings.iter().filter(|source| {
+                        values.len() <= 3 * values.intersection(&self.fields[**source].values_seen()).count()
+                    });
                     of_fields.extend(sources.map(|source| (id, Rule::Among(*source))));
                     strings.push(id);
                 }
@@ -117,6 +133,7 @@ impl Outline {
                 of_fields.extend(modifiers.into_iter().map(|text| (id, Rule::Modifier(text))));
                 if matches!(&field.domain, Domain::Text(pieces) if pieces.len() == 1) {
                     of_values.push((id, Rule::Characters(field.characters_seen())));
+                    of_values.extend(capital(&values).map(|capital| (id, Rule::Capitalised(capital))));
                 }
                 if self.is_count(id) {
                     continue;
@@ -174,6 +191,15 @@ fn modifiers(field: &Field, values: &BTreeSet<String>, is_in_rows: bool) -> Vec<
         modifiers.splice(position..position, ["distinct".into(), "sorted".into()]);
     }
     modifiers
+}
+
+/// `None` unless every value starts with a capital, and some go on in small letters.
+fn capital(values: &BTreeSet<String>) -> Option<char> {
+    let is_name =
+        |value: &&String| value.len() > 1 && value.bytes().skip(1).all(|letter| letter.is_ascii_lowercase());
+    let are_capitalised =
+        values.iter().all(|value| value.starts_with(|first: char| first.is_ascii_uppercase()));
+    values.iter().find(is_name).filter(|_| are_capitalised)?.chars().next()
 }
 
 /// `None` unless the field has a fixed range of whole numbers, and all that were seen are prime.

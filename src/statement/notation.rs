@@ -43,8 +43,9 @@ pub fn plain(paragraph: &str) -> String {
             format!("{}{{{}}}", if found.get(1).is_some() { '_' } else { '^' }, &found[0])
         })
         .into_owned();
-    text = pattern!("(\\d)(?:\\\\[,; ] ?|[\u{2009}\u{202f}~]|\\{,\\})(\\d{3})\\b")
-        .replace_all(&text, "$1,$2")
+    // TeX groups digits with thin spaces. In Korean, `1~100` is a range.
+    text = pattern!(r"\d(?:(?: ?\\[,; ] ?|[\x{2009}\x{202f}]|\{,\})\d{3}\b|~0\d\d\b)+")
+        .replace_all(&text, |found: &Captures<'_>| found[0].replace(|next: char| !next.is_ascii_digit(), ""))
         .into_owned();
     text =
         text.nfkc().filter(|character| !matches!(character, '\u{200b}' | '\u{2061}'..='\u{2064}')).collect();

@@ -3,7 +3,7 @@
 
 use super::Fit;
 use crate::infer::algebra::{binary, shifted};
-use crate::infer::outline::Origin;
+use crate::infer::outline::{Origin, Range};
 use crate::infer::rules::Rule;
 use crate::inputs::{Expr, FieldId, Operator};
 
@@ -76,17 +76,28 @@ impl Fit<'_> {
         Vec::from_iter(least.map(|least| Rule::at_most(Expr::Number(least), Expr::Name(id))))
     }
 
-    /// A line neither starts nor ends with a space, and the corners of a map are free.
+    /// A string starts and ends with the kind of character that those of the samples do, such as a capital, a bracket, or
+    /// no space. The corners of a map are free.
     fn ends(&self, id: FieldId) -> Vec<Rule> {
         let field = &self.outline.fields[id];
         let at = |position: Expr| Expr::At(id, position.into());
-        if field.is_text() && field.characters_seen().contains(&' ') {
-            let is_no_space = |position| binary(Operator::Unequal, at(position), Expr::Number(b' '.into()));
-            return vec![Rule::Holds(binary(
-                Operator::And,
-                is_no_space(Expr::Number(1)),
-                is_no_space(Expr::Name(id)),
-            ))];
+        let is_map = self.outline.dimensions(id).len() == 2 && field.range().is_some_and(Range::is_tied);
+        if field.is_text() && !is_map {
+            let end = |position: Expr, pick: fn(&String) -> Option<char>| {
+                let kinds = field.seen.iter().filter_map(pick).map(kind);
+                let (low, high) = kinds.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
+                let is_narrower = field.characters_seen().iter().any(|seen| !(low..=high).contains(seen));
+                let [low, high] = [low, high].map(|end| Expr::Number(u32::from(end).into()));
+                let sides = [(low, at(position.clone())), (at(position), high)];
+                is_narrower.then(|| sides.map(|(left, right)| binary(Operator::AtMost, left, right)))
+            };
+            let ends = [
+                end(Expr::Number(1), |text| text.chars().next()),
+                end(Expr::Name(id), |text| text.chars().last()),
+            ];
+            let all =
+                ends.into_iter().flatten().flatten().reduce(|one, other| binary(Operator::And, one, other));
+            return Vec::from_iter(all.map(Rule::Holds));
         }
         let [height, width] = &self.outline.dimensions(id)[..] else { return Vec::new() };
         let (first, symbols) = match field.is_text() {
@@ -104,14 +115,19 @@ impl Fit<'_> {
 
     fn distinct(&self, id: FieldId) -> Vec<Rule> {
         let (outline, field) = (&self.outline, &self.outline.fields[id]);
-        let is_alone =
-            field.count.is_some() || outline.lines().iter().any(|(_, ids)| ids.first() == Some(&id));
-        let has_graph = outline
-            .fields
-            .get(id + 1)
-            .is_some_and(|next| next.rules.iter().any(|(rule, _)| matches!(rule, Rule::Edges(..))));
+        let mut rules = outline.fields[id..].iter().take(2).flat_map(|field| &field.rules);
+        let has_graph = rules.any(|(rule, _)| matches!(rule, Rule::Edges(..)));
         let is_list =
             field.is_whole() && !outline.is_parameter(id) && !outline.is_count(id) && field.seen.len() >= 3;
-        Vec::from_iter((is_list && is_alone && !has_graph).then(|| Rule::Modifier("distinct".into())))
+        Vec::from_iter((is_list && !has_graph).then(|| Rule::Modifier("distinct".into())))
     }
+}
+
+/// The first and the last character of its kind.
+fn kind(character: char) -> (char, char) {
+    let kinds = [('0', '9'), ('A', 'Z'), ('a', 'z'), ('가', '힣')];
+    kinds
+        .into_iter()
+        .find(|(first, last)| (*first..=*last).contains(&character))
+        .unwrap_or((character, character))
 }

@@ -103,7 +103,7 @@ pub fn of(
 /// `None` for a sentence that says nothing of which inputs are allowed.
 fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
     let words = &sentence.words;
-    let is_promise = wording!(r"guarantee|(?:may|can|safely) (?:be )?assume|보장|경우만|입력(?:으로|은|에는)[^.]*(?:않|없|만 )|가정(?:한다|해도|할 수)").is_match(words);
+    let is_promise = wording!(r"guarantee|(?:may|can|safely) (?:be )?assume|보장|경우만|입력(?:으로|은|에는)[^.]*(?:않|없|만 )|(?:만|[하되있]게|도록) 입력(?:으로|이)|입력으로 주어지는 [가-힣]+[은는] |가정(?:한다|해도|할 수)").is_match(words);
     let is_given = wording!(r"\b(?:you are|you're|is|are) given|^given|^there (?:is|are)|\bha(?:s|ve) |주어")
         .is_match(words);
     let has_shape = wording!(
@@ -112,7 +112,7 @@ fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
     .is_match(words);
     let explains = wording!(
         r"\b(?:means?|meaning|denot|represent|indicat|describ|description|correspond|numbered|otherwise|where|here|note|consider|respectively|may|might|can be|formats?\b|(?:the|this|following) forms?\b)",
-        r"|^(?:if|in other words)|의미|나타[내낸냅]|뜻|수도? 있|번호|매겨|예를 들|형식|이면|라면|is the (?:number|length|size|index)|^¶|^§[은는]|케이스로|test cases|standard input|표준|빈 ?칸"
+        r"|^(?:if|in other words)|¤ ?번째|의미|나타[내낸냅]|뜻|수도? 있|번호|매겨|예를 들|형식|이면|라면|is the (?:number|length|size|index)|^¶|^§[은는]|케이스로|test cases|standard input|표준|빈 ?칸"
     );
     match sentence.section {
         Section::Input if block::terms_of(sentence.text).is_some() || words == "or:" => None,

@@ -198,7 +198,7 @@ impl Reader<'_> {
         }
         // Under `N + M ≤ 100` or `H × W ≤ 100`, each is at most 100 too; and so is N under `N ≤ 2M`, with M to come.
         if *operator == Operator::AtMost
-            && (split(&left).0.is_some_and(|whole| whole.names().len() > 1) || right.mentions(id))
+            && (split(&left).0.is_some_and(|whole| !matches!(whole, Expr::Name(_))) || right.mentions(id))
         {
             let right = match right.mentions(id) {
                 true => self.outline.extremes(&right).map_or(right.clone(), |(_, most)| Expr::Number(most)),

@@ -201,6 +201,32 @@ impl Reader<'_> {
         })
     }
 
+    /// "Not all of A are 0." With no symbols, "not all of A are the same".
+    pub(super) fn not_only(&mut self, subject: &Subject, symbols: &[String]) -> bool {
+        let ids = self.fields_of(subject, &|_, _| true);
+        let is_list = |id: &FieldId| !self.outline.dimensions(*id).is_empty();
+        let (Some(&first), true) = (ids.first(), ids.len() == 1 || !ids.iter().any(is_list)) else {
+            return false;
+        };
+        let (is_text, is_list) = (self.outline.fields[first].is_text(), is_list(&first));
+        let value =
+            |symbol: &String| if is_text { code(symbol) } else { symbol.parse().ok().map(Expr::Number) };
+        let own = if is_list { Expr::At(first, Expr::Number(1).into()) } else { Expr::Name(first) };
+        let Some(mut values) = symbols.iter().map(value).collect::<Option<Vec<_>>>() else { return false };
+        values.extend(symbols.is_empty().then_some(own));
+        let is_other = |id: &FieldId| {
+            let each = if is_list { Expr::each(*id) } else { Expr::Name(*id) };
+            let unequal = values.iter().map(|value| binary(Operator::Unequal, each.clone(), value.clone()));
+            unequal.reduce(|one, other| binary(Operator::And, one, other))
+        };
+        let others = &ids[usize::from(symbols.is_empty() && !is_list)..];
+        let some = others.iter().filter_map(is_other).reduce(|one, other| binary(Operator::Or, one, other));
+        some.is_some_and(|some| match is_list {
+            true => self.count(some, &Quantity { low: Some(Term::Number(1)), high: None }),
+            false => !is_text && self.add(&[(ids[ids.len() - 1], Rule::Holds(some))]),
+        })
+    }
+
     /// "There is at least one query of type 2."
     pub(super) fn count_lines(&mut self, tag: Option<&str>, quantity: &Quantity) -> bool {
         let of_form = self.names.0.iter().find(|symbol| tag.is_some() && symbol.tag.as_deref() == tag);

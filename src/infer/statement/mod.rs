@@ -38,7 +38,7 @@ use crate::statement::{Powers, Statement};
 
 const BOUNDS: [Stage; 3] = [Stage::Constants, Stage::Relations, Stage::Phrases];
 
-/// `None` unless the statement gives a layout that the samples fit, and some bound. `bounds` are for what it leaves open.
+/// `None` unless the statement gives a layout that the samples fit. `bounds` are for what it leaves open.
 pub fn from_statement(statement: &Statement, samples: &[&str], bounds: DraftBounds) -> Option<Inferred> {
     if let Some(call) = &statement.call {
         let (laid, sentences) = call::laid(statement, call, samples)?;
@@ -52,7 +52,17 @@ pub fn from_statement(statement: &Statement, samples: &[&str], bounds: DraftBoun
         .collect();
     let stated = readings.iter().filter_map(|rows| lay_out(rows, samples));
     let guessed = samples::layouts(samples).filter_map(|outline| named(outline, readings.first()?, samples));
-    stated.chain(guessed).take(3).find_map(|laid| read(statement, &sentences, laid, bounds))
+    let loose_fits = prose::loose_readings(&sentences).filter(|rows| !rows.is_empty() && !samples.is_empty());
+    let loose_fits =
+        loose_fits.filter_map(|rows| Some(Laid { is_ambiguous: true, ..lay_out(&rows, samples)? }));
+    let layouts = stated.chain(loose_fits.take(1)).chain(guessed).take(3);
+    let mut read = layouts.filter_map(|laid| read(statement, &sentences, laid, bounds));
+    let first = read.next()?;
+    Some(if first.has_stated_bounds() {
+        first
+    } else {
+        read.find(Inferred::has_stated_bounds).unwrap_or(first)
+    })
 }
 
 /// A layout that only the samples show, with the statement's names.
@@ -85,21 +95,24 @@ fn read(
     let is_open = |outline: &Outline, id: &FieldId| {
         outline.fields[*id].range().is_some_and(|range| range.high.is_none())
     };
-    let open: Vec<FieldId> = ids.iter().copied().filter(|id| is_open(&reader.outline, id)).collect();
+    let mut open: Vec<FieldId> = ids.iter().copied().filter(|id| is_open(&reader.outline, id)).collect();
     let is_read = |id: &FieldId| {
         reader.spelled.contains(id)
             || reader.outline.fields[*id].range().is_some_and(|range| range.high_origin == Origin::Statement)
     };
-    if !ids.iter().any(is_read) || open.iter().any(|id| reader.outline.fields[*id].seen.is_empty()) {
+    let has_bounds = ids.iter().any(is_read);
+    if open.iter().any(|id| reader.outline.fields[*id].seen.is_empty()) {
         return None;
     }
+    // No statement rules out the few cases that are then drawn.
+    open.retain(|id| !(has_bounds && reader.outline.counts_cases(*id)));
     reader.outline = samples::with_guessed_bounds(reader.outline.clone(), &samples, bounds);
     let lows = guess_lows(&mut reader.outline);
     reader.read(Stage::Shapes);
     reader.cap(bounds);
     reader.add_last_rules();
 
-    let mut reading = reader.reading(statement);
+    let mut reading = Reading { has_bounds, ..reader.reading(statement) };
     let names = |ids: &[FieldId]| text::listed(ids.iter().map(|id| &reader.outline.fields[*id].name), 4);
     let is_unspelled = |id: &&FieldId| {
         // A function's truth values are the one list that needs no statement.

@@ -23,6 +23,8 @@ pub enum Property {
     LettersBetween(char, char),
     /// How often each of these symbols comes.
     Occurs(Vec<String>, Quantity),
+    /// Some value is none of these; or if there are none, is not the same as the rest.
+    NotOnly(Vec<String>),
     /// How many lines have the form that the sentence is about.
     Lines(Quantity),
     Length(Term),
@@ -191,6 +193,10 @@ fn digits(terms: Vec<Term>) -> Vec<Property> {
     }
 }
 
+fn not_only(terms: Vec<Term>) -> Vec<Property> {
+    vec![Property::NotOnly(terms.iter().filter_map(Term::written).collect())]
+}
+
 /// The quantity is read from the phrase afterwards.
 fn occurs(terms: Vec<Term>) -> Vec<Property> {
     vec![Property::Occurs(quoted(terms), Quantity::NONE)]
@@ -208,12 +214,13 @@ const TABLE: &[(&str, Meaning)] = &[
     // These allow something, or say how the input is written. Neither rules an input out.
     (r"\b(?:may|might|can|could)(?: also)? (?:not fit|exceed|coincide|connect|repeat|intersect|overlap|(?:contain|have) (?:multi|self|loops|equal|the same|leading|more|several|dup)|be (?:very|large|equal|the same|multi|several|more|negative|empty|no ))[^.]*", |_| vec![]),
     (r"(?:satisf(?:ies|y|ying)|such that)   ", |_| vec![]),
-    (r"not necessarily [a-z]+|(?:only|single|same) line|(?:without|no) (?:any |the )?(?:extra )?(?:spaces|quotes|leading (?:zeroe?s|¶s?))|in (?:the|this|that|any|arbitrary) (?:given |following |same )?order", |_| vec![]),
-    (r"(?:numbered|indexed|labell?ed|numerated)(?: [a-z]+){0,4}? (?:from )?§ (?:to|through) §|§번?부터 §번?까지 ?[가-힣]* 번호|§번부터 §번까지|\(§ (?:is|denotes) the length of[^)]*\)|(?:in|within) (?:each|one|the|single) (?:input|test)(?: file)?|for each input file|with § rows and § columns", |_| vec![]),
+    (r"not necessarily [a-z]+|(?:only|single|same) line|(?:without|(?:ha(?:s|ve) )?no|not have) (?:any |the )?(?:extra )?(?:spaces|quotes|leading (?:zeroe?s|¶s?))|in (?:the|this|that|any|arbitrary) (?:given |following |same )?order", |_| vec![]),
+    (r"(?:numbered|indexed|labell?ed|numerated)(?: [a-z]+){0,4}? (?:from )?§ (?:to|through) §|§번?부터 §번?까지 ?[가-힣]* 번호|§번부터 §번까지|\(§ (?:is|denotes) the length of[^)]*\)|(?:in|within) (?:each|one|the|single) (?:input|test)(?: file)?|for each input file|  for (?:each|every) (?:[a-z]+ ){1,2}¤\.$|with § rows and § columns", |_| vec![]),
     (r"(?:each|every) (?:of the given )?(?:query|queries|operation) is (?:in|of) (?:the +(?:or ¶)?|one of the (?:§ )?(?:formats|kinds|types)[^.]*)?|\((?:as )?defined[^)]*\)|in other words|(?:other than|except for) ¤(?:(?:,|,? and) ¤)*|§ kinds of", |_| vec![]),
-    (r"(?<it>lengths of) ¤ and ¤", |_| vec![]),
+    (r"(?<it>lengths? of) ¤(?: and|,) ¤", |_| vec![]),
+    (r"are not all (?:the same|equal|[\x{E400}-\x{E7FF}]|¶)|contains at least one \w+ other than {SYMBOLS}", not_only),
     (r"(?<it>[대소]문자|(?:upper|lower)[- ]?case (?:english )?letter) ¶[^-]", |_| vec![]),
-    (r"[가-힣 ]*수도 있[가-힣]*|공백 ?없이|빈 ?칸 ?없이|§[으]?로 시작하지 않[가-힣]*|같은 형[식태]|와 같[이은]|과 같[이은]|(?:total )?number of (?:distinct|different)", |_| vec![]),
+    (r"[가-힣 ]*(?:수도|있을 수) 있[가-힣]*|공백 ?없이|빈 ?칸 ?없이|§[으]?로 시작하지 않[가-힣]*|같은 형[식태]|와 같[이은]|과 같[이은]|(?:total )?number of (?:distinct|different)", |_| vec![]),
     (r"(?:(?:at most|up to|exactly|no more than|with) )+§ (?:decimal(?: place)?s|decimal digits|digits after (?:the )?(?:decimal )?point)|소[수숫]점 (?:아래 |이하 )?(?:최대 )?§ ?(?:째 )?자리", |terms| vec![Property::Decimals(terms[0].clone())]),
     (r"fits? (?:in|into|within) (?:an? |the )?(?:signed |standard )*§[- ]bit(?: signed| integer| type)*|§ ?비트 (?:부호 있는 )?정수[가-힣 ]*", |terms| fits(if let Term::Number(bits) = terms[0] { bits } else { 32 })),
     (r"int ?(?:형|자료형)? ?범위[가-힣 ]*", |_| fits(32)),
@@ -223,7 +230,7 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:there (?:is|are) )?{QUANTITY} +(?:quer(?:y|ies)|operations?)\b|  [은는가] 하나 이상 주어[가-힣]*", |_| vec![Property::Lines(Quantity::NONE)]),
     (r"(?<it>§-digit) (?:positive )?(?:integer|number)", digits),
     (r"(?<it>§자리) (?:수|자연수|정수|양의|소수)", digits),
-    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|contains (?:each of )?§(?:, ?§)*, ?…, ?§ exactly once(?: each)?|순열", |_| vec![Property::Permutation]),
+    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|contains (?:each of )?§(?:, ?§)*, ?…, ?§ exactly once(?: each)?|순열(?:[^의]|$)", |_| vec![Property::Permutation]),
     (r"(?<it>(?:between|from) [\x{E400}-\x{E7FF}] (?:and|to|through) §(?: \(inclusive\))?){END}|range (?:of |is )?[\x{E400}-\x{E7FF}]|§ ?[≤<] ?[가-힣 ]+ ?≤ ?§", range),
     (r"(?<it>(?:at most|up to|(?:no|not) (?:more|longer|greater|larger) than|less than or equal to|(?:not|n't|never) (?:exceed(?:s|ing)?|be (?:more|greater) than)|maximum of) §){END}", |terms| vec![at_most(&terms[0], 0)]),
     (r"(?<it>(?:at least|(?:no|not) (?:less|smaller|shorter) than|greater than or equal to) §){END}", |terms| vec![at_least(&terms[0], 0)]),
@@ -238,7 +245,7 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"\bpositive|\bnatural|자연수|양의|양수", |_| vec![at_least(&Term::Number(1), 0)]),
     (r"non-?empty", |_| vec![Property::AtLeast(Term::Number(1), Measure::Length)]),
     (r"are equal|(?:same|equal) length|길이[는가] 같[가-힣]*", |_| vec![Property::SameLength]),
-    (r"lengths?(?: of | is | equal to | equals | exactly | |-)+(?<it>§)(?: consist| each| and| with| whose| where|[,.;]| *$|  | string| ?[—(])|길이[가는]? §(?:[인의이]|입니다)", length),
+    (r"lengths?(?: of | is | equal to | equals | exactly | |-)+(?<it>§)(?: consist| each| and| with| whose| where|[,.;]| *$|  | string| ?[—(])|길이[가는] §(?:[인의이]|입니다)|길이 §[인의]", length),
     (r"length of ¤ is (?<it>§)\.?$", length),
     (r"§-character", length),
     (r"(?<it>consist(?:s|ing)?) (?:only )?of ¶", |_| vec![Property::Text]),
@@ -257,15 +264,15 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:between|from) ¶ (?:and|to|through) ¶", letter_range),
     (r"¶(?:(?:[, …]|and|or|또는|[와과]|'s)*(?:¶|…))*", |terms| vec![Property::OneOf(terms)]),
     (r"(?:is|are|either|be|of) (?<it>§(?:, §)*,? or §)|§(?:, §)* (?:또는|혹은) §|§(?:, §)+ 중", |terms| vec![Property::OneOf(terms)]),
-    (r"\bstrings?\b|문자열", |_| vec![Property::Text]),
+    (r"\bstrings?\b|(?<it>문자열)(?:[^의]|$)", |_| vec![Property::Text]),
     (r"(?<it>\bodd)(?: number| integer|[,. ] |[,.;)]|$)|홀수", |_| vec![Property::Remainder(Term::Number(2), 1)]),
     (r"(?<it>\beven)(?: number| integer| length|[,. ] |[,.;)]|$)|짝수", |_| vec![Property::Remainder(Term::Number(2), 0)]),
     (r"(?:multiple of|divisible by) §|§의 배수", |terms| vec![Property::Remainder(terms[0].clone(), 0)]),
     (r"\bprimes?\b|소수[이인가]", |_| vec![Property::Prime]),
     (r"(?<it>소수) ¤", |_| vec![Property::Prime]),
-    (r"(?:(?:contains?|has|have) no|no|not contain|n't contain|without|not have) (?:any )?(?:(?:self[- ]?)?loops,? (?:and|or|nor) (?:no )?)?(?:multi(?:ple|-| )? ?edges|parallel edges)(?:,? (?:and|or|nor) (?:no )?(?:self[- ]?)?loops)?|at most one (?:edge|road)[^.]*|each pair[^.]* at most once|no pair[^.]* twice|\bsimple\b|같은 간선[^.]*(?:않|없)[가-힣]*", |_| vec![Property::Graph("simple")]),
+    (r"(?:(?:contains?|has|have|there is) no|no|not contain|n't contain|without|not have) (?:any )?(?:(?:self[- ]?)?loops,? (?:and|or|nor) (?:no )?)?(?:multi(?:ple|-| )? ?edges|parallel edges)(?:,? (?:and|or|nor) (?:no )?(?:self[- ]?)?loops)?|at most one (?:edge|road)[^.]*|each pair[^.]* at most once|no pair[^.]* twice|\bsimple\b|같은 간선[^.]*(?:않|없)[가-힣]*", |_| vec![Property::Graph("simple")]),
     (r"(?:no|not contain|without) (?:self[- ]?)?loops?", |_| vec![Property::Graph("no loops")]),
-    (r"\btree\b|트리", |_| vec![Property::Graph("tree")]),
+    (r"\btree\b|(?:^|[^터뜨])(?<it>트리)", |_| vec![Property::Graph("tree")]),
     (r"\bacyclic\b|\bdag\b", |_| vec![Property::Graph("dag")]),
     (r"(?:graph(?: §)? is| and|   ) +(?<it>connected)(?:[,.]|$| and)|\bconnected (?:[a-z]+ )?graph|연결 그래프", |_| vec![Property::Graph("connected")]),
     (r"(?:possible to|(?:one|you) can) (?:travel|get|go|move|reach) (?:between (?:any|every|all)|from (?:any|every|each) \w+ to (?:any|every)|(?:any|every) \w+ from (?:any|every))[^.]*|(?:any|every|each) (?:pair of|§) \w+ (?:can be reached from each other|are reachable)[^.]*|there is exactly one (?:path|route|way) between (?:any|each|every)[^.]*", |_| vec![Property::Graph("reachable")]),

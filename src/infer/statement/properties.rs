@@ -54,15 +54,29 @@ impl Reader<'_> {
                 let is_own = |id: FieldId| {
                     self.names.0.iter().any(|symbol| symbol.id == id && symbol.sentence == self.current)
                 };
+                // "The size L, and then a string" is about the string that the sentence has already.
+                let has_text =
+                    (0..self.outline.fields.len()).any(|id| is_own(id) && self.outline.fields[id].is_text());
                 let is_only = ids.len() == 1;
-                ids.retain(|id| is_named(*id) || (is_only && is_own(*id)));
+                ids.retain(|id| (is_named(*id) || (is_only && is_own(*id))) && !(has_text && is_own(*id)));
                 ids.into_iter()
                     .for_each(|id| self.outline.fields[id].domain = text_of(&self.outline.fields[id]));
                 true
             }
             Property::Length(length) => self.length(subject, length),
             Property::Letters(letters) => {
-                self.each(subject, &is_made_of_symbols, |reader, id| reader.allow(id, expanded(letters)))
+                // A field whose words the statement has quoted is not what a later "of letters" is about.
+                let has_words = |reader: &Self, id| {
+                    reader.alphabets.get(&id).is_some_and(|known| {
+                        reader.outline.fields[id]
+                            .seen
+                            .iter()
+                            .all(|word| word.len() > 1 && known.contains(word))
+                    })
+                };
+                self.each(subject, &is_made_of_symbols, |reader, id| {
+                    has_words(reader, id) || reader.allow(id, expanded(letters))
+                })
             }
             Property::OneOf(members) => self.one_of(subject, members),
             Property::LettersBetween(first, last) => {
@@ -82,6 +96,7 @@ impl Reader<'_> {
                 })
             }
             Property::Occurs(symbols, quantity) => self.count_symbols(subject, symbols, quantity),
+            Property::NotOnly(symbols) => self.not_only(subject, symbols),
             Property::Lines(quantity) => self.count_lines(self.tag().as_deref(), quantity),
             Property::SameLength => match self.fields_of(subject, &is_text)[..] {
                 [first, second] => self

@@ -8,9 +8,33 @@ use crate::inputs::Operator;
 
 /// With more values than this, a line that does not name them is a list.
 const MAX_UNNAMED: i128 = 4;
+/// Each row that may be misread costs more readings of the samples.
+const MAX_MISREAD: usize = 8;
 
 /// The likelier first: with and without the lines after the first as cases, and then with cases that are not counted.
 pub fn readings(sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
+    readings_of(rows(sentences), sentences)
+}
+
+/// Each takes one row to be misread. It may hold other values than the names in its sentence; or it is none, as "the
+/// j-th number of the i-th line is …" only explains one.
+pub fn loose_readings<'a>(sentences: &'a [Sentence<'_>]) -> impl Iterator<Item = Vec<Row>> + 'a {
+    let rows = rows(sentences);
+    let places = (0..rows.len().min(MAX_MISREAD)).rev();
+    let changes = places.clone().map(|place| (place, false)).chain(places.map(|place| (place, true)));
+    changes.flat_map(move |(place, is_kept)| {
+        let mut rows = rows.clone();
+        let unknown = |sentence| Row::line(vec![Cell { name: None, width: Width::Unknown }], sentence);
+        match &mut rows[place] {
+            _ if !is_kept => drop(rows.remove(place)),
+            Row::Repeat { body, .. } => *body = vec![unknown(Row::lines(body)[0].1)],
+            Row::Line(_, sentence) => rows[place] = unknown(*sentence),
+        }
+        readings_of(rows, sentences)
+    })
+}
+
+fn rows(sentences: &[Sentence<'_>]) -> Vec<Row> {
     let mut prose = Prose { rows: Vec::new(), names: Vec::new() };
     for (number, sentence) in
         sentences.iter().enumerate().filter(|(_, sentence)| sentence.section == Section::Input)
@@ -30,19 +54,23 @@ pub fn readings(sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
             start = end;
         }
     }
+    prose.rows
+}
+
+fn readings_of(rows: Vec<Row>, sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
     let repeats =
         wording!(r"(?:several|multiple|many|number of) (?:test|case|data)|여러 ?개의? ?(?:테스트|데이터)");
     let may_repeat =
         sentences.iter().any(|one| one.section == Section::Input && repeats.is_match(&one.words));
     // The last row may be the line that closes the input.
-    let bodies = prose.rows.split_last().filter(|_| may_repeat).map(|(_, rest)| [&prose.rows[..], rest]);
+    let bodies = rows.split_last().filter(|_| may_repeat).map(|(_, rest)| [&rows[..], rest]);
     let uncounted: Vec<Vec<Row>> = bodies
         .into_iter()
         .flatten()
         .filter(|body| !body.is_empty())
         .map(|body| vec![Row::Repeat { count: Term::Dots, first: 1, is_cases: true, body: body.to_vec() }])
         .collect();
-    [counted(prose.rows, sentences), uncounted].concat()
+    [counted(rows, sentences), uncounted].concat()
 }
 
 fn counted(rows: Vec<Row>, sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
@@ -142,20 +170,24 @@ impl Prose {
     }
 
     fn count_of_rows(&self, sentence: &Sentence<'_>, words: &str) -> Option<Term> {
-        let found = wording!(r"(§) (?:(?:more|following|subsequent|next|further) )?(?:lines|rows)\b|(§) ?개?의? ?(?:각 )?(?:줄|행)|(§) ?번째 ?줄?까지").captures(words)?;
-        let mark = found.iter().skip(1).flatten().next()?;
-        let count = sentence
-            .terms_in(mark.as_str())
-            .pop()
-            .filter(|count| self.is_known(count) && count.as_index().is_none_or(|letter| letter == "k"))?;
+        let term = |mark: &str| sentence.terms_in(mark).pop();
+        let from_to = wording!(
+            r"(?:([둘두셋세넷네]|§) ?번?째 ?줄? ?(?:부터|에서) ?(§) ?(?:번?째|줄까지)|lines (§) ?(?:\.\.|…|to|through) ?(§))"
+        );
+        let counted = wording!(
+            r"(§) (?:(?:more|following|subsequent|next|further) )?(?:lines|rows)\b|(§) ?개?[의에]? ?(?:각 )?(?:줄|행)"
+        );
         // "From the second line to the N+1-th" is N lines.
-        let skipped = if words.contains("셋째") || words.contains("세 번째") { 2 } else { 1 };
-        let count = if found.get(3).is_some() {
-            Term::binary(Operator::Subtract, count, Term::Number(skipped))
-        } else {
-            count
+        let count = match from_to.captures(words).map(|found| found.extract()) {
+            Some((_, [first, last])) => {
+                let ordinal = (2..).zip(["둘두", "셋세", "넷네"]).find(|(_, words)| words.contains(first));
+                let ordinal = ordinal.map(|(number, _)| Term::Number(number));
+                let between = Term::binary(Operator::Subtract, term(last)?, ordinal.or_else(|| term(first))?);
+                Term::binary(Operator::Add, between, Term::Number(1))
+            }
+            None => term(counted.captures(words)?.extract::<1>().1[0])?,
         };
-        Some(count)
+        (self.is_known(&count) && count.as_index().is_none_or(|letter| letter == "k")).then_some(count)
     }
 
     fn cells(&self, sentence: &Sentence<'_>, words: &str) -> Vec<Cell> {

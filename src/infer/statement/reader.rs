@@ -11,7 +11,7 @@ use super::sentence::{Section, Sentence, wording};
 use super::words::{is_filler, stem, words};
 use crate::infer::outline::{Origin, Outline};
 use crate::infer::rules::Candidate;
-use crate::inputs::FieldId;
+use crate::inputs::{FieldId, Operator};
 use crate::statement::Powers;
 
 /// Each claim costs a parse of the spec and of every sample. Past this many, the rest are unread.
@@ -239,7 +239,10 @@ impl<'a> Reader<'a> {
 fn stage_of(claim: &Claim) -> Stage {
     match claim {
         // Characters are compared once the alphabets are known.
-        Claim::Comparison(Comparison { right: Term::Quoted(_), .. }) => Stage::Shapes,
+        Claim::Comparison(
+            Comparison { right: Term::Quoted(_), .. }
+            | Comparison { left: Term::Name(_), operator: Operator::Unequal, right: Term::Name(_), .. },
+        ) => Stage::Shapes,
         Claim::Comparison(comparison) if comparison.left.is_constant() || comparison.right.is_constant() => {
             if comparison.left.names().len() + comparison.right.names().len() == 1 {
                 Stage::Constants

@@ -157,17 +157,32 @@ fn reworded(text: &str) -> String {
         (pattern!(r"^(\w+) ?= ?(-?\d+(?:, ?-?\d+)+)\b"), "$1 ∈ {$2}"),
         (pattern!(r"\(?(?:\{\})?the length of (\w+)\)? ≤"), "|$1| ≤"),
         (pattern!(r"(\w+) ?의 길이 ?([≤<])"), "|$1| $2"),
+        (pattern!(r"[Tt]he length of (\w+) is at most (?:that|the length) of (\w+)"), "|$1| ≤ |$2|"),
+        (pattern!(r"[Tt]he ([ij])-th character of (\w)_(\w) is (`.`)(\.?)$"), "${2}_{$3,$1} = $4$5"),
+        (pattern!(r"^(\w) (?:starts|begins) with (`.`)\.?$"), "${1}_1 = $2"),
+        (pattern!(r"^(\w) does not (?:start|begin) with (`.`)\.?$"), "${1}_1 ≠ $2"),
+        (pattern!(r"^(\w) ends with (`.`)\.?$"), "${1}_{|$1|} = $2"),
+        (pattern!(r"^(\w) does not end with (`.`)\.?$"), "${1}_{|$1|} ≠ $2"),
+        (pattern!(r"^(?:Not|It is not the case that) all (?:of )?(.*) are "), "$1 are not all "),
+        // "The sum of n × m", where a phrase would be about each name.
+        (
+            pattern!(
+                r"sum of (\w ?× ?\w) (?:over|across|in|for) all (?:the )?test ?cases (?:does not exceed|doesn't exceed|is at most) "
+            ),
+            "Σ $1 ≤ ",
+        ),
+        (pattern!(r"(\w ?× ?\w) ?의 합은 ([\d^{}]+) ?(?:이하|[을를] 넘지 않)[가-힣]*"), "Σ $1 ≤ $2"),
         // A formula is often set off from its particle.
-        (pattern!(r"([A-Za-z\d)}]) ([와과의은는가을를]|이[며고다]?)\b"), "$1$2"),
+        (pattern!(r"([A-Za-z\d)}]) ([와과의은는가을를]|이[며고다]?)([ ,.]|$)"), "$1$2$3"),
     ];
     let text = rewrites.into_iter().fold(text.to_owned(), |text, (pattern, replacement)| {
         pattern.replace_all(&text, replacement).into_owned()
     });
-    let counted = pattern!(r"\b(두|세|네|다섯|여섯|일곱|여덟|아홉) ?(개의|자리)").replace_all(
+    let counted = pattern!(r"(^| )(두|세|네|다섯|여섯|일곱|여덟|아홉) ?(개의|자리)").replace_all(
         &text,
         |found: &Captures<'_>| {
-            let place = "두 세 네 다섯 여섯 일곱 여덟 아홉".split(' ').position(|word| word == &found[1]);
-            format!("{}{}", place.unwrap_or(0) + 2, &found[2])
+            let place = "두 세 네 다섯 여섯 일곱 여덟 아홉".split(' ').position(|word| word == &found[2]);
+            format!("{}{}{}", &found[1], place.unwrap_or(0) + 2, &found[3])
         },
     );
     match pattern!(r"≤ ?k ?< ?l ?≤").is_match(&counted) {

@@ -139,6 +139,23 @@ fn prose_in_english_and_korean() {
             "1\n4 5\n",
             "N in 1..50; repeat N:;   W in 1..1e6, V in 1..1e6",
         ),
+        (
+            "첫째 줄에 다섯 개의 자연수가 주어진다. 수는 1~100 사이의 정수이다.",
+            "1 1 2 3 4\n",
+            "x[5] in 1..100",
+        ),
+        ("첫째 줄에 네 자리 자연수 N 이 주어진다.", "1234\n", "N in 1000..9999"),
+        (
+            r"첫째 줄에 N이 주어진다. ($1 \le N \le 1\,000\,000$) 셋째 줄부터 N+2번째 줄까지 A가 주어진다. ($0 \le A \le 100 \, 000$)",
+            "2\n7\n7\n",
+            "N in 1..1e6; repeat N:;   A in 0..1e5",
+        ),
+        // No statement rules out a few cases.
+        (
+            "첫째 줄에 테스트 케이스의 개수 T가 주어진다. 각 테스트 케이스의 첫째 줄에 N이 주어진다. (1 ≤ N ≤ 9)",
+            "2\n7\n7\n",
+            "T in 1..3  # guessed: the bounds of T; repeat T as cases:;   N in 1..9",
+        ),
     ];
     for (input, sample, expected) in cases {
         assert_eq!(spec(input, "", sample), expected);
@@ -160,6 +177,8 @@ fn rules_on_whole_lists_are_kept() {
         ("(A_1,A_2,…,A_N) contains 1,2,…,N exactly once each.", "1 1\n3 4"),
         ("A_i = 1 for exactly one i.", "1 1\n3 4"),
         ("A_i = 1 or A_i ≥ 2", "0 2\n3 4"),
+        ("Not all of A_1, A_2, …, A_N are the same.", "2 2\n3 4"),
+        ("Not all of B_1, B_2, …, B_N are 0.", "1 2\n0 0"),
     ] {
         let (format, sample) = ("N\nA_1 … A_N\nB_1 … B_N", "2\n1 2\n3 4\n");
         let read = spec(format, &format!("1 ≤ N ≤ 9\n0 ≤ A_i, B_i ≤ 9\n{rule}"), sample);
@@ -167,6 +186,29 @@ fn rules_on_whole_lists_are_kept() {
         let parsed = Spec::parse(&read.replace("; ", "\n"), "").unwrap();
         assert!(parsed.validate(format!("2\n{breaking}\n").as_bytes()).is_err(), "{rule}: {read}");
     }
+}
+
+#[test]
+fn rules_on_strings_are_kept() {
+    for (rule, breaking) in [
+        ("The length of T is at most that of S.", "ab\nabc"),
+        ("S starts with `a`.", "bab\nab"),
+        ("S does not end with `a`.", "aba\nab"),
+        ("T contains at least one character other than `a`, `e`.", "abc\nae"),
+    ] {
+        let strings =
+            "S and T are strings of length between 1 and 9 consisting of lowercase English letters.";
+        let read = spec("S\nT", &format!("{strings}\n{rule}"), "abc\nab\n");
+        assert!(!read.contains("# Un"), "{rule}: {read}");
+        let parsed = Spec::parse(&read.replace("; ", "\n"), "").unwrap();
+        assert!(parsed.validate(format!("{breaking}\n").as_bytes()).is_err(), "{rule}: {read}");
+    }
+}
+
+#[test]
+fn a_sentence_that_only_explains_a_line_adds_none() {
+    let input = "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 다음 N개의 줄에 N+1개의 수 A(0 ≤ A ≤ 9)가 주어진다. 마지막 줄의 값 B는 합을 나타낸다.";
+    assert!(spec(input, "", "2\n1 1 1\n2 2 1\n").contains("A[N+1] in 0..9"));
 }
 
 #[test]
@@ -196,6 +238,7 @@ fn a_rule_that_is_not_kept_is_named() {
         "No three values are equal.",
         "The values form a mountain.",
         "답이 항상 존재하는 경우만 주어진다.",
+        "모든 자리의 숫자가 다른 정수가 주어진다.",
     ] {
         assert!(spec(&format!("{lines} {rule}"), "", "2\n1 2\n").starts_with("# Unread"), "{rule}");
     }

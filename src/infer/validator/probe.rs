@@ -71,11 +71,10 @@ impl Trial<'_> {
         let mut left = Vec::new();
         for rule in rules {
             self.kept.push(rule);
-            // A list of values comes from the samples, though it may leave some out.
-            let unlisted = self.kept.iter().filter(|(_, rule)| !rule.is_list());
+            let promised = self.kept.iter().filter(|(_, rule)| !rule.is_choice());
             if self.kept.len() > MAX_RULES
                 || self.spec(&self.kept, &[]).is_none()
-                || self.spec(unlisted, &self.fitting).is_none()
+                || self.spec(promised, &self.fitting).is_none()
             {
                 left.extend(self.kept.pop());
             }

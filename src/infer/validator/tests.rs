@@ -210,6 +210,14 @@ fn a_string_that_must_have_come_before_is_drawn_from_the_earlier_ones() {
 }
 
 #[test]
+fn names_with_a_capital_are_drawn_and_asked_for() {
+    let body = r#"int n = @Int(1, 999); $ for (int i = 0; i < n; i++) { @Token("[A-Za-z]{2,9}", "name"); $ }
+        for (int i = 0; i < n; i++) { @Token("[A-Za-z0-9]{1,9}", "query"); $ }"#;
+    let truth = "n in 1..999\nrepeat n:\n  name_1 of \"A\" ~ name[1..8] of \"a-z\" distinct\nrepeat n:\n  query_1 of \"A\" ~ query[1..8] of \"a-z\" among name\n";
+    assert_eq!(derived(body, &["3\nAbra\nMew\nOniX\nMew\n2\nAbra\n"], truth).unwrap(), truth);
+}
+
+#[test]
 fn the_pieces_of_a_string_take_no_other_fields_name() {
     let body = r#"@Token("[0-9]{1,2}:[0-9]{2}", "t_1"); _ @Token("[0-9]{1,2}:[0-9]{2}", "t"); $"#;
     assert!(derived(body, &["1:00 12:30\n"], "").unwrap().contains("t2[2] of"));

@@ -23,6 +23,11 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn read(self) -> Option<&'a Inferred> {
+        self.layout().filter(|read| read.has_stated_bounds())
+    }
+
+    /// What the statement gives, with or without bounds.
+    pub fn layout(self) -> Option<&'a Inferred> {
         let read = || {
             let (statement, samples) = (self.statement()?, self.given_samples());
             infer::from_statement(
