@@ -116,8 +116,12 @@ fn java_is_started_once_and_keeps_no_static_state() {
         "new Thread(null, () -> { sum(); System.out.println(total); System.out.close(); }, \"\", 1 << 26).start();",
     );
     assert!(starts(&workspace, "Main.java", "-Xss") < CASES / 2);
-    write("sum(); System.out.println(total); if (total % 8 == 0) System.exit(0);");
-    starts(&workspace, "Main.java", "-Xss");
+    write(
+        "sum(); System.out.println(total + (long) Math.floor(0.5)); try { System.exit(0); } finally { System.out.println(0); }",
+    );
+    assert!(starts(&workspace, "Main.java", "-Xss") < CASES / 2);
+    write("sum(); System.out.println(total); System.exit(total % 16 == 11 ? 3 : 0);");
+    workspace.judge("stress Main.java -p ab --cases 2000").exits(1).says("RE").says("exit code 3");
     write("sum(); System.out.println(total % 16 == 11 ? 0 : total);");
     workspace.judge("stress Main.java -p ab --cases 2000").exits(1).says("WA");
 }

@@ -2,6 +2,7 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -9,12 +10,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
  * Runs a Java program many times in one JVM. Each run loads its classes anew, so no static field is left over.
@@ -26,6 +29,7 @@ public final class Server {
     private static final byte[] FAILED = {'f', 'a', 'i', 'l', 0, 0, 0, 0};
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
     private static volatile boolean hasFailed;
+    private static volatile boolean hasExited;
 
     // The program may close its streams, and the next run needs the descriptors.
     private static final InputStream STDIN = new FileInputStream(FileDescriptor.in) {
@@ -34,17 +38,78 @@ public final class Server {
     };
     private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out) {
         @Override
+        public void write(byte[] bytes, int start, int length) throws IOException {
+            super.write(bytes, start, hasExited ? 0 : length);
+        }
+
+        @Override
         public void close() {}
     };
 
     private static final ThreadGroup THREADS = new ThreadGroup("main") {
         @Override
         public void uncaughtException(Thread thread, Throwable error) {
-            hasFailed = true;
+            fail();
         }
     };
 
     private Server() {}
+
+    private static void fail() {
+        if (!hasExited) {
+            hasFailed = true;
+        }
+    }
+
+    /** Stands in for `System.exit`. Nothing counts that the program does afterwards, as in a `finally`. */
+    public static final class Exit {
+        private Exit() {}
+
+        public static void exit(int status) {
+            if (status != 0) {
+                fail();
+            }
+            hasExited = true;
+            throw new Error();
+        }
+    }
+
+    /** Points a class file's references to `System.exit` at `Exit`, which is added to its constant pool. */
+    private static byte[] withOwnExit(byte[] file) throws IOException {
+        final int text = 1, type = 7, method = 10;
+        // By its tag, the size of a constant that is no text. One of 9 bytes takes two places in the pool.
+        final int[] sizes = {0, 0, 0, 5, 5, 9, 9, 3, 3, 5, 5, 5, 5, 0, 0, 4, 3, 5, 5, 3, 3};
+        ByteBuffer bytes = ByteBuffer.wrap(file);
+        int count = bytes.getChar(8), end = 10;
+        int[] starts = new int[count];
+        String[] texts = new String[count];
+        for (int place = 1; place < count; place++) {
+            starts[place] = end;
+            if (file[end] == text) {
+                texts[place] = new String(file, end + 3, bytes.getChar(end + 1), StandardCharsets.ISO_8859_1);
+                end += 3 + texts[place].length();
+            } else {
+                place += sizes[file[end]] / 9;
+                end += sizes[file[end]];
+            }
+        }
+        IntFunction<String> name = at -> texts[bytes.getChar(starts[bytes.getChar(at)] + 1)];
+        for (int at : starts) {
+            if (file[at] == method && name.apply(at + 1).equals("java/lang/System") && name.apply(at + 3).equals("exit")) {
+                bytes.putChar(at + 1, (char) (count + 1));
+            }
+        }
+        bytes.putChar(8, (char) (count + 2));
+        ByteArrayOutputStream changed = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(changed);
+        out.write(file, 0, end);
+        out.writeByte(text);
+        out.writeUTF(Exit.class.getName());
+        out.writeByte(type);
+        out.writeShort(count);
+        out.write(file, end, file.length - end);
+        return changed.toByteArray();
+    }
 
     private static final class Loader extends ClassLoader {
         private final String folder;
@@ -57,10 +122,14 @@ public final class Server {
 
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (name.equals(Exit.class.getName())) {
+                return Exit.class;
+            }
             synchronized (CLASSES) {
                 try {
                     if (!CLASSES.containsKey(name)) {
-                        CLASSES.put(name, Files.readAllBytes(Paths.get(folder, name.replace('.', '/') + ".class")));
+                        byte[] file = Files.readAllBytes(Paths.get(folder, name.replace('.', '/') + ".class"));
+                        CLASSES.put(name, withOwnExit(file));
                     }
                 } catch (IOException error) {
                     throw new ClassNotFoundException(name, error);
@@ -84,6 +153,7 @@ public final class Server {
 
     private static void run(Loader loader, String name, String[] arguments) throws IOException, InterruptedException {
         hasFailed = false;
+        hasExited = false;
         // As the JVM makes them, so that what a program forgets to flush is lost here too.
         System.setIn(new BufferedInputStream(STDIN));
         System.setOut(new PrintStream(new BufferedOutputStream(STDOUT, 8192), true, "UTF-8"));
@@ -103,7 +173,7 @@ public final class Server {
             main.setAccessible(true);
             main.invoke(null, (Object) arguments);
         } catch (ReflectiveOperationException error) {
-            hasFailed = true;
+            fail();
         }
     }
 }
