@@ -184,7 +184,9 @@ impl Tally {
         };
         let advice = "correct the spec, which `judge spec --write` saves if it is a draft";
         if let (0, Some(fault)) = (drawn, &why.fault) {
-            return Err(fault.clone().help(format!("it fails on every input that was drawn; {advice}")));
+            return Err(fault
+                .clone()
+                .help(format!("it fails on every input that was drawn; if those are not valid, {advice}")));
         }
         let (drawn, lost) = (text::counted(drawn as usize, "drawn input"), text::counted(count, "input"));
         let message = format!(

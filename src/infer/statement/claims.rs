@@ -103,7 +103,7 @@ pub fn of(
 /// `None` for a sentence that says nothing of which inputs are allowed.
 fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
     let words = &sentence.words;
-    let is_promise = wording!(r"guarantee|(?:may|can|safely) (?:be )?assume|보장|경우만|입력(?:으로|은|에는)[^.]*(?:않|없|만 )|(?:만|[하되있]게|도록) 입력(?:으로|이)|입력으로 주어지는 [가-힣]+[은는] |가정(?:한다|해도|할 수)").is_match(words);
+    let is_promise = wording!(r"guarantee|answer is unique|(?:may|can|safely) (?:be )?assume|보장|경우만|입력(?:으로|은|에는)[^.]*(?:않|없|만 )|(?:만|[하되있]게|도록) 입력(?:으로|이)|입력으로 주어지는 [가-힣]+[은는] |가정(?:한다|해도|할 수)").is_match(words);
     let is_given = wording!(r"\b(?:you are|you're|is|are) given|^given|^there (?:is|are)|\bha(?:s|ve) |주어")
         .is_match(words);
     let has_shape = wording!(

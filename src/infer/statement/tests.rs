@@ -252,6 +252,13 @@ fn a_rule_that_is_not_kept_is_named() {
 }
 
 #[test]
+fn a_story_that_promises_one_answer_restricts_the_input_unless_that_can_be_proved() {
+    let read = |story: &str| spec("N", &format!("1 ≤ N ≤ 9\nProblem Statement\n{story}"), "2\n");
+    assert!(read("The answer is uniquely determined.").starts_with("# Unread: The answer is"));
+    assert_eq!(read("It can be proved that the answer is unique."), "N in 1..9");
+}
+
+#[test]
 fn a_missing_bound_is_guessed_and_said_to_be() {
     let read = spec("첫째 줄에 N과 K가 주어진다. (1 ≤ N ≤ 9)", "", "3 4\n");
     assert!(read.starts_with("# Unsure: no bound was found for K.; N in 1..9, K in "), "{read}");
