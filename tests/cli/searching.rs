@@ -92,7 +92,7 @@ fn a_test_of_many_cases_is_cut_down_to_the_one_that_fails() {
 }
 
 #[test]
-fn large_tests_are_all_zeros_and_nested_where_the_spec_allows() {
+fn large_tests_are_all_zeros_nested_and_opposed_where_the_spec_allows() {
     let failed = |spec: &str, sample: &str, check: &str| {
         let workspace = Workspace::bare().with("input.spec", spec).with("1.in", sample).with("1.out", "");
         let workspace = workspace.with("sol.py", format!("input()\ns = input()\nassert {check}"));
@@ -102,6 +102,11 @@ fn large_tests_are_all_zeros_and_nested_where_the_spec_allows() {
     assert_eq!(
         failed("n in 1..998\ns[n] of \"a-z\"", "1\na\n", "s != 'a' * 499 + 'b' * 499"),
         "large-nested"
+    );
+    let two_lists = "n in 1..999\na[n] in 1..9\nb[n] in 1..9";
+    assert_eq!(
+        failed(two_lists, "1\n1\n1\n", "(s.count('1'), input().count('9')) != (999, 999)"),
+        "large-opposed"
     );
 }
 

@@ -47,6 +47,10 @@ impl Plan {
             parts.push(phrase.into());
             return parts.join(", ");
         }
+        if let (Some(_), Some(first)) = (self.profile.first_values, self.roles.free_lists.first()) {
+            parts.push(format!("{} all least and the rest all greatest", spec.fields[*first].name));
+            return parts.join(", ");
+        }
         let has = |wanted: &dyn Fn(&Field, Role) -> bool| {
             spec.fields
                 .iter()
@@ -54,13 +58,11 @@ impl Plan {
                 .any(|(field, role)| !field.is_size && !field.joins_next && wanted(field, *role))
         };
         let is_string = |field: &Field| field.is_text() && field.length.is_some();
-        let is_free =
-            |field: &Field| !field.order.is_distinct && field.conditions.is_empty() && !field.is_key;
         let traits = [
             (self.roles.has_graph || has(&|_, role| role == Role::Parent), self.links()),
-            (has(&|field, role| role == Role::Value && !is_string(field) && is_free(field)), self.numbers()),
+            (has(&|field, role| role == Role::Value && !is_string(field) && field.is_free()), self.numbers()),
             (has(&|field, _| !is_string(field) && field.order.is_distinct), self.distinct_numbers()),
-            (has(&|field, _| is_string(field) && is_free(field)), self.strings()),
+            (has(&|field, _| is_string(field) && field.is_free()), self.strings()),
             (
                 self.profile.has_wide_ranges && has(&|field, role| role == Role::End && field.is_column),
                 "the widest ranges",

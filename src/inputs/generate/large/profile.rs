@@ -51,6 +51,8 @@ pub enum Source {
 pub struct Profile {
     pub name: &'static str,
     pub(super) values: Pattern,
+    /// The first of several lists has these values instead.
+    pub(super) first_values: Option<Pattern>,
     pub(super) form: Form,
     pub(super) parameters: Level,
     pub(super) balance: Balance,
@@ -66,6 +68,7 @@ pub struct Profile {
 const RANDOM: Profile = Profile {
     name: "random",
     values: Pattern::Uniform,
+    first_values: None,
     form: Form::Random,
     parameters: Level::UpperHalf,
     balance: Balance::Even,
@@ -131,6 +134,7 @@ impl Profile {
         match self {
             _ if self.is_loose() => "only a draft with guessed rules has one",
             _ if self.has_many_cases => "the input has no cases",
+            _ if self.first_values.is_some() => "the input has no two lists of free values",
             _ if self.values == Pattern::Nested => "the input has no string",
             _ => "the input has no lengths or counts",
         }
@@ -178,7 +182,7 @@ impl Profile {
     ];
 
     /// For when few of the usual ones are valid, as under a bound on the answer, or the spec calls for one.
-    pub const SPARE: [Self; 3] = [
+    pub const SPARE: [Self; 4] = [
         Self {
             name: "small-values",
             values: Pattern::NearZero,
@@ -188,6 +192,8 @@ impl Profile {
         },
         Self { name: "zeros", values: Pattern::Zero, parameters: Level::Lowest, ..RANDOM },
         Self { name: "nested", values: Pattern::Nested, ..RANDOM },
+        // Nothing that is looked up is found, and everything is worth more than it costs.
+        Self { name: "opposed", first_values: Some(Pattern::Lowest), form: Form::Random, ..MAX },
     ];
 
     /// For a size that no other test has brought to its bound.

@@ -51,6 +51,8 @@ pub enum SizeKind {
 
 pub struct Roles {
     pub fields: Vec<Role>,
+    /// The arrays, strings and columns that may be all of one value.
+    pub free_lists: Vec<FieldId>,
     /// By the place in the spec of the field or the repeat.
     pub sizes: BTreeMap<usize, Size>,
     /// Fields whose rows must differ: a count, and the fields that tell its rows apart.
@@ -82,6 +84,7 @@ impl Roles {
     pub fn of(spec: &Spec) -> Self {
         let mut roles = Self {
             fields: vec![Role::Value; spec.fields.len()],
+            free_lists: Vec::new(),
             sizes: BTreeMap::new(),
             keyed: Vec::new(),
             repeats_of_cases: Vec::new(),
@@ -91,6 +94,14 @@ impl Roles {
             has_string: false,
         };
         roles.block(spec, &spec.body, Level::Top);
+        let is_free_list = |id: &FieldId| {
+            let field = &spec.fields[*id];
+            roles.fields[*id] == Role::Value
+                && (field.is_column || field.length.is_some())
+                && field.is_free()
+                && !(field.is_size || field.joins_next)
+        };
+        roles.free_lists = (0..spec.fields.len()).filter(is_free_list).collect();
         roles
     }
 
@@ -210,6 +221,13 @@ impl Roles {
             (self.fields[pair[0]], self.fields[pair[1]]) = (role(0), role(1));
             (self.has_links, self.has_graph) = (true, true);
         }
+    }
+}
+
+impl Field {
+    /// No rule keeps its values from being all the same.
+    pub(super) fn is_free(&self) -> bool {
+        !self.order.is_distinct && self.conditions.is_empty() && !self.is_key
     }
 }
 

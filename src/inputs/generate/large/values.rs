@@ -25,13 +25,13 @@ impl Generator<'_> {
         {
             return code.clamp(low, high);
         }
-        let (random, role) = (&mut *self.random, plan.roles.fields[id]);
+        let (random, role, pattern) = (&mut *self.random, plan.roles.fields[id], plan.pattern(id));
         // Numbers that are all of an input, and cannot all be at their bounds, take turns there.
         let is_whole_input = plan.roles.sizes.is_empty() && !field.is_column;
         let code = if field.is_listed && !self.keeps_pattern {
             random.between(low, high)
         } else if field.is_text() && field.length.is_some() {
-            plan.character(random, field, self.place, self.row, self.out.ends_with(' '))
+            pattern.character(random, field, self.place, self.row, self.out.ends_with(' '))
         } else if field.order != Order::default() {
             random.between(low, high)
         } else if is_whole_input && (1..TURN_ATTEMPTS).contains(&self.attempt) && plan.has_turn(self.spec, id)
@@ -55,7 +55,7 @@ impl Generator<'_> {
                 },
                 None => self.place,
             };
-            plan.number(random, role, place, span)
+            plan.number(random, role, pattern, place, span)
         };
         if matches!(role, Role::Parameter | Role::Start | Role::End) && !field.is_column {
             plan.parameters.insert(id, (code, high));
@@ -65,6 +65,11 @@ impl Generator<'_> {
 }
 
 impl Plan {
+    fn pattern(&self, id: FieldId) -> Pattern {
+        let own = self.profile.first_values.filter(|_| self.roles.free_lists.first() == Some(&id));
+        own.unwrap_or(self.profile.values)
+    }
+
     /// Each profile has one number at its bound, and with it those that the bound depends on.
     fn has_turn(&self, spec: &Spec, id: FieldId) -> bool {
         let turn = self.profile.earlier().count() % spec.fields.len();
@@ -129,14 +134,14 @@ impl Plan {
         }
     }
 
-    fn number(&self, random: &mut Random, role: Role, place: Place, span: Span) -> i128 {
+    fn number(&self, random: &mut Random, role: Role, pattern: Pattern, place: Place, span: Span) -> i128 {
         let (low, high) = span;
         // Some play at each end keeps a solution from answering all the questions from memory.
         let play = (high - low).min(place.length as i128) / 100;
         let form = self.profile.form;
         let is_asking = self.roles.has_kinds && self.profile.builds_first && !place.is_in_first_half();
         match role {
-            _ if self.profile.has_many_cases => self.profile.values.draw(random, place, span),
+            _ if self.profile.has_many_cases => pattern.draw(random, place, span),
             Role::Parameter => match self.profile.parameters {
                 Level::Lowest => low,
                 Level::Middle => low + (high - low) / 2,
@@ -147,7 +152,7 @@ impl Plan {
             Role::Start if self.profile.has_wide_ranges => low + random.between(0, play),
             Role::End if self.profile.has_wide_ranges => high - random.between(0, play),
             // Short ranges, of which many fit side by side.
-            Role::End if self.profile.values == Pattern::Falling => low + random.between(0, play.min(3)),
+            Role::End if pattern == Pattern::Falling => low + random.between(0, play.min(3)),
             Role::End => random.between(low, high),
             Role::Link(_) | Role::Question(_) | Role::Parent if form == Form::Random => {
                 random.between(low, high)
@@ -159,13 +164,15 @@ impl Plan {
             Role::Link(_) | Role::Question(_) => high - random.between(0, play),
             Role::Parent if form == Form::Star => low,
             Role::Parent => high,
-            Role::Value | Role::Start => self.profile.values.draw(random, place, span),
+            Role::Value | Role::Start => pattern.draw(random, place, span),
         }
     }
+}
 
+impl Pattern {
     /// A space is never first, last or doubled: few statements allow that, though many validators do.
     fn character(
-        &self,
+        self,
         random: &mut Random,
         field: &Field,
         place: Place,
@@ -179,21 +186,19 @@ impl Plan {
         let other = if usual < last { usual + 1 } else { first };
         let is_end = place.position + 1 == place.length;
         let is_inside = place.position > 0 && !is_end && !follows_space;
-        match self.profile.values {
+        match self {
             _ if field.order.is_distinct => random.between(first, last),
-            Pattern::Uniform | Pattern::NearZero => random.between(if is_inside { 0 } else { first }, last),
-            Pattern::Highest => last,
-            Pattern::Rising => Pattern::Rising.draw(random, place, (first, last)),
-            Pattern::Falling if (place.position + row.number) % 2 == 1 => other,
-            Pattern::Draining if is_end => other,
+            Self::Uniform | Self::NearZero => random.between(if is_inside { 0 } else { first }, last),
+            Self::Highest => last,
+            Self::Rising => Self::Rising.draw(random, place, (first, last)),
+            Self::Falling if (place.position + row.number) % 2 == 1 => other,
+            Self::Draining if is_end => other,
             // The least characters, which a second string of two distinct ones has too.
-            Pattern::Nested => (first + i128::from(!place.is_in_first_half())).min(last),
-            Pattern::Lowest | Pattern::Zero | Pattern::Falling | Pattern::Draining => usual,
+            Self::Nested => (first + i128::from(!place.is_in_first_half())).min(last),
+            Self::Lowest | Self::Zero | Self::Falling | Self::Draining => usual,
         }
     }
-}
 
-impl Pattern {
     fn draw(self, random: &mut Random, place: Place, (low, high): Span) -> i128 {
         let (position, length, width) = (place.position as i128, place.length.max(1) as i128, high - low + 1);
         // `width * position / length`, which could overflow if it were written so.
