@@ -175,8 +175,7 @@ enum Strategy {
 }
 
 /// They take turns. docs/strength.md has what each gains. The length is no multiple of [`TURN_PAST_GUESSES`], or of 2.
-/// None follows coverage or time: in the same time, changing the inputs that reach new branches finds fewer bugs, and
-/// changing the slowest gets nowhere near a limit.
+/// None follows coverage or time, since neither has been shown to find more bugs in the same time.
 const STRATEGIES: [Strategy; 9] = {
     use Strategy::{Changed, Least, Marks, Middling, Plain, Scales};
     [Plain, Least, Changed, Marks, Plain, Scales, Changed, Least, Middling]

@@ -116,6 +116,9 @@ fn java_is_started_once_and_keeps_no_static_state() {
         "new Thread(null, () -> { sum(); System.out.println(total); System.out.close(); }, \"\", 1 << 26).start();",
     );
     assert!(starts(&workspace, "Main.java", "-Xss") < CASES / 2);
+    write("sum(); System.out.println(total); if (total % 8 == 0) Runtime.getRuntime().exit(0);");
+    starts(&workspace, "Main.java", "-Xss");
+    // A double takes two places in the constant pool that the server rewrites.
     write(
         "sum(); System.out.println(total + (long) Math.floor(0.5)); try { System.exit(0); } finally { System.out.println(0); }",
     );

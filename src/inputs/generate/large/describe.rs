@@ -47,8 +47,8 @@ impl Plan {
             parts.push(phrase.into());
             return parts.join(", ");
         }
-        if let (Some(_), Some(first)) = (self.profile.first_values, self.roles.free_lists.first()) {
-            parts.push(format!("{} all least and the rest all greatest", spec.fields[*first].name));
+        if let Some(first) = self.lowest_list() {
+            parts.push(format!("{} all least and the rest all greatest", spec.fields[first].name));
             return parts.join(", ");
         }
         let has = |wanted: &dyn Fn(&Field, Role) -> bool| {

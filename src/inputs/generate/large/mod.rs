@@ -67,15 +67,14 @@ impl Spec {
         let roles = Roles::of(self);
         (!profile.has_many_cases || roles.has_cases())
             && (!profile.is_grown() || !roles.sizes.is_empty())
-            && ((profile.values != Pattern::Nested && profile.first_values.is_none())
-                || self.calls_for(profile))
+            && (!(profile.values == Pattern::Nested || profile.is_opposed) || self.calls_for(profile))
     }
 
     /// Whether a spare profile has a worst case here that no usual one has.
     pub fn calls_for(&self, profile: Profile) -> bool {
         let mut fields = self.fields.iter().filter(|field| !field.order.is_distinct);
         match profile.values {
-            _ if profile.first_values.is_some() => Roles::of(self).free_lists.len() > 1,
+            _ if profile.is_opposed => Roles::of(self).free_lists.len() > 1,
             Pattern::Nested => {
                 fields.any(|field| field.is_text() && field.length.is_some() && !field.is_column)
             }

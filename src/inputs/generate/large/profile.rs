@@ -51,8 +51,8 @@ pub enum Source {
 pub struct Profile {
     pub name: &'static str,
     pub(super) values: Pattern,
-    /// The first of several lists has these values instead.
-    pub(super) first_values: Option<Pattern>,
+    /// The first of several lists has the lowest values instead.
+    pub(super) is_opposed: bool,
     pub(super) form: Form,
     pub(super) parameters: Level,
     pub(super) balance: Balance,
@@ -68,7 +68,7 @@ pub struct Profile {
 const RANDOM: Profile = Profile {
     name: "random",
     values: Pattern::Uniform,
-    first_values: None,
+    is_opposed: false,
     form: Form::Random,
     parameters: Level::UpperHalf,
     balance: Balance::Even,
@@ -134,7 +134,7 @@ impl Profile {
         match self {
             _ if self.is_loose() => "only a draft with guessed rules has one",
             _ if self.has_many_cases => "the input has no cases",
-            _ if self.first_values.is_some() => "the input has no two lists of free values",
+            _ if self.is_opposed => "the input has no two lists of free values",
             _ if self.values == Pattern::Nested => "the input has no string",
             _ => "the input has no lengths or counts",
         }
@@ -193,7 +193,7 @@ impl Profile {
         Self { name: "zeros", values: Pattern::Zero, parameters: Level::Lowest, ..RANDOM },
         Self { name: "nested", values: Pattern::Nested, ..RANDOM },
         // Nothing that is looked up is found, and everything is worth more than it costs.
-        Self { name: "opposed", first_values: Some(Pattern::Lowest), form: Form::Random, ..MAX },
+        Self { name: "opposed", is_opposed: true, form: Form::Random, ..MAX },
     ];
 
     /// For a size that no other test has brought to its bound.

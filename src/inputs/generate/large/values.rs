@@ -65,9 +65,13 @@ impl Generator<'_> {
 }
 
 impl Plan {
+    /// The list that an opposed profile sets against the others.
+    pub(super) fn lowest_list(&self) -> Option<FieldId> {
+        self.roles.free_lists.first().copied().filter(|_| self.profile.is_opposed)
+    }
+
     fn pattern(&self, id: FieldId) -> Pattern {
-        let own = self.profile.first_values.filter(|_| self.roles.free_lists.first() == Some(&id));
-        own.unwrap_or(self.profile.values)
+        if self.lowest_list() == Some(id) { Pattern::Lowest } else { self.profile.values }
     }
 
     /// Each profile has one number at its bound, and with it those that the bound depends on.
