@@ -117,6 +117,7 @@ impl<'a> Batch<'a> {
             Job::Grade { task, test, case } => return self.grade(runner, task, test, case, is_alone),
             Job::PrepareLarge { task } => self.prepare_large(runner, task),
             Job::Search { task } => self.search(runner, task),
+            Job::MakeLarge { task } => self.make_large(runner, task),
             Job::StartLarge { task } => self.start_large(runner, task),
             Job::GradeLarge { task, slot } => return self.grade_large(runner, task, slot, is_alone),
             Job::Conclude { task } => self.conclude(runner, task),
@@ -227,6 +228,15 @@ impl<'a> Batch<'a> {
             let subject = Subject { task: &self.tasks[task], program: &program };
             let finding = search::run(self.workers, runner, subject, self.options.explain);
             lock(&self.records[task]).search = Some(finding);
+        }
+    }
+
+    fn make_large(&self, runner: &mut Runner, index: usize) {
+        let task = &self.tasks[index];
+        for profile in task.large_profiles() {
+            if lock(&self.records[index]).search.is_none() && self.are_derived_tests_due(index) {
+                task.judge.inputs().distinct_large_test(runner, *profile);
+            }
         }
     }
 

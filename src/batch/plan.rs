@@ -38,6 +38,10 @@ pub enum Job<'a> {
     Search {
         task: usize,
     },
+    /// Makes large tests on a worker that would be idle during the search.
+    MakeLarge {
+        task: usize,
+    },
     /// Finds the spec for the large tests, if the solution has passed the others.
     StartLarge {
         task: usize,
@@ -90,37 +94,32 @@ impl<'a> JobPlan<'a> {
         let mut order: Vec<usize> = (0..tests.len()).collect();
         order.sort_by_key(|test| !task.first.contains(&tests[*test].name));
         let mut before_conclusion = vec![solution];
-        // Jobs start in this order, so a sample is graded before the programs that make later tests are built.
-        for test in order {
-            let (making, case) = self.add_case(scheduler, problem, task, &tests[test]).unzip();
+        let add_grade = |plan: &mut Self, scheduler: &mut Scheduler, test: &usize| {
+            let (making, case) = plan.add_case(scheduler, problem, task, &tests[*test]).unzip();
             let needs: Vec<JobId> = builds.iter().copied().chain(making).collect();
-            before_conclusion.push(self.add(
-                scheduler,
-                Job::Grade { task: index, test, case },
-                &needs,
-                task.rules.memory,
-            ));
-        }
+            plan.add(scheduler, Job::Grade { task: index, test: *test, case }, &needs, task.rules.memory)
+        };
+        // Jobs start in this order, so a sample is graded before the programs that make later tests are built.
+        let is_stored = |test: &&usize| task.judge.makers_of(&tests[**test]).is_empty();
+        let (stored, rest) = order.split_at(order.iter().take_while(is_stored).count());
+        before_conclusion.extend(stored.iter().map(|test| add_grade(self, scheduler, test)));
         if task.is_searched || !task.large_profiles().is_empty() {
-            // It waits for the first test, which as a rule is a sample.
+            // A validator is the slowest to build, so it waits only for the first of those.
             let first = &before_conclusion[..before_conclusion.len().min(2)];
             let prepared = self.add(scheduler, Job::PrepareLarge { task: index }, first, BUILD_MEMORY);
             before_conclusion.push(prepared);
         }
+        before_conclusion.extend(rest.iter().map(|test| add_grade(self, scheduler, test)));
+        // A failure on a derived test leads to builds.
+        let memory = task.rules.memory.max(BUILD_MEMORY);
         if task.is_searched {
-            let memory = task.rules.memory.max(BUILD_MEMORY);
-            before_conclusion.push(self.add(
-                scheduler,
-                Job::Search { task: index },
-                &before_conclusion,
-                memory,
-            ));
+            let search = self.add(scheduler, Job::Search { task: index }, &before_conclusion, memory);
+            let made = self.add(scheduler, Job::MakeLarge { task: index }, &before_conclusion, memory);
+            before_conclusion.extend([search, made]);
         }
         if !task.large_profiles().is_empty() {
             let start =
                 self.add(scheduler, Job::StartLarge { task: index }, &before_conclusion, BUILD_MEMORY);
-            // A failure on one leads to builds.
-            let memory = task.rules.memory.max(BUILD_MEMORY);
             for slot in 0..task.large_profiles().len() {
                 before_conclusion.push(self.add(
                     scheduler,

@@ -1,9 +1,9 @@
 //! A server that stays alive between runs, and runs one program again on each request.
 //!
 //! It is an ordinary contained run, with no time limit and with `JUDGE_SERVER=1`. Its stdin and stdout are two files that the judge
-//! refills and empties, and its stderr is a socket. A request there is a 32-bit length, and then each argument
-//! with a 0 after it. A reply, and the greeting, is `done` or `fail`, and then the peak memory in KiB. Numbers
-//! are big-endian.
+//! refills and empties, and its stderr is a socket. A request there is the core that the judge waits on, a length,
+//! and then each argument with a 0 after it. A reply, and the greeting, is `done` or `fail`, and then the peak memory in
+//! KiB. Numbers have 32 bits, and are big-endian.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use super::{Cancel, Capture, Command, Finished, Role, Runner, Sandbox};
 use crate::diagnostic::Result;
 use crate::model::{Ending, KIB, Limits, MIB, Outcome};
-use crate::sys::{Duplex, anonymous_file};
+use crate::sys::{Duplex, anonymous_file, current_core};
 
 /// With more input or output than this, starting the program is a small part of a run.
 pub const MAX_SERVED_BYTES: u64 = MIB;
@@ -62,7 +62,8 @@ impl Resident {
         }
         let words: Vec<u8> = args.iter().flat_map(|word| [word.as_encoded_bytes(), b"\0"].concat()).collect();
         let started = Instant::now();
-        self.control.write_all(&[&(words.len() as u32).to_be_bytes(), &words[..]].concat())?;
+        let head = [current_core(), words.len()].map(|number| (number as u32).to_be_bytes());
+        self.control.write_all(&[head.as_flattened(), &words].concat())?;
         let (memory, wall) = (self.reply(patience)?, started.elapsed());
         if self.scratch.read_dir()?.next().is_some() {
             return Err(io::Error::other("it left a file behind"));

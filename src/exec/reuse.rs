@@ -92,7 +92,8 @@ impl Servers {
             return;
         }
         let grants = command.grants.iter().chain(&serving.grant).cloned().collect();
-        let env = [command.env.clone(), vec!["JUDGE_SERVER=1".into()]].concat();
+        // Or else each forked copy would look up the functions of its shared libraries again.
+        let env = [command.env.clone(), vec!["JUDGE_SERVER=1".into(), "LD_BIND_NOW=1".into()]].concat();
         let server = Command { argv: serving.argv.clone(), serving: None, grants, env, ..command.clone() };
         history.resident = Resident::start(sandbox, cancel, server).ok();
         let losses = history.losses;

@@ -74,7 +74,7 @@ pub fn read(dir: &Path, settings: &Settings) -> Result<Problem> {
             .iter()
             .filter(|path| file_name(path).starts_with(start) && settings.languages.of_file(path).is_some());
         let sources = known.map(|path| source(path, metadata.codes.get(&file_name(path)), &include));
-        let build_rules = BuildRules { is_kept_small: true, ..build_rules.clone() };
+        let build_rules = BuildRules { is_kept_cheap: true, ..build_rules.clone() };
         sources.map(|source| Source { build_rules: build_rules.clone(), ..source }).collect()
     };
     let jury = |name| {

@@ -46,8 +46,8 @@ pub struct BuildRules {
     pub languages: Option<Vec<String>>,
     pub max_code_bytes: Option<u64>,
     pub compiler_limits: StatedLimits,
-    /// Its size in the cache matters more than how fast it starts, so it is not linked statically.
-    pub is_kept_small: bool,
+    /// A small and quick build matters more than its speed, so it is not linked statically, and testlib is optimised less.
+    pub is_kept_cheap: bool,
 }
 
 /// What may be built round a solution, to call it.

@@ -20,5 +20,13 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
+/// The core that this thread is on. Only Linux lets a server follow it there.
+pub fn current_core() -> usize {
+    #[cfg(target_os = "linux")]
+    return rustix::thread::sched_getcpu();
+    #[cfg(not(target_os = "linux"))]
+    0
+}
+
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 compile_error!("judge runs on Linux, macOS and Windows");

@@ -118,8 +118,13 @@ impl Job<'_> {
         }
         let uses_testlib = self.source.is_tool && self.source.path.is_file() && text.contains("testlib.h");
         let flags = if uses_testlib { &language.testlib_flags } else { &language.fast_flags };
-        let is_wanted = |flag: &&String| !(self.source.build_rules.is_kept_small && *flag == "-static");
-        flags.iter().filter(is_wanted).cloned().collect()
+        let cheaper = |flag: &String| match flag.as_str() {
+            _ if !self.source.build_rules.is_kept_cheap => Some(flag.clone()),
+            "-static" => None,
+            "-O1" => Some("-Og".into()),
+            _ => Some(flag.clone()),
+        };
+        flags.iter().filter_map(cheaper).collect()
     }
 }
 

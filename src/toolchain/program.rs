@@ -96,8 +96,9 @@ impl Program {
                 .placeholders
                 .iter()
                 .fold(values.clone(), |values, (name, value)| values.with(name, value));
+            let arguments = server.arguments.clone().unwrap_or_else(|| vec![OsString::new(); args.len()]);
             Serving {
-                argv: [values.fill(&self.template), server.arguments.clone()].concat(),
+                argv: [values.fill(&self.template), arguments].concat(),
                 grant: server.folder.clone().map(|folder| Grant { path: folder.into(), right: Right::Read }),
                 args: args.clone(),
             }

@@ -37,6 +37,33 @@ fn python_is_started_once_however_it_reads_and_ends() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_compiled_generator_is_started_once_and_gets_each_seed() {
+    let generator =
+        "#include <stdio.h>\nint main(int n, char **words) { printf(\"%s %d\\n\", words[1], n); }";
+    let workspace = Workspace::bare()
+        .with_env("JUDGE_LOG", "debug")
+        .with("a.py", "a, b = map(int, input().split())\nprint(a + b + ((a, b) == (150, 2)))")
+        .with("brute.py", SUM_PY)
+        .with("gen.c", generator);
+    let ran = workspace.judge("stress a.py --reference brute.py --generator gen.c --seed 1 --cases 200 -j 1");
+    let ran = ran.exits(1).says("with seed 150");
+    assert!(ran.stderr.matches("debug: starting").count() < CASES, "{}", ran.stderr);
+}
+
+#[test]
+fn a_validator_is_started_once_and_still_refuses() {
+    // It sees every input of a draft.
+    let workspace = Workspace::ab()
+        .with_env("JUDGE_LOG", "debug")
+        .with("problems/ab/reference.py", SUM_PY)
+        .with("problems/ab/tests/wide.in", "1000 1000\n")
+        .with("problems/ab/validator.py", "a, b = map(int, input().split())\nassert a % 16 != 11")
+        .with("a.py", "a, b = map(int, input().split())\nprint(a + b + (a % 16 == 11))");
+    assert!(starts(&workspace, "a.py", "validator.py") < CASES / 2);
+}
+
+#[test]
 fn a_program_that_leaves_a_file_or_a_process_is_started_afresh() {
     let workspace = workspace();
     for code in [

@@ -195,7 +195,7 @@ impl Package<'_> {
                 memory: limits.number("compilation_memory", units::mebibytes)?,
                 output: None,
             },
-            is_kept_small: false,
+            is_kept_cheap: false,
         })
     }
 

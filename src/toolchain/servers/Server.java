@@ -144,6 +144,7 @@ public final class Server {
         OutputStream replies = new FileOutputStream(FileDescriptor.err);
         while (true) {
             replies.write(hasFailed ? FAILED : DONE);
+            requests.readInt(); // The JVM's other threads need the other cores, so it stays free to move.
             byte[] request = new byte[requests.readInt()];
             requests.readFully(request);
             String[] words = new String(request, StandardCharsets.UTF_8).split("\0", -1);

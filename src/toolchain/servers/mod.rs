@@ -28,7 +28,9 @@ const NOT_IN_PYTHON: &[&str] = &[
     "getppid",
     "fcntl",
 ];
-const NOT_IN_COMPILED: &[&str] = &["fork", "system", "popen", "posix_spawn", "Command", "syscall"];
+const NOT_IN_COMPILED: &[&str] = &["fork", "system(", "system (", "popen", "posix_spawn", "syscall"];
+/// testlib.h has this word too.
+const NOT_IN_RUST: &[&str] = &["Command"];
 #[rustfmt::skip]
 const NOT_IN_JAVA: &[&str] = &[
     "FileDescriptor", "dev/", "proc/", "Propert", "setDefault", "ShutdownHook", "setAccessible", "Unsafe",
@@ -44,7 +46,8 @@ const NOT_IN_JAVA: &[&str] = &[
 #[derive(Default)]
 pub struct Server {
     pub placeholders: Vec<(&'static str, OsString)>,
-    pub arguments: Vec<OsString>,
+    /// `None` for a compiled one, which is started with room for as many as its runs have.
+    pub arguments: Option<Vec<OsString>>,
     /// It must be able to read this.
     pub folder: Option<PathBuf>,
     _held: Option<(Entry, Option<Built>)>,
@@ -80,6 +83,7 @@ impl Habits {
             && match unit.language.syntax {
                 Syntax::Python => lacks(NOT_IN_PYTHON),
                 Syntax::Java => lacks(NOT_IN_JAVA),
+                Syntax::Rust if !lacks(NOT_IN_RUST) => false,
                 Syntax::C | Syntax::Rust => {
                     SYSTEM == System::Linux && !job.fast_flags().is_empty() && lacks(NOT_IN_COMPILED)
                 }
@@ -148,7 +152,7 @@ impl Builder {
             let placeholders = vec![("source", path.into())];
             return Ok(Some(Server {
                 placeholders,
-                arguments,
+                arguments: Some(arguments),
                 folder: Some(entry.files()),
                 _held: Some((entry, None)),
             }));
@@ -159,7 +163,7 @@ impl Builder {
         let folder = PathBuf::from(server.values.fill(&["{out}".into()]).remove(0));
         Ok(Some(Server {
             placeholders: vec![("out", folder.clone().into()), ("class", "Server".into())],
-            arguments: [value("out"), value("class")].concat(),
+            arguments: Some([value("out"), value("class")].concat()),
             folder: Some(folder),
             _held: Some((entry, Some(built))),
         }))

@@ -41,7 +41,7 @@ def serve() -> "list[str]":
     status, peak = 0, 0
     while True:
         os.write(control, (b"fail" if status else b"done") + peak.to_bytes(4, "big"))
-        request = receive(control, int.from_bytes(receive(control, 4), "big"))
+        request = receive(control, int.from_bytes(receive(control, 8)[4:], "big"))
         if os.fork() == 0:
             os.close(control)
             return [os.fsdecode(word) for word in request.split(b"\0")[:-1]]
