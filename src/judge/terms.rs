@@ -64,6 +64,11 @@ impl Judge {
         sentence.is_some_and(|sentence| sentence.contains("order") || sentence.contains("순서"))
     }
 
+    /// What is printed for an input that has no answer.
+    pub fn no_answer(&self) -> Option<&str> {
+        self.sources.statement.as_ref()?.terms.no_answer.as_deref()
+    }
+
     /// Why an output that differs from the answer may be right all the same.
     pub fn other_answers(&self) -> Option<String> {
         let sentence =

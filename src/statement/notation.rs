@@ -50,6 +50,9 @@ pub fn plain(paragraph: &str) -> String {
     text =
         text.nfkc().filter(|character| !matches!(character, '\u{200b}' | '\u{2061}'..='\u{2064}')).collect();
     let quotes = [
+        // Some copies are escaped twice.
+        (pattern!("&(?:amp;)?lt;"), "<"),
+        (pattern!("&(?:amp;)?gt;"), ">"),
         (pattern!(r"^\s*(?:[-*•]|\d\.) +|\*\*"), ""),
         (pattern!(r"\\(?:texttt|t|mathtt)\{([^{}]*)\}|\{\\tt ([^{}]*)\}"), "`$1$2`"),
         (pattern!(r#"`{1,4}([^`' ]+)`?['’]{1,2}`?|["'“‘«]`([^`]*)`["'”’»]"#), "`$1$2`"),
@@ -84,7 +87,7 @@ fn symbols(text: &str) -> String {
     let fraction =
         pattern!(r"\\[dt]?frac ?\{((?:[^{}]|\{[^{}]*\})*)\} ?(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w))");
     let text = fraction.replace_all(text, "(($1)/($2$3))");
-    let text = pattern!(r"\\(?:dots[bc]\b|[lcd]?dots)|\.\.\.|⋯|···").replace_all(&text, "…");
+    let text = pattern!(r"\\(?:dots[bc]\b|[lcd]?dots)|\. ?\. ?\.|⋯|···").replace_all(&text, "…");
     let text = pattern!(r"\\(?:[hv]space|(?:text)?color)\*?\{[^}]*\}|\[image: [^\]]*\]").replace_all(
         &text,
         |found: &Captures<'_>| {
@@ -92,9 +95,10 @@ fn symbols(text: &str) -> String {
             if found[0].starts_with('[') { "[picture]" } else { "" }
         },
     );
-    let text = pattern!(r"\\not ?=|\\([a-zA-Z]+|.)|&(?:amp;)?([lg]t);|<=|>=|!=|=>|==|---?|[$~*·⋅∗−–⩽⩾≦≧∣∑⇒]")
-        .replace_all(&text, |found: &Captures<'_>| {
-            let sign = found.get(1).or(found.get(2)).map_or(&found[0], |command| command.as_str());
+    let text = pattern!(r"\\not ?=|\\([a-zA-Z]+|.)|<=|>=|!=|=>|==|---?|[$~*·⋅∗−–⩽⩾≦≧∣∑⇒]").replace_all(
+        &text,
+        |found: &Captures<'_>| {
+            let sign = found.get(1).map_or(&found[0], |command| command.as_str());
             String::from(match sign {
                 "le" | "leq" | "leqq" | "leqslant" | "<=" | "⩽" | "≦" => "≤",
                 "ge" | "geq" | "geqq" | "geqslant" | ">=" | "⩾" | "≧" => "≥",
@@ -125,7 +129,8 @@ fn symbols(text: &str) -> String {
                 _ if pattern!("^(?:math|text|operatorname|emph|mbox|[bB]ig)").is_match(sign) => "",
                 _ => &found[0],
             })
-        });
+        },
+    );
     let mut text = text.into_owned();
     let rewrites = [
         // What `\mathrm{case}` and `x_{\rm s}` leave.
@@ -185,14 +190,20 @@ fn split(paragraph: &str) -> Vec<String> {
             _ if is_quoted => {}
             '(' => depth += 1,
             ')' => depth = depth.saturating_sub(1),
-            '.' if depth == 0
-                && paragraph[at + 1..].starts_with(' ')
-                && !["i.e", "e.g"].iter().any(|short| paragraph[..at].ends_with(short)) =>
-            {
-                sentences.push(paragraph[start..=at].trim().to_owned());
-                start = at + 1;
-            }
             _ => {}
+        }
+        let is_end = match character {
+            '.' => !["i.e", "e.g"].iter().any(|short| paragraph[..at].ends_with(short)),
+            // Korean puts bounds in brackets after the full stop, and goes straight on.
+            ')' => {
+                pattern!(r"^ \([^()]*[≤<][^()]*$").is_match(&paragraph[start..at])
+                    && pattern!("^ [가-힣]{2}").is_match(&paragraph[at + 1..])
+            }
+            _ => false,
+        };
+        if is_end && depth == 0 && !is_quoted && paragraph[at + 1..].starts_with(' ') {
+            sentences.push(paragraph[start..=at].trim().to_owned());
+            start = at + 1;
         }
     }
     sentences.push(paragraph[start..].trim().to_owned());

@@ -24,6 +24,8 @@ pub struct Terms {
     pub any_inner_order: bool,
     /// The sentence that allows other outputs than the answer, in a way that only a checker could judge.
     pub other_answers: Option<String>,
+    /// The word to print where there is no answer.
+    pub no_answer: Option<String>,
     pub is_interactive: bool,
 }
 
@@ -154,6 +156,13 @@ impl Terms {
             r"|(?:^|, )construct (?:an?|any) .*\b(?:that|which|satisfying)\b"
         );
         self.ignores_case |= is_of_output && any_case.is_match(&text);
+        let no_answer = pattern!(
+            r"(?:(?:[Pp]rint|[Oo]utput)(?: (?:the|a|single|only|just|integer|number|word|string))* `?(-1|No|NO|(?i:impossible))\b",
+            r"|(-1|No|NO|(?i:impossible))`?[을를] 출력)"
+        );
+        if let Some(found) = no_answer.captures(sentence).filter(|_| is_of_output) {
+            self.no_answer.get_or_insert_with(|| found.extract::<1>().1[0].into());
+        }
         // A quoted "error" is a word to print.
         let of_rounding = pattern!(r#"(?:^|[^`"'“‘])\berrors?\b|\bprecision|\baccura|오차"#);
         if of_rounding.is_match(&text)

@@ -1,5 +1,4 @@
-//! An answer of a kind that none of the problem's own tests has may come from an input that the statement rules
-//! out with a promise, which no validator checks.
+//! The doubts that an answer raises.
 
 use std::collections::BTreeSet;
 
@@ -41,6 +40,27 @@ pub fn is_past(answer: &[u8], most: i128) -> bool {
     })
 }
 
+/// For a WA where several outputs are right. Whether there is any answer at all is no matter of choice.
+pub fn other_answer(Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<Doubt> {
+    let (judge, answer) =
+        (&task.judge, case.answer.as_ref().filter(|_| grade.result.verdict == Verdict::Wa)?);
+    let any_order = task.rules.leniency.any_order || task.problem().grading.comparison.any_order;
+    let why = judge.other_answers().filter(|_| !(any_order && judge.frees_only_order()))?;
+    let says_none = |output: &[u8]| {
+        judge.no_answer().is_some_and(|word| output.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
+    };
+    (says_none(&judge.read(answer).unwrap_or_default()) == says_none(&grade.run.stdout.head(100))).then(
+        || {
+            Doubt::new(
+                DoubtKind::OtherAnswer,
+                format!("{why}: see whether the statement allows this output too"),
+            )
+        },
+    )
+}
+
+/// An answer of a kind that none of the problem's own tests has may come from an input that the statement rules
+/// out with a promise, which no validator checks.
 pub fn doubt(runner: &mut Runner, Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<Doubt> {
     let (answer, output) = (task.judge.read(case.answer.as_ref()?).ok()?, grade.run.stdout.bytes().ok()?);
     let verdict = grade.result.verdict;

@@ -34,16 +34,7 @@ pub fn weigh(runner: &mut Runner, attempt: Attempt<'_>, maker: Maker<'_>) -> Wei
     if !result.verdict.is_failure() {
         return Ok(result);
     }
-    let any_order = task.rules.leniency.any_order || task.problem().grading.comparison.any_order;
-    let other_answers = task.judge.other_answers().filter(|_| !(any_order && task.judge.frees_only_order()));
-    if let Some(why) =
-        other_answers.filter(|_| result.verdict == Verdict::Wa && attempt.case.answer.is_some())
-    {
-        doubts.push(Doubt::new(
-            DoubtKind::OtherAnswer,
-            format!("{why}: see whether the statement allows this output too"),
-        ));
-    }
+    doubts.extend(answer::other_answer(attempt));
     if attempt.program.function.as_ref().is_some_and(|function| function.returns_text().is_none())
         && task.judge.unquoted_answer(attempt.case, &attempt.grade.run.stdout.head(100)).is_some()
     {

@@ -156,6 +156,17 @@ fn a_tolerance_and_several_answers_are_read() {
 }
 
 #[test]
+fn whether_an_answer_exists_is_no_matter_of_choice() {
+    let doubt = |output: &str, code: &str| {
+        greatest(&statement("", output), code).expect("sol.py", "WA")["doubt"].clone()
+    };
+    let any = "Print any of them. If there is none, print `-1`.";
+    assert!(doubt(any, "print(-1)").is_null());
+    assert!(!doubt(any, "print(-2)").is_null());
+    assert!(!doubt("Print any integer between -1 and 9.", "print(-1)").is_null());
+}
+
+#[test]
 fn a_copy_that_may_have_lost_a_power_is_a_doubt_only_past_the_plain_reading() {
     let copy = "Input\nThe first line contains n (1≤n≤103).\nThe second line contains n integers x (1≤x≤9).\nOutput\nThe greatest.\nExample\nInput\n3\n1 5 2\nOutput\n5\n";
     let run = |limit: u32| {

@@ -79,6 +79,9 @@ pub(super) fn with_guessed_rules(
     is_wary: bool,
 ) -> Outline {
     let mut fit = Fit { outline, samples };
+    if is_wary {
+        fit.guess_vertices();
+    }
     fit.add_guesses(bounds);
     if is_wary {
         fit.add_wary_guesses();

@@ -8,13 +8,26 @@ use crate::infer::rules::Rule;
 use crate::inputs::{Expr, FieldId, Operator};
 
 impl Fit<'_> {
+    /// "Each number is at most 1,000" may be said of the ends of edges too. It comes before the guesses on graphs.
+    pub(super) fn guess_vertices(&mut self) {
+        for id in self.outline.used_fields() {
+            let Some(rows) = self.outline.list_length(id) else { continue };
+            let mut sizes = self.sizes_above(id);
+            sizes.retain(|size| !rows.mentions(*size));
+            if sizes.into_iter().any(|size| self.try_to_draw(id, at_most(id, size))) {
+                self.try_to_draw(id, at_least(1, id));
+            }
+        }
+    }
+
     pub(super) fn add_wary_guesses(&mut self) {
         for (_, ids) in self.outline.lines() {
             for (place, id) in ids.iter().enumerate() {
                 for rules in [
-                    self.places(*id),
+                    self.sizes_above(*id).into_iter().map(|size| at_most(*id, size)).collect(),
                     self.order(&ids[..place], *id),
                     self.least(*id),
+                    self.words(*id),
                     self.ends(*id),
                     self.distinct(*id),
                 ] {
@@ -32,8 +45,8 @@ impl Fit<'_> {
         is_fit.then(|| self.outline = outline).is_some()
     }
 
-    /// "Each number is at most 1,000" may be said of numbers that also stand for one of N things.
-    fn places(&self, id: FieldId) -> Vec<Rule> {
+    /// Those whose things the field may number.
+    fn sizes_above(&self, id: FieldId) -> Vec<FieldId> {
         let (outline, field) = (&self.outline, &self.outline.fields[id]);
         let is_free =
             field.is_integer() && !outline.is_index(id) && !outline.counts_cases(id) && field.seen.len() > 1;
@@ -43,7 +56,7 @@ impl Fit<'_> {
             is_free && field.measures().max() > Some(1) && (*size == 0 || outline.is_size(*size))
         });
         sizes.sort_by_key(is_own_count);
-        sizes.into_iter().map(|size| Rule::at_most(Expr::Name(id), Expr::Name(size))).collect()
+        sizes
     }
 
     /// A start and an end, or two corners `x1 y1 x2 y2`.
@@ -67,13 +80,26 @@ impl Fit<'_> {
         rules.collect()
     }
 
-    /// Years, or numbers of four digits.
+    /// Years, or numbers of four digits; and distances, whose only zeros are on the diagonal.
     fn least(&self, id: FieldId) -> Vec<Rule> {
         let field = &self.outline.fields[id];
         let is_open =
             field.is_whole() && field.range().is_some_and(|range| range.low_origin != Origin::Statement);
-        let least = field.measures().min().filter(|least| is_open && *least >= 20 && field.seen.len() > 2);
-        Vec::from_iter(least.map(|least| Rule::at_most(Expr::Number(least), Expr::Name(id))))
+        let least = field.measures().min().filter(|_| is_open && field.seen.len() > 2);
+        Vec::from_iter(
+            least.filter(|least| matches!(least, 0 | 20..)).map(|least| at_least(least.max(1), id)),
+        )
+    }
+
+    /// Words that come again and again are mostly commands or kinds, and no others are allowed.
+    fn words(&self, id: FieldId) -> Vec<Rule> {
+        let field = &self.outline.fields[id];
+        let is_unspelled = field.rules.iter().any(|(rule, _)| matches!(rule, Rule::Characters(_)));
+        let do_repeat = is_unspelled && (2..=field.seen.len() * 2 / 3).contains(&field.values_seen().len());
+        let candidates = self.outline.candidates().into_iter();
+        let lists =
+            candidates.filter(|(own, rule)| do_repeat && *own == id && matches!(rule, Rule::Values(_)));
+        lists.map(|(_, rule)| rule).collect()
     }
 
     /// A string starts and ends with the kind of character that those of the samples do, such as a capital, a bracket, or
@@ -121,6 +147,14 @@ impl Fit<'_> {
             field.is_whole() && !outline.is_parameter(id) && !outline.is_count(id) && field.seen.len() >= 3;
         Vec::from_iter((is_list && !has_graph).then(|| Rule::Modifier("distinct".into())))
     }
+}
+
+fn at_least(least: i128, id: FieldId) -> Rule {
+    Rule::at_most(Expr::Number(least), Expr::Name(id))
+}
+
+fn at_most(id: FieldId, size: FieldId) -> Rule {
+    Rule::at_most(Expr::Name(id), Expr::Name(size))
 }
 
 /// The first and the last character of its kind.

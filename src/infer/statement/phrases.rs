@@ -264,6 +264,9 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:between|from) ¶ (?:and|to|through) ¶", letter_range),
     (r"¶(?:(?:[, …]|and|or|또는|[와과]|'s)*(?:¶|…))*", |terms| vec![Property::OneOf(terms)]),
     (r"(?:is|are|either|be|of) (?<it>§(?:, §)*,? or §)|§(?:, §)* (?:또는|혹은) §|§(?:, §)+ 중", |terms| vec![Property::OneOf(terms)]),
+    // A number's length is that of its digits.
+    (r"¤(?<it>의) 길이는", |_| vec![Property::Text]),
+    (r"length of ¤ (?<it>is)", |_| vec![Property::Text]),
     (r"\bstrings?\b|(?<it>문자열)(?:[^의]|$)", |_| vec![Property::Text]),
     (r"(?<it>\bodd)(?: number| integer|[,. ] |[,.;)]|$)|홀수", |_| vec![Property::Remainder(Term::Number(2), 1)]),
     (r"(?<it>\beven)(?: number| integer| length|[,. ] |[,.;)]|$)|짝수", |_| vec![Property::Remainder(Term::Number(2), 0)]),

@@ -114,7 +114,7 @@ impl Prose {
             r"(?:first|second|third|fourth|fifth|next|last|following|only|single|one|final|with|follows|by) line",
             r"|(?:째|첫|다음|마지막|한) ?(?:줄|행)"
         )
-        .is_match(words);
+        .is_match(&wording!("¤ ?번째 ?[줄행]").replace_all(words, ""));
         let mut found = self.cells(sentence, words);
         let is_open = |cells: &[Cell]| matches!(cells, [Cell { name: None, width: Width::Unknown }]);
         let last: Vec<Cell> =
@@ -122,8 +122,12 @@ impl Prose {
         let is_named = found.iter().any(|cell| cell.name.is_some());
         let last_is_open = is_open(&last)
             || (is_named && last.len() == found.len() && last.iter().all(|cell| cell.name.is_none()));
-        if let ([Cell { name: None, width: list @ Width::List(..) }], [only], None, false) =
-            (&last[..], &mut found[..], &count, is_next_line)
+        if let (
+            [Cell { name: None, width: list @ Width::List(..) }],
+            [only @ Cell { name: Some(_), .. }],
+            None,
+            false,
+        ) = (&last[..], &mut found[..], &count, is_next_line)
         {
             only.width = list.clone();
         }
@@ -175,7 +179,7 @@ impl Prose {
             r"(?:([둘두셋세넷네]|§) ?번?째 ?줄? ?(?:부터|에서) ?(§) ?(?:번?째|줄까지)|lines (§) ?(?:\.\.|…|to|through) ?(§))"
         );
         let counted = wording!(
-            r"(§) (?:(?:more|following|subsequent|next|further) )?(?:lines|rows)\b|(§) ?개?[의에]? ?(?:각 )?(?:줄|행)"
+            r"(§) (?:(?:more|following|subsequent|next|further) )?(?:lines|rows)\b|(§) ?개?[의에]? ?(?:각 )?(?:줄|행(?:[에의은이]| ?§ ?열에 걸))"
         );
         // "From the second line to the N+1-th" is N lines.
         let count = match from_to.captures(words).map(|found| found.extract()) {
@@ -259,8 +263,12 @@ impl Prose {
             };
             let gap = &words[last_end..at];
             let goes_on = first_end.is_some() && wording!("^(?:[, …]|and|[와과])*$").is_match(gap);
-            let is_announced =
-                wording!(r"\b(?:integers?|numbers?|string|word|character)[,:]? $").is_match(before);
+            let is_announced = wording!(r"\b(?:integers?|numbers?|string|word|character)[,:]? $")
+                .is_match(before)
+                || wording!(
+                    "^(?:(?:[, 와과][가-힣 ]*)¤)*(?:[이가]| §개의 정수로) (?:공백[가-힣 ]* )?주어[진집]"
+                )
+                .is_match(after);
             let is_due = matches!(quantity, Some(Term::Number(count)) if *count == terms.len() as i128 + 1);
             let is_in_remark = first_end.is_some_and(|end| remark.is_match(&words[end..at]))
                 && !(is_announced && gap.contains(" and ") || is_due && gap.ends_with(" and "));

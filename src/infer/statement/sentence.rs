@@ -172,13 +172,14 @@ fn reworded(text: &str) -> String {
             "Σ $1 ≤ ",
         ),
         (pattern!(r"(\w ?× ?\w) ?의 합은 ([\d^{}]+) ?(?:이하|[을를] 넘지 않)[가-힣]*"), "Σ $1 ≤ $2"),
+        (pattern!(r"((?:^| )(?:두|세|네|다섯)) (정수|자연수)(.*주어)"), "$1 개의 $2$3"),
         // A formula is often set off from its particle.
         (pattern!(r"([A-Za-z\d)}]) ([와과의은는가을를]|이[며고다]?)([ ,.]|$)"), "$1$2$3"),
     ];
     let text = rewrites.into_iter().fold(text.to_owned(), |text, (pattern, replacement)| {
         pattern.replace_all(&text, replacement).into_owned()
     });
-    let counted = pattern!(r"(^| )(두|세|네|다섯|여섯|일곱|여덟|아홉) ?(개의|자리)").replace_all(
+    let counted = pattern!(r"(^| )(두|세|네|다섯|여섯|일곱|여덟|아홉) ?(개[의가씩]|자리)").replace_all(
         &text,
         |found: &Captures<'_>| {
             let place = "두 세 네 다섯 여섯 일곱 여덟 아홉".split(' ').position(|word| word == &found[2]);

@@ -212,6 +212,50 @@ fn a_sentence_that_only_explains_a_line_adds_none() {
 }
 
 #[test]
+fn korean_lines_are_told_from_remarks() {
+    let head = "첫째 줄에 N이 주어진다. (1 ≤ N ≤ 9) 다음 N개의 줄에";
+    for (rest, expected) in [
+        ("쿼리 i가 주어진다. (1 ≤ i ≤ N)", "i in 1..N"),
+        (
+            "x가 주어진다. (1 ≤ x ≤ N) 이는 N행 N열 칸을 뜻한다. i번째 줄의 값은 i번째 칸을 뜻한다.",
+            "x in 1..N",
+        ),
+    ] {
+        assert_eq!(
+            spec(&format!("{head} {rest}"), "", "2\n1\n2\n"),
+            format!("N in 1..9; repeat N:;   {expected}")
+        );
+    }
+    for pair in ["정수가 두개씩 주어진다.", "두 정수가 주어진다."] {
+        let read = spec(&format!("{head} {pair} (0 ≤ x, y ≤ 5)"), "", "2\n1 1\n1 1\n");
+        assert_eq!(read, "N in 1..9; repeat N:;   x in 0..5, y in 0..5");
+    }
+}
+
+#[test]
+fn the_length_of_a_number_counts_its_digits() {
+    for input in [
+        "첫째 줄에 양의 정수 N이 주어진다. N의 길이는 3 이상 500 이하이다.",
+        "The first line contains an integer N. The length of N is between 3 and 500.",
+    ] {
+        let read = spec(input, "", "155\n");
+        assert!(read.contains("N[3..500] of"), "{read}");
+    }
+}
+
+#[test]
+fn beside_an_unread_sentence_inputs_stay_like_the_samples() {
+    let rows = |row: &str, sample| {
+        let input = "The first line contains n and m (2 ≤ n, m ≤ 99). Each of the next m lines contains";
+        spec(&format!("{input} {row}. It is guaranteed that all is well."), "", sample)
+    };
+    let edges = rows("two integers u and v (0 ≤ u, v ≤ 1000)", "4 3\n1 2\n3 2\n4 1\n");
+    assert!(edges.contains("u in 1..n, v in 1..n") && edges.contains("simple"), "{edges}");
+    let commands = rows("a word w", "2 3\npush\npop\npush\n");
+    assert!(commands.contains(r#"w in {"pop", "push"}"#), "{commands}");
+}
+
+#[test]
 fn a_rule_that_is_not_kept_is_named() {
     for rule in [
         "A_i ≠ B_j",

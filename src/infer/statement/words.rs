@@ -29,7 +29,7 @@ pub fn is_filler(word: &str) -> bool {
         "|consists?|consisting|composed|length|lengths|long|inclusive|respectively|english|latin|alphabets?|letters?|characters?|symbols?|digits?|kinds|has|have|does|do",
         "|sum|total|over|across|tests?|cases?|testcases|query|queries|operation|graph|undirected|directed|edges|forms?|absolute|value|answer|result|vertex|th|single|indeed|describes?|list|condition|array|sequence|arrays|operations|types?|grid",
         "|[은는이가을를의에와과도로인단즉수값각두총둘]|으?로만?|에는|전부|이[고며다]|입니다|이어야|한다|있다|있[고으]며?|있습니다|또한?|모[든두]|각각|항상|주어지는|주어[진집].*|입력.*|정수.*|수[는가이의]|값[은이]|길이.*",
-        "|원소.*|중|하나.*|알파벳.*|영어|영문|문자.*|이루어.*|구성.*|만족.*|보장.*|범위.*|절[댓대]값.*|합[은이]|테스트|케이스.*|대[한해]|정?답[은이]|결과[는가]|[임음]이|다|및|그리고|되어|되며|으?로서)$"
+        "|원소.*|쌍[은이의]|중|하나.*|알파벳.*|영어|영문|문자.*|이루어.*|구성.*|만족.*|보장.*|범위.*|절[댓대]값.*|합[은이]|테스트|케이스.*|대[한해]|정?답[은이]|결과[는가]|[임음]이|다|및|그리고|되어|되며|으?로서)$"
     )
     .is_match(word)
 }
