@@ -55,6 +55,7 @@ pub fn from_tests(
     results: Vec<Option<TestResult>>,
     mut skipping: Skipping<'_>,
     derived: Vec<TestResult>,
+    has_passed_search: bool,
 ) -> SolutionResult {
     let mut tests = Vec::with_capacity(results.len());
     for (number, (result, test)) in results.into_iter().zip(task.tests()).enumerate() {
@@ -68,7 +69,11 @@ pub fn from_tests(
     tests.extend(derived);
     let has = |verdict| tests.iter().any(|test| test.verdict == verdict);
     let is_doubtful = has(Verdict::Je) || has(Verdict::Unchecked);
-    let unfailed = if has(Verdict::Ac) && !is_doubtful { Verdict::Ac } else { Verdict::Unchecked };
+    let unfailed = if (has(Verdict::Ac) || has_passed_search) && !is_doubtful {
+        Verdict::Ac
+    } else {
+        Verdict::Unchecked
+    };
     let failure = tests.iter().filter(|test| test.verdict.is_failure()).min_by_key(|test| test.doubts());
     let (verdict, doubt) = failure.map_or((unfailed, None), |test| (test.verdict, test.doubt.clone()));
     let tallies = task.scoring().map(|scoring| groups::tally(scoring, &tests)).unwrap_or_default();

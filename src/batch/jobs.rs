@@ -316,7 +316,10 @@ impl<'a> Batch<'a> {
         let found = searched.as_ref().and_then(search::Finding::failure);
         let derived =
             found.map(|found| found.result.clone()).into_iter().chain(stage.results(self.runs_all()));
-        let mut result = conclude::from_tests(task, results, self.skipping(index), derived.collect());
+        let has_passed_search = task.judge.can_answer()
+            && matches!(&searched, Some(search::Finding::Nothing(tried)) if tried.cases > 0);
+        let mut result =
+            conclude::from_tests(task, results, self.skipping(index), derived.collect(), has_passed_search);
         let is_reported = |(test, _): &(usize, _)| result.failures().next() == result.tests.get(*test);
         if let Some((test, mut explanation)) = first_failure.filter(is_reported) {
             let verdict = result.tests[test].verdict;

@@ -5,7 +5,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Runner;
 use crate::explain::Attempt;
 use crate::model::{Cause, Exit, Note, SearchReport, TestResult, Verdict, text};
-use crate::search::{Budget, Crew, Plan, Subject, search, shrink, wrong_reference};
+use crate::search::{Budget, Crew, Plan, Subject, search, shrink};
+use crate::weigh::wrong_reference;
 use crate::workers::Workers;
 
 pub const TEST_NAME: &str = "search";
@@ -59,7 +60,9 @@ fn find(workers: &Workers, runner: &mut Runner, subject: Subject<'_>, explains: 
                 "a search found no crash or endless loop in {inputs}; `--reference FILE` checks their answers too"
             ),
         };
-        let summary = [vec![tried], searched.warnings].concat().join("; ");
+        let model = task.judge.inputs().model(runner).ok();
+        let next_step = Vec::from_iter(model.and_then(|model| model.next_step()).map(String::from));
+        let summary = [vec![tried], searched.warnings, next_step].concat().join("; ");
         return Ok(Finding::Nothing(SearchReport { cases: searched.cases, summary }));
     };
     let budget = Budget::for_halving(&found.failure.input);
@@ -69,9 +72,12 @@ fn find(workers: &Workers, runner: &mut Runner, subject: Subject<'_>, explains: 
     if explains && !task.solution.expectation.verdicts.contains(&shown.result.verdict) {
         crate::explain::by_rebuild(&mut shown.explanation, runner, task, attempt.case, shown.result.verdict);
     }
+    let keep =
+        task.stress_command.as_ref().map(|command| format!("; to keep it as a test: {command} --save"));
     let note = format!(
-        "{TEST_NAME} is an input that a search found, from {}; to keep it as a test: judge stress {} --save",
-        found.origin, task.stress_words
+        "{TEST_NAME} is an input that a search found, from {}{}",
+        found.origin,
+        keep.unwrap_or_default()
     );
     shown.explanation.notes.push(Note::new(Cause::DerivedTest, note));
     Ok(Finding::Failure(shown.into()))

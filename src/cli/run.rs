@@ -173,17 +173,12 @@ impl JudgeArgs {
         ];
         words.concat()
     }
+}
 
-    /// The command that looks for a smaller failure, unless this one came from that search.
-    fn next_step(&self, task: &Task, solution: &SolutionResult) -> Option<String> {
-        let failure =
-            solution.failures().next().filter(|test| test.verdict != Verdict::Je && test.name != SEARCH_TEST);
-        let can_stress = task.judge.can_answer()
-            && task.judge.inputs().can_be_made()
-            && self.command.is_none()
-            && self.input.is_none();
-        failure.filter(|_| can_stress).map(|_| format!("judge stress {}", task.stress_words))
-    }
+/// The command that looks for a smaller failure, unless this one came from that search.
+fn next_step(task: &Task, solution: &SolutionResult) -> Option<String> {
+    solution.failures().next().filter(|test| test.verdict != Verdict::Je && test.name != SEARCH_TEST)?;
+    task.stress_command.clone()
 }
 
 /// Also gives a name for it.
@@ -245,7 +240,7 @@ pub fn judge_and_print(
         Ok(solution) => console.print(&terminal.solution(
             solution,
             named.contains(&task.order),
-            args.next_step(task, solution).as_deref(),
+            next_step(task, solution).as_deref(),
         )),
         Err(error) => console.error_text(&error.message),
     });

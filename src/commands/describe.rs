@@ -8,7 +8,7 @@ use super::Workspace;
 use crate::diagnostic::{Diagnostic, Result, absolute};
 use crate::discover::Match;
 use crate::files::{self, MAX_SETTINGS_BYTES, read_text_in};
-use crate::model::{Excerpt, Problem, text};
+use crate::model::{Excerpt, Problem, StatedLimits, text};
 
 const MAX_SAMPLE_LINES: usize = 100;
 
@@ -27,19 +27,28 @@ pub struct Description {
     pub samples: Vec<(String, Excerpt)>,
 }
 
-fn summary(workspace: &Workspace, problem: Arc<Problem>) -> Summary {
-    let limits = problem.limits.or(workspace.settings.limits).resolve(0);
+fn summary(workspace: &Workspace, problem: Arc<Problem>, stated: StatedLimits) -> Summary {
+    let limits = problem.limits.or(workspace.settings.limits).or(stated).resolve(0);
     Summary { time: (!problem.derives_time_limit()).then_some(limits.time), memory: limits.memory, problem }
 }
 
 pub fn list(workspace: &Workspace) -> Vec<Result<Summary>> {
     let catalog = &workspace.catalog;
-    catalog.all().into_iter().map(|listing| Ok(summary(workspace, catalog.load(listing)?))).collect()
+    catalog
+        .all()
+        .into_iter()
+        .map(|listing| Ok(summary(workspace, catalog.load(listing)?, StatedLimits::default())))
+        .collect()
 }
 
 /// With no `language`, the statement is in the locale's or else in English.
 pub fn show(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Description> {
     let Match { problem, statement: saved, .. } = workspace.problem(name)?;
+    let stated = saved
+        .as_ref()
+        .filter(|_| !problem.has_unofficial_tests)
+        .map(|saved| saved.terms.limits)
+        .unwrap_or_default();
     let (statements, encoding) = (&problem.statements, problem.encoding.or(workspace.settings.encoding));
     // A problem with a test set of its own is not judged by the statement beside a solution, but is described by it.
     let beside = || workspace.catalog.statement_in(absolute(Path::new(name)).parent()?).ok()?;
@@ -72,7 +81,7 @@ pub fn show(workspace: &Workspace, name: &str, language: Option<&str>) -> Result
     }
     let title = problem.title.clone().or_else(|| saved.as_ref()?.title.clone());
     let statement = statement.or_else(|| Some(saved?.text.clone()));
-    Ok(Description { summary: summary(workspace, problem), title, statement, samples })
+    Ok(Description { summary: summary(workspace, problem, stated), title, statement, samples })
 }
 
 /// The code of the user's language, like `ko`.

@@ -11,9 +11,10 @@ use crate::formats::reference_at;
 use crate::infer::DraftBounds;
 use crate::judge::{Case, Part, Sources, Task};
 use crate::model::{Convention, JuryProgram, Note, Problem, Source, TestResult, text};
-use crate::search::{Budget, Crew, Found, Plan, Subject, can_shrink, search, shrink, wrong_reference};
+use crate::search::{Budget, Crew, Found, Plan, Subject, can_shrink, search, shrink};
 use crate::store::{Addition, Name, NewTest, Overwrite};
 use crate::toolchain::{Built, CompileError, Mode};
+use crate::weigh::wrong_reference;
 use crate::workers::Workers;
 
 pub struct Request {
@@ -150,7 +151,9 @@ fn home(matched: &Match) -> &Problem {
 }
 
 fn submission(context: &Context, request: &Request) -> Result<Submission> {
+    let reference = request.reference.as_deref().map(absolute);
     let finder = Finder {
+        reference: reference.as_deref(),
         language: request.language.clone(),
         strict: true,
         ..context.workspace.finder(request.problem.as_deref())?

@@ -9,6 +9,7 @@ mod statements;
 mod submission;
 mod version_control;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use catalog::Catalog;
@@ -25,6 +26,8 @@ pub struct Finder<'a> {
     pub problem: Option<Arc<Problem>>,
     /// Likewise its statement.
     pub statement: Option<Arc<Statement>>,
+    /// What `--reference` names.
+    pub reference: Option<&'a Path>,
     pub language: Option<String>,
     /// Ignore `judge: expect` comments.
     pub strict: bool,
@@ -32,6 +35,6 @@ pub struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
-        Self { catalog, problem: None, statement: None, language: None, strict: false }
+        Self { catalog, problem: None, statement: None, reference: None, language: None, strict: false }
     }
 }

@@ -51,7 +51,7 @@ impl Finder<'_> {
     /// One that several problems' solutions lie beside could be for any of them, unless it has a number.
     pub(super) fn statement_beside(&self, solution: &Path) -> Result<Option<Arc<Statement>>> {
         let dir = solution.parent().unwrap_or(solution);
-        let is_shared = self.catalog.around(dir).has_several_problems();
+        let is_shared = self.catalog.around(dir).has_several_problems(self.reference);
         let is_named = |statement: &Statement| {
             statement.number.as_ref().is_some_and(|number| {
                 solution.file_name().is_some_and(|name| name.to_string_lossy().contains(number))
@@ -98,7 +98,7 @@ impl Finder<'_> {
         let dir = solution.parent()?;
         match self.catalog.statement_in(dir).ok()? {
             None => statement::why_unread(dir),
-            Some(found) => (found.number.is_none() && self.catalog.around(dir).has_several_problems()).then(|| {
+            Some(found) => (found.number.is_none() && self.catalog.around(dir).has_several_problems(self.reference)).then(|| {
                 format!("{} is not used, because the solutions beside it are for several problems; give it with --statement", found.name())
             }),
         }

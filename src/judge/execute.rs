@@ -115,6 +115,7 @@ pub fn grade_of_run(program: &Program, test: &Test, limits: Limits, run: Finishe
         difference: None,
         transcript: None,
         has_unread_input: false,
+        is_unrepeated: false,
         is_first_start: false,
     }
 }

@@ -22,6 +22,8 @@ pub struct Grade {
     pub transcript: Option<Excerpt>,
     /// It stood still while what the interactor wrote lay unread.
     pub has_unread_input: bool,
+    /// Later runs on the same input passed.
+    pub is_unrepeated: bool,
     /// No run of the program had ended when this one began.
     pub(super) is_first_start: bool,
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Settings, TomlFile};
 use crate::diagnostic::{Diagnostic, Result, file_name};
 use crate::formats::own_folder_name;
-use crate::model::{Problem, TestFolder};
+use crate::model::{DoubtKind, Problem, TestFolder};
 
 const FILE: &str = "settled.toml";
 
@@ -38,6 +38,13 @@ impl Settled {
 
     pub fn read(path: &Path) -> Result<Self> {
         let settled: Self = if path.exists() { TomlFile::read(path)?.parse()? } else { Self::default() };
+        let known = DoubtKind::GENERAL.map(|kind| kind.name());
+        let is_known =
+            |name: &String| known.contains(name) || name.starts_with(&DoubtKind::High(String::new()).name());
+        if let Some(name) = settled.allow.union(&settled.forbid).find(|name| !is_known(name)) {
+            let error = Diagnostic::new(format!("no doubt is named `{name}`")).file(path);
+            return Err(error.suggest(name, known.iter().map(String::as_str)));
+        }
         match settled.allow.intersection(&settled.forbid).next() {
             Some(name) => Err(Diagnostic::new(format!("`{name}` is both allowed and forbidden"))
                 .file(path)

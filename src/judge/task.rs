@@ -103,8 +103,8 @@ pub struct Task {
     pub large: Large,
     /// A search over small inputs follows its tests.
     pub is_searched: bool,
-    /// The arguments that give `judge stress` the same search.
-    pub stress_words: String,
+    /// The command that goes on with the same search, where there is one.
+    pub stress_command: Option<String>,
     /// What `--problem` names.
     pub named_problem: Option<String>,
     pub settled: Settled,
@@ -146,7 +146,7 @@ impl Task {
             first: Vec::new(),
             large: Large::NotDue,
             is_searched: false,
-            stress_words: String::new(),
+            stress_command: None,
             named_problem: None,
             settled: Settled::default(),
             has_every_test: true,

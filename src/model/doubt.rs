@@ -25,13 +25,15 @@ pub enum DoubtKind {
     ReferenceAnswer,
     /// The site accepted the solution, and a library's only reference answers otherwise.
     LoneReference,
+    /// The same input passed when it was tried again.
+    Chance,
     Overflow,
     UndefinedBehaviour,
 }
 
 impl DoubtKind {
     /// Those that any problem can have, and that `judge settle` takes.
-    pub const GENERAL: [Self; 12] = [
+    pub const GENERAL: [Self; 13] = [
         Self::Unread,
         Self::GuessedBound,
         Self::DefaultLimit,
@@ -42,6 +44,7 @@ impl DoubtKind {
         Self::OtherAnswer,
         Self::ReferenceAnswer,
         Self::LoneReference,
+        Self::Chance,
         Self::Overflow,
         Self::UndefinedBehaviour,
     ];
@@ -61,6 +64,7 @@ impl DoubtKind {
             Self::OtherAnswer => "other-answer",
             Self::ReferenceAnswer => "reference-answer",
             Self::LoneReference => "lone-reference",
+            Self::Chance => "chance",
             Self::Overflow => "overflow",
             Self::UndefinedBehaviour => "undefined-behaviour",
         })

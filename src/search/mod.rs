@@ -22,7 +22,7 @@ use answers::Answers;
 use case_sources::CaseSources;
 use changes::Parents;
 pub use shrink::{Budget, can_shrink, shrink};
-pub use subject::{Failure, Subject, wrong_reference};
+pub use subject::{Failure, Subject};
 use tally::Tally;
 use trial::{Outcome, Trial};
 use tuning::Tuning;

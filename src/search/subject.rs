@@ -1,20 +1,12 @@
 //! A built solution, and a case that it fails.
 
-use std::time::Duration;
-
 use crate::diagnostic::Result;
 use crate::exec::Runner;
 use crate::explain::Attempt;
-use crate::files;
 use crate::judge::{Case, Grade, Part, Rules, Task};
-use crate::model::{Data, Test, Verdict};
+use crate::model::{Data, Test};
 use crate::toolchain::Program;
 use crate::weigh::{Maker, weigh};
-
-/// A brute force is held only to a few tests that are as small as samples.
-const MAX_TRIED: usize = 5;
-const MAX_TRIED_BYTES: u64 = 1000;
-const SAMPLE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -91,19 +83,4 @@ impl Subject<'_> {
             weigh(runner, Attempt { task, program, case: &case, grade: &failure.grade }, maker)?;
         Ok(failure)
     }
-}
-
-/// The name of a stored test whose answer the reference gets wrong.
-pub fn wrong_reference(runner: &mut Runner, task: &Task) -> Option<String> {
-    let judge = &task.judge;
-    let reference =
-        judge.program(runner, judge.reference().filter(|_| judge.other_answers().is_none())?).ok()?;
-    let rules =
-        Rules { time: SAMPLE_TIME, leniency: task.rules.leniency, ..judge.reference_rules(&reference) };
-    let cases = task.tests().iter().filter_map(Case::stored);
-    let mut samples = cases.filter(|case| files::size(&case.input) <= MAX_TRIED_BYTES).take(MAX_TRIED);
-    let failed = samples.find(|case| {
-        judge.grade(runner, &reference, case, &rules).is_ok_and(|grade| grade.result.verdict == Verdict::Wa)
-    })?;
-    Some(failed.test.name.clone())
 }

@@ -21,6 +21,7 @@ const QUICK_REFERENCE: Duration = Duration::from_secs(1);
 /// Sizes multiply, so an input of middling size is held to this many values.
 const MIDDLING_VALUES: usize = 3000;
 const REFUSED: &str = "the validator refuses what the spec allows";
+const CRASHES: &str = "the reference crashes";
 const KEEP_SMALL: &str =
     "if the reference is a brute force, keep the inputs small with --max-size or --max-value";
 
@@ -179,19 +180,29 @@ impl<'a> Search<'a> {
         source.is_drawn() && !self.model.is_some_and(InputModel::is_exact)
     }
 
+    /// Only the user's own reference speaks against the input, so the solution is still held to not crashing on it.
+    fn is_undoubted(&self, case: &Case<'_>) -> Result<bool> {
+        let input = self.judge.read(&case.input)?;
+        let has_no_doubt = self.model.is_some_and(|model| model.doubts(&input, false).is_empty());
+        Ok(has_no_doubt && !input.is_empty() && !self.judge.has_library_reference())
+    }
+
     fn compare(&self, runner: &mut Runner, source: CaseSource, case: &mut Case<'_>) -> Result<Outcome> {
-        if case.answer.is_none()
-            && let Some(outcome) = self.answer(runner, source, case)?
-        {
-            return Ok(outcome);
-        }
+        let unanswered = if case.answer.is_none() { self.answer(runner, source, case)? } else { None };
+        let unfailed = match unanswered {
+            Some(Outcome::PassedOver(why)) if why.reason == CRASHES && self.is_undoubted(case)? => {
+                Outcome::PassedOver(why)
+            }
+            Some(outcome) => return Ok(outcome),
+            None => Outcome::Passed,
+        };
         let Subject { task, program } = self.subject;
         let graded = self.judge.grade(runner, program, case, &task.rules).and_then(|grade| {
             lock(&self.tally).solution.add(grade.run.outcome.cpu);
             self.subject.failure(case, grade)
         });
         match graded {
-            Ok(failure) => Ok(failure.map_or(Outcome::Passed, |failure| Outcome::Failed(failure.into()))),
+            Ok(failure) => Ok(failure.map_or(unfailed, |failure| Outcome::Failed(failure.into()))),
             Err(error) if error.exit() != Exit::JudgeError => Err(error),
             Err(_) if self.may_be_invalid(source) => {
                 Ok(Outcome::PassedOver(PassedOver::because("the checker fails")))
@@ -270,7 +281,7 @@ impl<'a> Search<'a> {
             (_, true) => Outcome::Fault(fault.help(KEEP_SMALL)),
             (_, false) if is_excused => {
                 let fault = Some(on_input(fault, input, "the spec"));
-                Outcome::PassedOver(PassedOver { fault, ..PassedOver::because("the reference crashes") })
+                Outcome::PassedOver(PassedOver { fault, ..PassedOver::because(CRASHES) })
             }
             (_, false) => Outcome::Fault(fault),
         }
@@ -293,14 +304,23 @@ impl<'a> Search<'a> {
         }
         if is_unsure {
             case.answer.take_if(|_| *was_reused);
-            let was_failure = matches!(outcome, Outcome::Failed(failure) if !failure.grade.is_near_timeout());
-            *outcome = self.compare(runner, *source, case)?;
-            if *was_reused && was_failure && matches!(outcome, Outcome::Passed) {
-                let input = shown_input(&self.judge.read(&case.input)?);
-                let reason = format!(
-                    "a failure did not repeat on the same input; the solution or the reference may depend on chance. The input was:\n{input}"
-                );
-                *outcome = Outcome::PassedOver(PassedOver::because(reason));
+            let first = std::mem::replace(outcome, self.compare(runner, *source, case)?);
+            if let (Outcome::Failed(mut failure), Outcome::Passed) = (first, &outcome)
+                && *was_reused
+                && !failure.grade.is_near_timeout()
+            {
+                // If a server passes it too, it was not the server that made it fail.
+                let before = runner.served();
+                let again = runner.reusing(true, |runner| {
+                    self.compare(runner, *source, &mut Case { answer: None, ..case.clone() })
+                })?;
+                failure.grade.is_unrepeated = true;
+                *outcome = match again {
+                    Outcome::Passed if runner.served() > before => Outcome::Failed(failure),
+                    _ => Outcome::PassedOver(PassedOver::because(
+                        "a failure did not repeat in a fresh process",
+                    )),
+                };
             }
         }
         let large = if let CaseSource::Large(profile) = source {

@@ -145,7 +145,16 @@ fn symbols(text: &str) -> String {
     for (pattern, replacement) in rewrites {
         text = pattern.replace_all(&text, replacement).into_owned();
     }
-    text
+    // `ai<ai+1` compares neighbours.
+    let neighbours = pattern!(r"\b(\w)_i( ?- ?1)?( ?[<≤>≥≠] ?)(\w)_i( ?\+ ?1)?\b");
+    let with_steps = |found: &Captures<'_>| {
+        let step = |group| found.get(group).map_or("", |step| step.as_str());
+        match found[1] == found[4] {
+            true => format!("{0}_{{i{1}}}{2}{0}_{{i{3}}}", &found[1], step(2), &found[3], step(5)),
+            false => found[0].to_owned(),
+        }
+    };
+    neighbours.replace_all(&text, with_steps).into_owned()
 }
 
 /// Writes each whole number in digits, or as a power.
@@ -160,6 +169,14 @@ fn numbers(text: &str) -> String {
             found[0].replace(&found[2], &found[2].replace([',', ' '], ""))
         }
     });
+    // A copy may part a power from its 10, or join the two, and no other reading of these makes sense.
+    let text = pattern!(r"(?:([≤<×] ?)10 |(\d\.\d+ ?× ?)10)(\d{1,2})\b|([≤<] ?)10(1000?)\b")
+        .replace_all(&text, "$1$2${4}10^$3$5");
+    let text = pattern!(r"(\d) (thousand|million|billion)\b").replace_all(&text, |found: &Captures<'_>| {
+        let place = ["thousand", "million"].iter().position(|word| *word == &found[2]).unwrap_or(2);
+        format!("{}e{}", &found[1], 3 * place + 3)
+    });
+    let text = pattern!(r"(\d)만 ?(\d)천").replace_all(&text, "$1${2}000");
     let scaled = pattern!(r"\b(\d+)(?:\.(\d+))?(?:e| ?× ?10\^[({]?)(\d{1,2})\b([)}]?)");
     let text = scaled.replace_all(&text, |found: &Captures<'_>| {
         let decimals = found.get(2).map_or("", |digits| digits.as_str());

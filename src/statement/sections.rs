@@ -39,6 +39,8 @@ pub enum Heading {
     SampleInput,
     SampleOutput,
     BothSamples,
+    /// They go on with the story, until they turn to the samples.
+    Notes,
     Other,
 }
 
@@ -72,11 +74,10 @@ impl Heading {
                 Self::SampleOutput
             }
             "sampleinputsampleoutput" => Self::BothSamples,
-            "note" | "notes" | "hint" | "explanation" | "scoring" | "subtasks" | "partialscore"
-            | "interaction" | "solution" | "solutions" | "입출력예설명" | "editorial" | "approach"
-            | "힌트" | "노트" | "출처" | "서브태스크" | "알고리즘분류" | "풀이" => {
-                Self::Other
-            }
+            "note" | "notes" | "노트" => Self::Notes,
+            "hint" | "explanation" | "scoring" | "subtasks" | "partialscore" | "interaction" | "solution"
+            | "solutions" | "입출력예설명" | "editorial" | "approach" | "힌트" | "출처" | "서브태스크"
+            | "알고리즘분류" | "풀이" => Self::Other,
             _ => return None,
         })
     }
@@ -135,8 +136,13 @@ impl Sections {
                     text
                 }
             };
+            if section == Heading::Notes
+                && pattern!(r"(?i)(?:first|second|the|this) (?:example|sample|test)|예제").is_match(text)
+            {
+                section = Heading::Other;
+            }
             let lines = match section {
-                Heading::Story => &mut sections.story,
+                Heading::Story | Heading::Notes => &mut sections.story,
                 Heading::Input => &mut sections.input,
                 Heading::Constraints => &mut sections.constraints,
                 Heading::Output => &mut sections.output,

@@ -33,6 +33,7 @@ impl Terms {
     pub(super) fn read(prose: &str, story: &[String], output: &[String]) -> Self {
         let prose = prose.to_lowercase().replace(['$', '*'], "");
         let prose = pattern!(r"(\d)(?:,|\\,|\{,\})(\d{3})\b").replace_all(&prose, "$1$2");
+        let prose = pattern!(r"(\d),(\d s)").replace_all(&prose, "$1.$2");
         let time = pattern!(r"(?:time limit|시간 제한)[^0-9.]{0,80}?(\d+(?:\.\d+)?) ?(ms|millisec|s|초)")
             .captures(&prose);
         let memory = pattern!(
@@ -143,12 +144,13 @@ impl Terms {
     fn read_sentence(&mut self, sentence: &str, is_of_output: bool) {
         let text = sentence.to_lowercase();
         let any_case = pattern!(
-            r"\b(?:print|output|letters?|answers?|words?)\b.*\bin (?:any|arbitrary|either) (?:letter )?(?:case|register)(?:[.,]| ?\(|$| you)|case[- ]insensitive|대소문자[를는]? 구분하지"
+            r"\b(?:print|output|letters?|answers?|words?)\b.*\bin (?:any|arbitrary|either) (?:letter )?(?:case|register)(?:[.,]| ?\(|$| you)|case[- ]insensitive|ignores (?:letter )?case|대소문자[를는]? 구분하지"
         );
         let any_answer = pattern!(
             r"\b(?:print|output|report|display) (?:one of them|one such|such an? \S+[.,]|any\b|an arbitrary)|\bany of them|\bany (?:\w+ ){0,4}(?:is|will be) (?:accepted|considered|judged|fine)",
             r"|(?:print|output).* in (?:any|arbitrary) order|order .*does ?n.t matter|(?:multiple|several|many) (?:possible |valid |correct )?(?:answers|solutions).*(?:any|accept)",
-            r"|아무 ?(?:거나|것이나|것|순서|방법|경우|답)|임의의 (?:하나|순서)|순서는 (?:상관|관계) ?없|여러 ?(?:가지|개).*(?:하나|한 가지)[를만]? ?출력",
+            r"|print an example|\bprint one \w+ (?:\w )?such that|\barbitrarily\b|\bfind any\b|(?:multiple|several) (?:answers|solutions) may|all (?:correct|valid) (?:answers|solutions) (?:are|will)",
+            r"|어[떤느] ?[가-힣]+ 출력해도|아무 ?(?:거나|것이나|것|순서|방법|경우|답)|임의의 (?:하나|순서|답)|순서는 (?:상관|관계) ?없|여러 ?(?:가지|개).*(?:하나|한 가지)[를만]? ?출력",
         );
         // "Find one way to …" asks for any, wherever it stands.
         let asks_for_one = pattern!(
@@ -164,7 +166,10 @@ impl Terms {
             self.no_answer.get_or_insert_with(|| found.extract::<1>().1[0].into());
         }
         // A quoted "error" is a word to print.
-        let of_rounding = pattern!(r#"(?:^|[^`"'“‘])\berrors?\b|\bprecision|\baccura|오차"#);
+        let of_rounding = pattern!(
+            r#"(?:^|[^`"'“‘])\berrors?\b|\bprecision|\baccura|오차"#,
+            r"|(?:within|differ|차이).*(?:0\.0|10\^.? ?-|e-\d)|at least \w+ (?:correct |significant )?(?:decimal|digits after)|자리(?:까지 정확| 이상)"
+        );
         if of_rounding.is_match(&text)
             && !pattern!(r"(?:print|output) error").is_match(&text)
             && (is_of_output || text.contains("absolute"))
@@ -172,7 +177,7 @@ impl Terms {
             self.read_tolerance(sentence, &text);
         } else if asks_for_one.is_match(&text)
             || any_answer.is_match(&any_case.replace(&text, ""))
-                && (is_of_output || pattern!("print|output|출력").is_match(&text))
+                && (is_of_output || pattern!("print|output|accept|출력").is_match(&text))
         {
             self.other_answers.get_or_insert_with(|| sentence.into());
         }
@@ -188,8 +193,8 @@ impl Terms {
                     &found[3]
                 )
             });
-        let decimals = pattern!(r"\b0\.\d+\b").find_iter(text).map(|found| found.as_str().to_owned());
-        // Any larger number in the sentence is about the answer.
+        let decimals = pattern!(r"\b0\.\d+\b%?").find_iter(text).map(|found| found.as_str().to_owned());
+        // Any larger number in the sentence is about the answer. A percentage is not read.
         let tolerance =
             power.into_iter().chain(decimals).filter_map(|number| number.parse().ok()).reduce(f64::min);
         match (tolerance, pattern!("absolute|절대").is_match(text), pattern!("relative|상대").is_match(text))

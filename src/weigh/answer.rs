@@ -40,6 +40,13 @@ pub fn is_past(answer: &[u8], most: i128) -> bool {
     })
 }
 
+pub fn is_blank(Attempt { task, case, .. }: Attempt<'_>) -> bool {
+    case.answer
+        .iter()
+        .filter_map(|answer| task.judge.read(answer).ok())
+        .any(|answer| answer.trim_ascii().is_empty())
+}
+
 /// For a WA where several outputs are right. Whether there is any answer at all is no matter of choice.
 pub fn other_answer(Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<Doubt> {
     let (judge, answer) =

@@ -5,6 +5,8 @@
 mod answer;
 mod references;
 
+pub use references::wrong_reference;
+
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
 use crate::infer::InputModel;
@@ -42,6 +44,11 @@ pub fn weigh(runner: &mut Runner, attempt: Attempt<'_>, maker: Maker<'_>) -> Wei
         doubts.push(Doubt::new(DoubtKind::OtherAnswer, reason));
     }
     doubts.extend(references::lone_reference(attempt));
+    doubts.extend(references::faulty_reference(runner, attempt, maker));
+    if attempt.grade.is_unrepeated {
+        let reason = "two more runs on this input passed: see whether the solution or the reference depends on chance, on the time, or on memory that it never set";
+        doubts.push(Doubt::new(DoubtKind::Chance, reason));
+    }
     let mut model = None;
     if let Maker::Model(_) = maker {
         model = task.judge.inputs().model(runner).ok();
@@ -148,7 +155,9 @@ fn doubts_about_new_input(
         return Err(format!("`{name}` is settled as forbidden"));
     }
     for doubt in of_input {
-        if is_open_to(&doubt.kind) && doubts.iter().all(|known| known.kind != doubt.kind) {
+        // No statement is taken to allow an input without an answer by its silence.
+        let is_blank = doubt.kind == DoubtKind::NoAnswer && may_be_invalid && answer::is_blank(attempt);
+        if (is_blank || is_open_to(&doubt.kind)) && doubts.iter().all(|known| known.kind != doubt.kind) {
             doubts.push(doubt);
         }
     }

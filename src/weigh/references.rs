@@ -1,14 +1,21 @@
 //! Whether the problem's accepted solutions bear out an input and its answer.
 
+use std::time::Duration;
+
+use super::Maker;
 use crate::diagnostic::shown;
 use crate::exec::Runner;
 use crate::explain::{self, Attempt};
-use crate::git;
-use crate::judge::{Flags, Judge, Task};
+use crate::judge::{Case, Flags, Judge, Rules, Task};
 use crate::model::{Cause, Doubt, DoubtKind, Solution, Source, Verdict};
 use crate::toolchain::{Built, Mode};
+use crate::{files, git};
 
 const MAX_OTHER_REFERENCES: usize = 4;
+/// A brute force is held only to a few tests that are as small as samples.
+const MAX_TRIED: usize = 5;
+const MAX_TRIED_BYTES: u64 = 1000;
+const SAMPLE_TIME: Duration = Duration::from_secs(1);
 
 /// Another accepted solution fails on the input, or the reference overflows. One that only runs out of time or
 /// memory proves nothing, since this machine may be slower than the site's, so that is added to `doubts`.
@@ -69,4 +76,38 @@ fn under_other_standard(judge: &Judge, reference: &Source) -> Option<Solution> {
     let language = judge.builder.language(reference).ok().filter(|_| judge.problem.has_unofficial_tests)?;
     let standard = Some(language.other_standards.first()?.clone());
     Some(Solution::accepted(Source { standard, ..reference.clone() }))
+}
+
+/// The user's own reference has a fault, which may be all that this failure shows.
+pub fn faulty_reference(runner: &mut Runner, attempt: Attempt<'_>, maker: Maker<'_>) -> Option<Doubt> {
+    let Attempt { task, case, grade, .. } = attempt;
+    task.judge.reference().filter(|_| !task.judge.has_library_reference())?;
+    let reason = match (&case.answer, maker) {
+        (None, Maker::Model(None)) => {
+            "the reference crashes on it too: see whether the statement allows this input".into()
+        }
+        (Some(_), Maker::Model(_) | Maker::Generator) if grade.result.verdict == Verdict::Wa => {
+            let test = wrong_reference(runner, task)?;
+            format!(
+                "the reference gets a wrong answer on the test {test}: see whether the expected output is right"
+            )
+        }
+        _ => return None,
+    };
+    Some(Doubt::new(DoubtKind::ReferenceAnswer, reason))
+}
+
+/// The name of a stored test whose answer the reference gets wrong.
+pub fn wrong_reference(runner: &mut Runner, task: &Task) -> Option<String> {
+    let judge = &task.judge;
+    let reference =
+        judge.program(runner, judge.reference().filter(|_| judge.other_answers().is_none())?).ok()?;
+    let rules =
+        Rules { time: SAMPLE_TIME, leniency: task.rules.leniency, ..judge.reference_rules(&reference) };
+    let cases = task.tests().iter().filter_map(Case::stored);
+    let mut samples = cases.filter(|case| files::size(&case.input) <= MAX_TRIED_BYTES).take(MAX_TRIED);
+    let failed = samples.find(|case| {
+        judge.grade(runner, &reference, case, &rules).is_ok_and(|grade| grade.result.verdict == Verdict::Wa)
+    })?;
+    Some(failed.test.name.clone())
 }

@@ -70,6 +70,7 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
     let finder = Finder {
         language: request.language.clone(),
         strict: request.strict,
+        reference: request.reference.as_deref(),
         ..workspace.finder(request.problem.as_deref())?
     };
     let mut selected = select::solutions(workspace, &finder, request, &mut plan.run)?;
@@ -173,7 +174,7 @@ fn task(
     }
     if submission.matched.test_names().is_empty()
         && request.large != Some(true)
-        && request.reference.is_none()
+        && (request.reference.is_none() || request.no_search && request.large == Some(false))
     {
         return Err(Diagnostic::new("this problem has no tests")
             .file(&submission.matched.problem.dir)
@@ -202,14 +203,15 @@ fn task(
     let mut task = context.task_for(&judge, submission)?;
     task.named_problem.clone_from(&request.problem);
     let path = if task.path.starts_with('-') { format!("./{}", task.path) } else { task.path.clone() };
-    task.stress_words = text::command_line(&[&[path], &request.stress_flags[..]].concat());
+    let words = text::command_line(&[&[path], &request.stress_flags[..]].concat()) + &request.draft.flags();
+    let can_stress = judge.can_answer() && judge.inputs().can_be_made() && request.command.is_none();
+    task.stress_command = can_stress.then(|| format!("judge stress {words}"));
     if let Some(draft) = &judge.sources.draft {
         task.warnings.push(draft.introduction(&task.input_words()));
         task.warnings.extend(draft.bounds.lack().filter(|_| has_format));
     }
     let wants_derived = judge.sources.has_stand_in_tests || request.reference.is_some();
-    task.is_searched =
-        wants_derived && !request.no_search && judge.inputs().can_be_made() && request.command.is_none();
+    task.is_searched = wants_derived && !request.no_search && judge.inputs().can_be_made();
     // Where a library or a statement is at hand, the result says so if it gives no large tests.
     let is_due = wants_derived
         && (has_format || judge.problem.has_unofficial_tests || judge.sources.statement.is_some());

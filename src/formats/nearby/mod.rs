@@ -202,8 +202,11 @@ impl Surroundings {
     }
 
     /// Its solutions are plainly for several problems, as `a.py` and `b.py` or `1000.py` and `1001.py` are.
-    pub fn has_several_problems(&self) -> bool {
-        self.numbers.len() > 1 || self.stems.iter().filter(|stem| stem.len() == 1).count() > 1
+    /// A `reference` is for the same problem as the solution that it checks.
+    pub fn has_several_problems(&self, reference: Option<&Path>) -> bool {
+        let reference = reference.filter(|path| path.parent() == Some(&self.dir)).map(file_stem);
+        let letters = self.stems.iter().filter(|stem| stem.len() == 1 && Some(*stem) != reference.as_ref());
+        self.numbers.len() > 1 || letters.count() > 1
     }
 
     /// The tests that any solution here would get.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::formula::{Chain, Name, Term};
-use super::phrases::{self, Property, Quantity};
+use super::phrases::{self, Measure, Property, Quantity};
 use super::prose::{counts, is_about_lines};
 use super::sentence::{Formula, MARK, Section, Sentence, wording};
 use super::words::{is_filler, is_telling, stem, words};
@@ -48,12 +48,16 @@ pub struct Subject {
 enum Kind {
     Constraint,
     Description,
+    /// The story says what is given, as in "you are given a permutation".
+    Given,
     /// Of the story: it may fill a gap, and is no promise.
     Hint,
 }
 
+#[derive(Clone)]
 pub struct Claims {
     pub list: Vec<Claim>,
+    /// What a spec cannot keep of it is no doubt.
     pub is_hint: bool,
     /// The form of a line that it is about, as in "for a query of type 2".
     pub tag: Option<String>,
@@ -61,16 +65,22 @@ pub struct Claims {
     pub says_more: bool,
 }
 
-/// `nouns` are the words that the statement has for what its lines hold. `is_field` tells `k` the field from `k` the
-/// index.
-pub fn of(
-    sentence: &Sentence<'_>,
-    nouns: &BTreeSet<&str>,
-    has_constraints: bool,
-    is_field: &dyn Fn(&Name) -> bool,
-) -> Claims {
+/// What the rest of the statement says of how a sentence is meant.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The words that it has for what its lines hold.
+    pub nouns: &'a BTreeSet<&'a str>,
+    pub has_constraints: bool,
+    /// The story has begun to list what an answer must satisfy, or to define a term.
+    pub has_conditions: bool,
+    /// Tells `k` the field from `k` the index.
+    pub is_field: &'a dyn Fn(&Name) -> bool,
+}
+
+pub fn of(sentence: &Sentence<'_>, context: Context<'_>) -> Claims {
+    let Context { nouns, has_constraints, is_field, .. } = context;
     let mut reading = Reading { sentence, left: sentence.words.clone(), claims: Vec::new() };
-    let Some(kind) = kind(sentence, has_constraints) else {
+    let Some(kind) = kind(sentence, context) else {
         return Claims { list: Vec::new(), is_hint: true, tag: None, says_more: false };
     };
     let tag = reading.tag();
@@ -81,9 +91,7 @@ pub fn of(
     let left = reading.left.as_str();
     let says_more = match kind {
         Kind::Hint => false,
-        Kind::Description if sentence.section == Section::Story => {
-            wording!("polygon|bracket|sorted|다각형").is_match(left)
-        }
+        Kind::Given => wording!("polygon|triangle|bracket|sorted|다각형").is_match(left),
         Kind::Description => is_telling(left),
         Kind::Constraint => {
             let is_plain = |word: &str| {
@@ -95,19 +103,23 @@ pub fn of(
         }
     };
     // The story of a statement that lists its constraints only repeats them.
-    let is_hint = kind == Kind::Hint
-        || (sentence.section == Section::Story && kind == Kind::Description && has_constraints);
-    Claims { list: reading.claims, is_hint, tag, says_more: says_more && !is_hint }
+    let is_hint = kind == Kind::Hint || (kind == Kind::Given && has_constraints);
+    // A story speaks of much that is distinct or even, besides the input.
+    if kind == Kind::Hint {
+        reading.claims.retain(|claim| !matches!(claim, Claim::About(_, property) if property.is_pattern()));
+    }
+    Claims { list: reading.claims, is_hint, tag, says_more }
 }
 
 /// `None` for a sentence that says nothing of which inputs are allowed.
-fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
+fn kind(sentence: &Sentence<'_>, context @ Context { has_constraints, .. }: Context<'_>) -> Option<Kind> {
     let words = &sentence.words;
     let is_promise = wording!(r"guarantee|answer is unique|(?:may|can|safely) (?:be )?assume|보장|경우만|입력(?:으로|은|에는)[^.]*(?:않|없|만 )|(?:만|[하되있]게|도록) 입력(?:으로|이)|입력으로 주어지는 [가-힣]+[은는] |가정(?:한다|해도|할 수)").is_match(words);
     let is_given = wording!(r"\b(?:you are|you're|is|are) given|^given|^there (?:is|are)|\bha(?:s|ve) |주어")
         .is_match(words);
     let has_shape = wording!(
-        r"\b(?:tree|permutation|simple|connected|acyclic|sorted|polygon|bracket sequence)\b|트리|순열|다각형"
+        r"\b(?:tree|permutation|simple|connected|acyclic|sorted|polygon|bracket sequence)\b|트리|순열|다각형",
+        r"|^(?:you are|you're) given .*\b(?:distinct|even|odd|primes?|triangle)\b"
     )
     .is_match(words);
     let explains = wording!(
@@ -117,6 +129,14 @@ fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
     match sentence.section {
         Section::Input if block::terms_of(sentence.text).is_some() || words == "or:" => None,
         _ if wording!(r"(?:can be|we can|is easy to) (?:shown?|prove[dn]?)|증명").is_match(words) => None,
+        // A subtask's bounds hold for only some of the inputs.
+        _ if wording!(
+            r"worth § points|§ ?% of (?:the )?(?:test|points|score)|subtask|의 § ?%|서브태스크"
+        )
+        .is_match(words) =>
+        {
+            None
+        }
         Section::Story | Section::Output if has_constraints && words.contains("constraints") => None,
         // A task may speak of guarantees too.
         Section::Story | Section::Output
@@ -136,12 +156,30 @@ fn kind(sentence: &Sentence<'_>, has_constraints: bool) -> Option<Kind> {
             Some(Kind::Constraint)
         }
         Section::Output => None,
-        Section::Story if is_given && has_shape => Some(Kind::Description),
+        Section::Story if !context.has_conditions && asserts(sentence, context.is_field) => {
+            Some(Kind::Description)
+        }
+        Section::Story if is_given && has_shape => Some(Kind::Given),
         Section::Story if !has_constraints && wording!("경우는 없|^no § ").is_match(words) => {
             Some(Kind::Constraint)
         }
         Section::Story => (!has_constraints).then_some(Kind::Hint),
     }
+}
+
+/// Whether a sentence of the story plainly states a fact of the input: "N is even", or "all heights are different".
+fn asserts(sentence: &Sentence<'_>, is_field: &dyn Fn(&Name) -> bool) -> bool {
+    let fact = wording!(
+        r"^(?:(?:here|also|moreover|note that|단|또한),? )?(?:¤(?:, | and |[와과] |…)*)+(?: (?:is|are) |[은는] )",
+        r"|^(?:all|no|exactly one) .*\b(?:is|are|has|have)\b|\ball have (?:different|distinct)|^(?:it is possible|there is)\b.* (?:between|from) (?:any|every|each) ",
+        r"|(?:where |\()¤ is (?:an? )?(?:even|odd|prime|multiple)|^모든 .*(?:있다|다르다)\.|[은는] 항상 .*(?:이|아니|있|없)다\."
+    );
+    let supposes = wording!(
+        r"\b(?:if|when|whether|said|called|defined|initially|you|then)\b|[라이으다]면|경우|때|수 [있없]"
+    );
+    let is_of_fields = |fact: &str| sentence.terms_in(fact).iter().flat_map(Term::names).all(is_field);
+    fact.find(&sentence.words).is_some_and(|fact| is_of_fields(fact.as_str()))
+        && !supposes.is_match(&sentence.words)
 }
 
 struct Reading<'a> {
@@ -337,6 +375,12 @@ impl Reading<'_> {
             let is_tuple = chosen.iter().any(|group| groups[*group].1.is_tuple)
                 || wording!("pairs|points|coordinates|edges|triples|쌍|좌표").is_match(words);
             used.extend(chosen);
+            // A number of 100 digits is a string.
+            if matches!(property, Property::AtMost(_, Measure::Length))
+                && wording!("§ ?(?:자리|digits|in length)").is_match(&words[span.start..])
+            {
+                self.claims.push(Claim::About(Subject { names: names.clone(), is_tuple }, Property::Text));
+            }
             self.claims.push(Claim::About(Subject { names, is_tuple }, property));
         }
         groups.iter().for_each(|(at, _)| self.strike(at.clone()));

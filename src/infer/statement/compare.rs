@@ -121,13 +121,6 @@ impl Reader<'_> {
         };
         match term {
             Term::Number(number) => Some(Expr::Number(self.unflattened(*number))),
-            Term::Binary(Operator::Subtract, sides)
-                if self.powers != Powers::Kept
-                    && matches!(**sides, [Term::Number(231 | 232 | 263), Term::Number(1)]) =>
-            {
-                let Term::Number(flat) = sides[0] else { return None };
-                Some(Expr::Number((1 << (flat - 200)) - 1))
-            }
             Term::Binary(operator, sides) => {
                 Some(binary(*operator, self.expr(&sides[0], scope)?, self.expr(&sides[1], scope)?))
             }
@@ -152,14 +145,20 @@ impl Reader<'_> {
         }
     }
 
-    /// In a copy, `105` is 10^5 and `1018` is 10^18.
+    /// In a copy, `105` is 10^5 and `231` is 2^31. `230` may be itself, even where other powers have been lost.
     fn unflattened(&self, number: i128) -> i128 {
-        match number.abs() {
-            flat @ (102..=109 | 1010..=1018) if self.powers != Powers::Kept => {
-                number.signum() * 10_i128.pow((flat % 100) as u32)
-            }
-            _ => number,
-        }
+        let (base, is_likely) = match number.abs() {
+            102..=109 | 1010..=1018 => (10_i128, true),
+            231 | 232 | 261..=264 => (2, true),
+            220 | 230 | 260 => (2, false),
+            _ => return number,
+        };
+        let is_power = match self.powers {
+            Powers::Kept => false,
+            Powers::Flat if is_likely => true,
+            _ => !self.is_cautious,
+        };
+        if is_power { number.signum() * base.pow((number.abs() % 100) as u32) } else { number }
     }
 
     /// In the first way that a spec can say it.

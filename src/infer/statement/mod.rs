@@ -142,12 +142,14 @@ fn read(
         reading.cautious.push((reader.outline.with(&lows, Origin::Samples).text(), reason));
     }
 
-    let loose = Outline { shows_origins: true, ..reader.outline };
+    reader.outline.shows_origins = true;
+    let loose = reader.outline.clone();
+    reader.read(Stage::Guesses);
     // Where something is unread or missing, what the samples keep is the best sign of what it says.
     let tight = match (reading.is_whole(), statement.constraints.is_empty()) {
         (true, false) => loose.clone(),
         (true, true) => with_rules_of_story(loose.clone(), sentences, &samples),
-        (false, is_wary) => samples::with_guessed_rules(loose.clone(), &samples, bounds, is_wary),
+        (false, is_wary) => samples::with_guessed_rules(reader.outline, &samples, bounds, is_wary),
     };
     let [tight, loose] = [tight, loose].map(|outline| outline.with(&reader.lists, Origin::Statement));
     let drawn = [&tight, &loose].into_iter().find(|outline| outline.can_be_drawn())?;
@@ -159,7 +161,7 @@ fn read(
 fn with_rules_of_story(mut outline: Outline, sentences: &[Sentence<'_>], samples: &[&str]) -> Outline {
     let says = |words: &Regex| sentences.iter().any(|sentence| words.is_match(&sentence.words));
     let may_repeat = says(wording!(
-        r"\b(?:may|might|can|could)\b.*(?:multi|loop|several|more than one|same|equal)|(?:여러|중복|같[은을]).*수도? 있"
+        r"\b(?:may|might|can|could)\b.*(?:multi|loop|several|more than one|same|equal)|\bnot\b.* (?:distinct|different)|(?:여러|중복|같[은을]).*수도? 있"
     ));
     let may_differ = says(wording!("distinct|서로 다[른르]|모두 다[른르]|중복|겹치지"));
     for (id, rule) in outline.candidates() {
@@ -215,9 +217,9 @@ impl Reader<'_> {
             largest_answer: self.largest_answer,
             ..Reading::default()
         };
-        if statement.powers == Powers::MayBeFlat {
+        if statement.powers != Powers::Kept {
             let (outline, unread) = (self.outline.clone(), self.unread.clone());
-            self.powers = Powers::Kept;
+            self.is_cautious = true;
             BOUNDS.into_iter().for_each(|stage| self.read(stage));
             let literal = std::mem::replace(&mut self.outline, outline).text();
             self.unread = unread;

@@ -32,6 +32,7 @@ pub enum Property {
     Decimals(Term),
     /// The divisor, and what is left.
     Remainder(Term, i128),
+    NonZero,
     Prime,
     Distinct,
     Sorted {
@@ -96,12 +97,17 @@ impl Property {
         {
             Measure::Magnitude
         } else if wording!(r"lengths?\b|number of (?:characters|letters)|길이").is_match(before)
-            || wording!(r"^ (?:[a-z-]+ ){0,3}?(?:characters|letters|digits|long)").is_match(after)
+            || wording!(r"^ (?:[a-z-]+ ){0,3}?(?:characters|letters|digits|long|length)").is_match(after)
         {
             Measure::Length
         } else {
             Measure::Value
         };
+    }
+
+    /// A few samples may keep it by chance.
+    pub fn is_pattern(&self) -> bool {
+        matches!(self, Self::Distinct | Self::Sorted { .. } | Self::Remainder(..) | Self::Prime)
     }
 
     pub fn is_of_sum(&self) -> bool {
@@ -213,6 +219,7 @@ const UNIT: &str = " ?(?:[가-힣]{1,4}?|c?m|kg)? ?";
 const TABLE: &[(&str, Meaning)] = &[
     // These allow something, or say how the input is written. Neither rules an input out.
     (r"\b(?:may|might|can|could)(?: also)? (?:not fit|exceed|coincide|connect|repeat|intersect|overlap|(?:contain|have) (?:multi|self|loops|equal|the same|leading|more|several|dup)|be (?:very|large|equal|the same|multi|several|more|negative|empty|no ))[^.]*", |_| vec![]),
+    (r"(?:need not|not have to|not guaranteed)[^.,;(]*|[가-힣 ]*것은 아니[가-힣]*", |_| vec![]),
     (r"(?:satisf(?:ies|y|ying)|such that)   ", |_| vec![]),
     (r"not necessarily [a-z]+|(?:only|single|same) line|(?:without|(?:ha(?:s|ve) )?no|not have) (?:any |the )?(?:extra )?(?:spaces|quotes|leading (?:zeroe?s|¶s?))|in (?:the|this|that|any|arbitrary) (?:given |following |same )?order", |_| vec![]),
     (r"(?:numbered|indexed|labell?ed|numerated)(?: [a-z]+){0,4}? (?:from )?§ (?:to|through) §|§번?부터 §번?까지 ?[가-힣]* 번호|§번부터 §번까지|\(§ (?:is|denotes) the length of[^)]*\)|(?:in|within) (?:each|one|the|single) (?:input|test)(?: file)?|for each input file|  for (?:each|every) (?:[a-z]+ ){1,2}¤\.$|with § rows and § columns", |_| vec![]),
@@ -230,19 +237,20 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:there (?:is|are) )?{QUANTITY} +(?:quer(?:y|ies)|operations?)\b|  [은는가] 하나 이상 주어[가-힣]*", |_| vec![Property::Lines(Quantity::NONE)]),
     (r"(?<it>§-digit) (?:positive )?(?:integer|number)", digits),
     (r"(?<it>§자리) (?:수|자연수|정수|양의|소수)", digits),
-    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|contains (?:each of )?§(?:, ?§)*, ?…, ?§ exactly once(?: each)?|순열(?:[^의]|$)", |_| vec![Property::Permutation]),
+    (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|contains (?:each of )?§(?:, ?§)*, ?…, ?§ exactly once(?: each)?|순열(?:[^의]|$)|§부터 §까지[가-힣 ]*한 ?번씩 ?[가-힣]*", |_| vec![Property::Permutation]),
     (r"(?<it>(?:between|from) [\x{E400}-\x{E7FF}] (?:and|to|through) §(?: \(inclusive\))?){END}|range (?:of |is )?[\x{E400}-\x{E7FF}]|§ ?[≤<] ?[가-힣 ]+ ?≤ ?§", range),
     (r"(?<it>(?:at most|up to|(?:no|not) (?:more|longer|greater|larger) than|less than or equal to|(?:not|n't|never) (?:exceed(?:s|ing)?|be (?:more|greater) than)|maximum of) §){END}", |terms| vec![at_most(&terms[0], 0)]),
     (r"(?<it>(?:at least|(?:no|not) (?:less|smaller|shorter) than|greater than or equal to) §){END}", |terms| vec![at_least(&terms[0], 0)]),
     (r"(?<it>(?:strictly )?(?:less|smaller|fewer) than §){END}", |terms| vec![at_most(&terms[0], 1)]),
     (r"(?<it>(?:strictly )?(?:greater|larger|more) than §){END}", |terms| vec![at_least(&terms[0], 1)]),
     (r"§{UNIT}(?:부터|에서|~) ?§{UNIT}(?:사이|까지의|까지 (?:있|중)[가-힣]*|범위)|§ ?~ ?§", range),
-    (r"§{UNIT}(?:이하|이내|보다는? ?(?:[작적짧]거나 ?같|같거나 ?[작적]|[크많길]지 ?않)[가-힣]*|[을를] ?(?:넘지|넘어가지|초과하지)는? ?않[가-힣]*)|(?:최대|많아야) §(?: ?(?:글자|개|명))?", |terms| vec![at_most(&terms[0], 0)]),
+    (r"§{UNIT}(?:이하|이내|보다는? ?(?:[작적짧]거나 ?같|같거나 ?[작적]|[크많길]지 ?않)[가-힣]*|[을를] ?(?:넘지|넘어가지|초과하지)는? ?않[가-힣]*)|(?:최대|많아야) §(?: ?(?:글자|자리|개|명))?", |terms| vec![at_most(&terms[0], 0)]),
     (r"§{UNIT}(?:이상|보다는? ?(?:[크많길]거나 ?같|같거나 ?[크큰]|작지 ?않)[가-힣]*)|최소 §", |terms| vec![at_least(&terms[0], 0)]),
     (r"§{UNIT}(?:미만|보다 ?[작적짧][가-힣]*)", |terms| vec![at_most(&terms[0], 1)]),
     (r"§{UNIT}(?:초과|보다 ?[크큰][가-힣]*)", |terms| vec![at_least(&terms[0], 1)]),
     (r"non-?negative|음이 아닌|자연수 또는 §|§ 또는 자연수", |_| vec![at_least(&Term::Number(0), 0)]),
     (r"\bpositive|\bnatural|자연수|양의|양수", |_| vec![at_least(&Term::Number(1), 0)]),
+    (r"non-?zero", |_| vec![Property::NonZero]),
     (r"non-?empty", |_| vec![Property::AtLeast(Term::Number(1), Measure::Length)]),
     (r"are equal|(?:same|equal) length|길이[는가] 같[가-힣]*", |_| vec![Property::SameLength]),
     (r"lengths?(?: of | is | equal to | equals | exactly | |-)+(?<it>§)(?: consist| each| and| with| whose| where|[,.;]| *$|  | string| ?[—(])|길이[가는] §(?:[인의이]|입니다)|길이 §[인의]", length),
@@ -278,7 +286,7 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"\btree\b|(?:^|[^터뜨])(?<it>트리)", |_| vec![Property::Graph("tree")]),
     (r"\bacyclic\b|\bdag\b", |_| vec![Property::Graph("dag")]),
     (r"(?:graph(?: §)? is| and|   ) +(?<it>connected)(?:[,.]|$| and)|\bconnected (?:[a-z]+ )?graph|연결 그래프", |_| vec![Property::Graph("connected")]),
-    (r"(?:possible to|(?:one|you) can) (?:travel|get|go|move|reach) (?:between (?:any|every|all)|from (?:any|every|each) \w+ to (?:any|every)|(?:any|every) \w+ from (?:any|every))[^.]*|(?:any|every|each) (?:pair of|§) \w+ (?:can be reached from each other|are reachable)[^.]*|there is exactly one (?:path|route|way) between (?:any|each|every)[^.]*", |_| vec![Property::Graph("reachable")]),
+    (r"(?:possible to|(?:one|you) can) (?:travel|get|go|move|reach) (?:between (?:any|every|all)|from (?:any|every|each) \w+ to (?:any|every)|(?:any|every) \w+ from (?:any|every))[^.]*|(?:any|every|each) (?:pair of|§) \w+ (?:can be reached from each other|are reachable)[^.]*|every \w+ (?:can be reached|is reachable) from (?:any|every) other[^.]*|there is (?:exactly one )?(?:path|route|way) between (?:any|each|every)[^.]*|모든 [가-힣]+[은는] (?:서로 )?연결되어 있[가-힣]*", |_| vec![Property::Graph("reachable")]),
     (r"strictly (?:increasing|ascending)(?: order)?", |_| vec![Property::Sorted { is_strict: true }]),
     (r"(?:sorted )?(?:in )?(?:non-?decreasing|increasing|ascending)(?: order)?|오름차순(?:으로 정렬(?:되어)?)?|비내림차순", |_| vec![Property::Sorted { is_strict: false }]),
     (r"\b(?:pairwise |mutually )?(?:distinct|different)\b|(?:are|is) unique\b|서로 다[른르릅][가-힣]*|모두 다[르릅][가-힣]*|중복(?:되지|되어|해서|되는|이)?[가-힣 ]*(?:않|없)[가-힣]*|같은 [가-힣 ]*(?:여러|두) 번[가-힣 ]*(?:않|없)[가-힣]*", |_| vec![Property::Distinct]),

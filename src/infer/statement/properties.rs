@@ -124,6 +124,9 @@ impl Reader<'_> {
                     reader.compare_terms(left_over, Operator::Equal, Term::Number(*left))
                 },
             ),
+            Property::NonZero => self.each(subject, &is_whole, |reader, id| {
+                reader.compare_terms(Term::Field(id), Operator::Unequal, Term::Number(0))
+            }),
             Property::Prime => self.each(subject, &is_whole, |reader, id| {
                 let mut candidates = reader.outline.candidates().into_iter();
                 // The list has primes from all over the range, and so need not have the samples'.
@@ -228,11 +231,16 @@ impl Reader<'_> {
             reader.compare_terms(left, Operator::AtMost, right)
         });
         // "Positive integers" may be said of numbers that have a tighter bound already.
+        let is_past = |least: i128| {
+            let numbers = self.fields_of(subject, &|outline, id| !outline.fields[id].is_text());
+            let mut lows =
+                numbers.iter().filter_map(|id| self.outline.fields[*id].range()?.low.as_ref()?.constant());
+            lows.all(|low| low >= least) && self.fields_of(subject, &wanted).is_empty()
+        };
         is_kept
             || (!is_upper
                 && !is_named
-                && matches!(value, Some(Expr::Number(0 | 1)))
-                && self.fields_of(subject, &wanted).is_empty())
+                && matches!(value, Some(Expr::Number(least @ (0 | 1))) if is_past(least)))
     }
 
     /// Of a string, of a list, or of a number that is then a string of digits.

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claims::{self, Claim, Claims, Comparison, Subject};
+use super::claims::{self, Claim, Claims, Comparison, Context, Subject};
 use super::formula::{Name, Term};
 use super::names::{Names, Symbol};
 use super::phrases::Property;
@@ -28,6 +28,8 @@ pub enum Stage {
     Phrases,
     /// Orders and graphs.
     Shapes,
+    /// Those of a sentence that says more, which may be about something else: "the greatest is unique".
+    Guesses,
 }
 
 pub struct Reader<'a> {
@@ -36,6 +38,8 @@ pub struct Reader<'a> {
     pub samples: &'a [&'a str],
     pub sentences: &'a [Sentence<'a>],
     pub powers: Powers,
+    /// A number that may be a flattened power, and may not, is taken as it is written.
+    pub is_cautious: bool,
     pub has_validator: bool,
     /// The number of the sentence at hand.
     pub current: usize,
@@ -66,10 +70,15 @@ impl<'a> Reader<'a> {
         let nouns: BTreeSet<&str> = described.flat_map(|sentence| words(&sentence.words)).map(stem).collect();
         let has_constraints = sentences.iter().any(|sentence| sentence.section == Section::Constraints);
         let is_field = |name: &Name| !names.find(name, None).is_empty();
-        let mut claims: Vec<Claims> = sentences
-            .iter()
-            .map(|sentence| claims::of(sentence, &nouns, has_constraints, &is_field))
-            .collect();
+        let mut context =
+            Context { nouns: &nouns, has_constraints, has_conditions: false, is_field: &is_field };
+        let claims_of = |sentence: &Sentence<'_>| {
+            context.has_conditions |= sentence.section == Section::Story
+                && wording!(r"following|follows|conditions?\b|:$|조건|다음[과의을]|아래")
+                    .is_match(&sentence.words);
+            claims::of(sentence, context)
+        };
+        let mut claims: Vec<Claims> = sentences.iter().map(claims_of).collect();
         // A story's promise mostly repeats a constraint in other words, which then decides whether it is understood.
         let telling =
             |sentence: &'a Sentence<'a>| words(&sentence.words).filter(|word| !is_filler(word)).map(stem);
@@ -98,6 +107,7 @@ impl<'a> Reader<'a> {
             samples,
             sentences,
             powers,
+            is_cautious: false,
             has_validator: false,
             current: 0,
             alphabets: BTreeMap::new(),
@@ -113,9 +123,8 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, stage: Stage) {
         for number in 0..self.claims.len() {
             self.current = number;
-            let Claims { list, is_hint, tag, .. } = &self.claims[number];
-            let (list, is_hint, tag) = (list.clone(), *is_hint, tag.clone());
-            for claim in list.iter().filter(|claim| stage_of(claim) == stage) {
+            let Claims { list, is_hint, tag, says_more } = self.claims[number].clone();
+            for claim in list.iter().filter(|claim| stage_of(claim, says_more) == stage) {
                 let is_kept = match claim {
                     _ if is_hint && !self.fills_gap(claim) => true,
                     Claim::Comparison(comparison) => self.compare(comparison, tag.as_deref()),
@@ -131,7 +140,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A story speaks of many things, so it is believed only where it names a field that has no upper bound yet.
+    /// A story speaks of many things, so its bounds are believed only for a field that it names, and that has no upper one yet.
     fn fills_gap(&self, claim: &Claim) -> bool {
         let is_open = |name: &Name| {
             self.names.find(name, None).iter().any(|symbol| {
@@ -145,10 +154,11 @@ impl<'a> Reader<'a> {
                 comparison.condition.is_none()
                     && [&comparison.left, &comparison.right].into_iter().filter_map(Term::name).any(is_open)
             }
-            Claim::About(_, Property::Graph(_)) => true,
+            Claim::About(_, Property::Graph(_) | Property::Permutation) => true,
             Claim::About(subject, Property::AtLeast(..) | Property::AtMost(..)) => {
                 subject.names.iter().any(is_open)
             }
+            Claim::About(_, property) => property.is_pattern(),
             _ => false,
         }
     }
@@ -236,8 +246,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn stage_of(claim: &Claim) -> Stage {
+fn stage_of(claim: &Claim, says_more: bool) -> Stage {
     match claim {
+        Claim::About(_, property) if says_more && property.is_pattern() => Stage::Guesses,
         // Characters are compared once the alphabets are known.
         Claim::Comparison(
             Comparison { right: Term::Quoted(_), .. }

@@ -10,12 +10,13 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn is_telling(left: &str) -> bool {
     let of_shape = wording!(
         r"[≤<≥>≠≡]|\\|\[picture|\b(?:unique(?:ly)?|sorted|chronological|lexicographic\w*|decreasing|descending|divis\w+|polygon|convex|(?:counter)?clockwise",
-        r"|valid|correct|balanced|regular|coprime|power of|palindrome|symmetric|date|hh)\b|유일|정렬[되된]|각 자[리릿]|차순|올바른|배수|다각형"
+        r"|valid|correct|balanced|regular|coprime|power of|palindrom\w+|symmetric|date|hh|exclusive|summing|other than|without zeros?|square-free|fibonacci|lucky|triangle|(?:smallest|largest) first)\b",
+        "|시계 ?방향|(?:[작낮]은|큰|높은) [가-힣]+(?:부터|가 먼저)|(?:증가|감소)하는 순|팰린드롬|로 (?:시작한|끝난)다|유일|정렬[되된]|각 자[리릿]|차순|올바른|배수|다각형"
     );
     let of_rule = wording!(
         r"n't|\b(?:no|not|never|none|always|must|cannot|at (?:most|least)|exactly|once|twice|exceed\w*|(?:less|greater|more|smaller|larger) than",
         r"|multiple of|such that|satisf\w+|exists?|reachable|cycles?)\b",
-        "|않|없[^는]|항상|반드시|이상|이하|미만|초과|보다|적어도|하나씩 (?:존재|있)|하나[만뿐]|만 주어|존재[한합]|서로|[가이] 다른|같[다고]"
+        "|않|아니다|없[^는]|항상|반드시|이상|이하|미만|초과|보다|적어도|하나씩 (?:존재|있)|하나[만뿐]|만 주어|존재[한합]|서로|[가이] 다른|같[다고]"
     );
     // What follows a dash says what the values mean, and words like "no" are then about the story.
     of_shape.is_match(left) || of_rule.is_match(left.split('—').next().unwrap_or(left))

@@ -119,7 +119,9 @@ impl Judge {
             return Ok(*known);
         }
         let holds = self.holds(runner, "needs no answer", |runner| {
-            let stored = self.problem.tests.iter().filter_map(Case::stored);
+            let samples =
+                Vec::from_iter(self.sources.statement.iter().flat_map(|statement| statement.tests()));
+            let stored = self.problem.tests.iter().chain(&samples).filter_map(Case::stored);
             let answered = stored.filter_map(|case| Some((case.answer.clone()?, case)));
             let small = answered.filter(|(answer, _)| (1..=MIB).contains(&files::size(answer)));
             let cases: Vec<_> = small.take(MAX_TESTS).collect();

@@ -182,8 +182,8 @@ impl Search<'_> {
                     (Some((grade.result.cpu_ms, limit_ms)), Some(grade.run.stdout));
                 Ok(candidate)
             }
-            // A brute force is meant to be slow. The test then still shows time, memory and crashes.
-            Verdict::Tle | Verdict::Mle if !judge.has_library_reference() => Ok(candidate),
+            // A brute force is not meant for such sizes. The test then still shows time, memory and crashes.
+            Verdict::Tle | Verdict::Mle | Verdict::Re if !judge.has_library_reference() => Ok(candidate),
             Verdict::Je => return Err(Diagnostic::fault(grade.result.message)),
             Verdict::Tle => Err(Setback::SlowReference),
             Verdict::Mle => Err(Setback::HungryReference),
