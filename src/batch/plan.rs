@@ -100,7 +100,7 @@ impl<'a> JobPlan<'a> {
             plan.add(scheduler, Job::Grade { task: index, test: *test, case }, &needs, task.rules.memory)
         };
         // Jobs start in this order, so a sample is graded before the programs that make later tests are built.
-        let is_stored = |test: &&usize| task.judge.makers_of(&tests[**test]).is_empty();
+        let is_stored = |test: &&usize| tests[**test].stored_input().is_some();
         let (stored, rest) = order.split_at(order.iter().take_while(is_stored).count());
         before_conclusion.extend(stored.iter().map(|test| add_grade(self, scheduler, test)));
         if task.is_searched || !task.large_profiles().is_empty() {

@@ -355,6 +355,12 @@ impl<'a> Search<'a> {
     ) -> Option<Found> {
         let (mut tally, digest) =
             (lock(&self.tally), (!matches!(source, CaseSource::Test(_))).then_some(digest));
+        // A lower number may have come to the same input while this one ran.
+        if digest.is_some_and(|digest| !tally.is_new(digest, number))
+            && !matches!(outcome, Outcome::Failed(_))
+        {
+            return None;
+        }
         if let (Outcome::Passed, Data::Bytes(input), Some(Data::Bytes(answer))) =
             (&outcome, &case.input, &case.answer)
             && input.len() as u64 <= MAX_SAMPLE_BYTES

@@ -259,7 +259,7 @@ fn spec_gen_and_stress_use_what_is_derived() {
 #[test]
 fn the_command_that_writes_a_test_works_after_a_run_of_a_command() {
     let workspace = sums().with("9000.sh", "read n; [ $n = 3 ] && echo 8");
-    let result = workspace.expect("--command 'sh 9000.sh'", "RE");
+    let result = workspace.expect("--command 'sh 9000.sh' --no-search", "RE");
     let note = result["notes"].as_array().unwrap().last().unwrap().as_str().unwrap();
     workspace.shell(note.split_once("to get it: ").unwrap().1).exits(0);
     assert!(workspace.read("large-random.txt").starts_with("3000\n"));

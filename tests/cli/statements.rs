@@ -167,6 +167,83 @@ fn whether_an_answer_exists_is_no_matter_of_choice() {
 }
 
 #[test]
+fn precision_and_free_choice_are_known_by_many_wordings() {
+    let near = |text: &str| greatest(text, "print(max(a) + 1e-5)").result("sol.py --no-large --no-search");
+    for tolerance in
+        ["Answers within 0.0001 of ours are accepted.", "정답과의 차이가 0.0001 이하이면 정답이다."]
+    {
+        assert_eq!(near(&statement("", tolerance))["verdict"], "AC", "{tolerance}");
+    }
+    let notes = "## Notes\n\nAn absolute error of $10^{-4}$ is allowed.\n\n## Constraints";
+    assert_eq!(near(&statement("", "").replace("## Constraints", notes))["verdict"], "AC");
+    for free in [
+        "Print at least four correct decimals.",
+        "It must be correct to within 0.01%.",
+        "Ties may be broken arbitrarily.",
+        "어떤 것을 출력해도 된다.",
+    ] {
+        assert!(reason(&near(&statement("", free))).contains(free), "{free}");
+    }
+}
+
+#[test]
+fn a_reference_that_crashes_takes_no_check_away() {
+    let with = |solution: &str, guard: &str| {
+        let workspace = plain(solution).with("brute.py", format!("{READ}assert {guard}\nprint(max(a))"));
+        workspace.expect("sol.py --reference brute.py --no-explain", "RE")
+    };
+    assert!(with("assert n < 2000\nprint(max(a))", "n < 1500")["doubt"].is_null());
+    assert!(reason(&with("a[1]\nprint(max(a))", "n > 1")).contains("the reference crashes on it too"));
+}
+
+#[test]
+fn a_reference_that_fails_a_sample_or_prints_nothing_is_doubted() {
+    for (brute, doubt) in
+        [("print(1)", "wrong answer on the test sample-1"), ("n > 9 or print(max(a))", "prints nothing")]
+    {
+        let workspace = plain("print(max(a))").with("brute.py", format!("{READ}{brute}"));
+        let result = workspace.expect("sol.py --reference brute.py --no-search --no-explain", "WA");
+        assert!(reason(&result).contains(doubt), "{result:#}");
+    }
+}
+
+#[test]
+fn a_failure_that_comes_by_chance_is_not_green() {
+    let workspace = plain("import random\nprint(max(a) + (a != [1, 5, 2] and random.random() < 0.05))");
+    workspace.expect("sol.py --reference brute.py --no-large --no-explain", "WA");
+}
+
+#[test]
+fn the_search_runs_for_a_command_and_alone_and_by_a_checker() {
+    let workspace = plain(SKIPS_FIRST).with("ok.py", format!("{READ}print(max(a))"));
+    let ran = workspace.judge("run --command 'python3 sol.py' -p . --reference brute.py --no-large");
+    ran.exits(1).says("a search found").never_says("judge stress");
+    workspace.judge("run ok.py --reference brute.py -t search").exits(0);
+    let checker = "import sys\n_, *a = open(sys.argv[1]).read().split()\nsys.exit(open(sys.argv[2]).read().split() != [max(a, key=int)])";
+    workspace.with("check.py", checker).expect("sol.py --checker check.py --no-large", "WA");
+}
+
+#[test]
+fn a_reference_named_like_another_problem_shares_the_statement() {
+    let workspace = Workspace::bare()
+        .with("statement.md", statement("", ""))
+        .with("a.py", format!("{READ}{SKIPS_FIRST}"))
+        .with("b.py", format!("{READ}print(max(a))"));
+    assert!(workspace.expect("a.py --reference b.py --no-large", "WA")["doubt"].is_null());
+}
+
+#[test]
+fn a_statements_limits_are_shown_and_a_misspelt_settlement_is_refused() {
+    let workspace = plain("print(max(a))");
+    workspace.judge("show sol.py").exits(0).says("1 s, 300 MiB");
+    workspace
+        .with("settled.toml", "forbid = ['overfow']")
+        .judge("run sol.py")
+        .exits(2)
+        .says("did you mean `overflow`");
+}
+
+#[test]
 fn a_copy_that_may_have_lost_a_power_is_a_doubt_only_past_the_plain_reading() {
     let copy = "Input\nThe first line contains n (1≤n≤103).\nThe second line contains n integers x (1≤x≤9).\nOutput\nThe greatest.\nExample\nInput\n3\n1 5 2\nOutput\n5\n";
     let run = |limit: u32| {

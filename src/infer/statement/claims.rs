@@ -170,12 +170,14 @@ fn kind(sentence: &Sentence<'_>, context @ Context { has_constraints, .. }: Cont
 /// Whether a sentence of the story plainly states a fact of the input: "N is even", or "all heights are different".
 fn asserts(sentence: &Sentence<'_>, is_field: &dyn Fn(&Name) -> bool) -> bool {
     let fact = wording!(
-        r"^(?:(?:here|also|moreover|note that|단|또한),? )?(?:¤(?:, | and |[와과] |…)*)+(?: (?:is|are) |[은는] )",
-        r"|^(?:all|no|exactly one) .*\b(?:is|are|has|have)\b|\ball have (?:different|distinct)|^(?:it is possible|there is)\b.* (?:between|from) (?:any|every|each) ",
+        r"^(?:(?:here|also|moreover|note that|단|또한),? )?(?:(?:¤(?:, | and |[와과] |…)*)+(?: (?:is|are|has|have|contains|divides) |[은는] )|‡\.)",
+        r"|^(?:all|no|none|not all|both|exactly one|at least one|there (?:is|are|will be) (?:no|at)) |\ball have (?:different|distinct)",
+        r"|^(?:the|each|every|an?) .*\b(?:always|never|not|no|distinct|different|unique|connected|tree|polygon|order|at most|increasing)\b",
+        r"|^(?:it is possible|there is|one can)\b.* (?:between|from) (?:any|every|each) ",
         r"|(?:where |\()¤ is (?:an? )?(?:even|odd|prime|multiple)|^모든 .*(?:있다|다르다)\.|[은는] 항상 .*(?:이|아니|있|없)다\."
     );
     let supposes = wording!(
-        r"\b(?:if|when|whether|said|called|defined|initially|you|then)\b|[라이으다]면|경우|때|수 [있없]"
+        r"\b(?:if|when|whether|said|called|defined|initially|you|then|numbered|may|should)\b|[라이으다]면|경우|때|수 [있없]"
     );
     let is_of_fields = |fact: &str| sentence.terms_in(fact).iter().flat_map(Term::names).all(is_field);
     fact.find(&sentence.words).is_some_and(|fact| is_of_fields(fact.as_str()))
@@ -377,7 +379,8 @@ impl Reading<'_> {
             used.extend(chosen);
             // A number of 100 digits is a string.
             if matches!(property, Property::AtMost(_, Measure::Length))
-                && wording!("§ ?(?:자리|digits|in length)").is_match(&words[span.start..])
+                && wording!("(?:최대 |most |exceeding )§ ?(?:자리|digits|in length)|§ ?자리 이하")
+                    .is_match(words)
             {
                 self.claims.push(Claim::About(Subject { names: names.clone(), is_tuple }, Property::Text));
             }

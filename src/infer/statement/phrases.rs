@@ -289,7 +289,8 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:possible to|(?:one|you) can) (?:travel|get|go|move|reach) (?:between (?:any|every|all)|from (?:any|every|each) \w+ to (?:any|every)|(?:any|every) \w+ from (?:any|every))[^.]*|(?:any|every|each) (?:pair of|§) \w+ (?:can be reached from each other|are reachable)[^.]*|every \w+ (?:can be reached|is reachable) from (?:any|every) other[^.]*|there is (?:exactly one )?(?:path|route|way) between (?:any|each|every)[^.]*|모든 [가-힣]+[은는] (?:서로 )?연결되어 있[가-힣]*", |_| vec![Property::Graph("reachable")]),
     (r"strictly (?:increasing|ascending)(?: order)?", |_| vec![Property::Sorted { is_strict: true }]),
     (r"(?:sorted )?(?:in )?(?:non-?decreasing|increasing|ascending)(?: order)?|오름차순(?:으로 정렬(?:되어)?)?|비내림차순", |_| vec![Property::Sorted { is_strict: false }]),
-    (r"\b(?:pairwise |mutually )?(?:distinct|different)\b|(?:are|is) unique\b|서로 다[른르릅][가-힣]*|모두 다[르릅][가-힣]*|중복(?:되지|되어|해서|되는|이)?[가-힣 ]*(?:않|없)[가-힣]*|같은 [가-힣 ]*(?:여러|두) 번[가-힣 ]*(?:않|없)[가-힣]*", |_| vec![Property::Distinct]),
+    (r"(?:¤|(?:each|every) [a-z ]+) (?<it>is unique)", |_| vec![Property::Distinct]),
+    (r"\b(?:pairwise |mutually )?(?:distinct|different)\b|are unique\b|서로 다[른르릅][가-힣]*|모두 다[르릅][가-힣]*|중복(?:되지|되어|해서|되는|이)?[가-힣 ]*(?:않|없)[가-힣]*|같은 [가-힣 ]*(?:여러|두) 번[가-힣 ]*(?:않|없)[가-힣]*", |_| vec![Property::Distinct]),
 ];
 
 pub static PHRASES: LazyLock<Vec<Phrase>> = LazyLock::new(|| {

@@ -135,7 +135,8 @@ impl<'a> Reader<'a> {
                 // A description quotes all sorts of things, and an alphabet that is not found is a doubt of its own.
                 let is_quote = matches!(claim, Claim::About(_, Property::OneOf(members)) if !members.is_empty())
                     && self.sentences[number].section != Section::Constraints;
-                self.unread.extend((!is_kept && !is_hint && !is_quote).then_some(number));
+                let is_due = !is_hint || matches!(claim, Claim::About(_, property) if property.is_pattern());
+                self.unread.extend((!is_kept && is_due && !is_quote).then_some(number));
             }
         }
     }

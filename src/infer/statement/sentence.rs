@@ -174,6 +174,7 @@ fn reworded(text: &str) -> String {
         (pattern!(r"(\w ?× ?\w) ?의 합은 ([\d^{}]+) ?(?:이하|[을를] 넘지 않)[가-힣]*"), "Σ $1 ≤ $2"),
         (pattern!(r"((?:^| )(?:두|세|네|다섯)) (정수|자연수)(.*주어)"), "$1 개의 $2$3"),
         (pattern!("(is )not zero|0이 아닌"), "${1}non-zero"),
+        (pattern!(r"\balways (odd|even|prime|distinct)"), "$1"),
         // They are one field, where "coordinates" alone are a pair.
         (pattern!(r"\b([xyzXYZ])[- ]?(?:coordinates|좌표)([^,]*(?:distinct|different|다[르른]))"), "$1$2"),
         // A formula is often set off from its particle.

@@ -236,6 +236,7 @@ fn korean_lines_are_told_from_remarks() {
 fn the_length_of_a_number_counts_its_digits() {
     for input in [
         "첫째 줄에 양의 정수 N이 주어진다. N의 길이는 3 이상 500 이하이다.",
+        "첫째 줄에 N이 주어진다. N은 3자리 이상 500자리 이하이다.",
         "The first line contains an integer N. The length of N is between 3 and 500.",
     ] {
         let read = spec(input, "", "155\n");
@@ -300,6 +301,92 @@ fn a_story_that_promises_one_answer_restricts_the_input_unless_that_can_be_prove
     let read = |story: &str| spec("N", &format!("1 ≤ N ≤ 9\nProblem Statement\n{story}"), "2\n");
     assert!(read("The answer is uniquely determined.").starts_with("# Unread: The answer is"));
     assert_eq!(read("It can be proved that the answer is unique."), "N in 1..9");
+}
+
+/// A list of small numbers, with one more sentence in the story and one in the notes.
+fn told(story: &str, notes: &str) -> crate::infer::Inferred {
+    let text = format!(
+        "{story}\nConstraints\n1 ≤ N ≤ 9\n0 ≤ A_i ≤ 9\nInput\nN\nA_1 … A_N\nOutput\nPrint it.\nNotes\n{notes}\n"
+    );
+    let statement = Statement::parse(text.as_bytes(), "txt", None).unwrap().unwrap();
+    from_statement(&statement, &["3\n1 3 2\n"], DraftBounds::default()).unwrap()
+}
+
+#[test]
+fn a_fact_in_the_story_or_the_notes_is_a_rule_or_a_doubt() {
+    for (story, notes, expected) in [
+        ("You are given a permutation A of (1, …, N).", "", "A[N] in 1..N distinct"),
+        ("You are given N distinct integers.", "", "A[N] in 0..9 distinct"),
+        ("There are N players, where N is odd.", "", "require N%2 == 1"),
+        ("N은 홀수이다.", "", "require N%2 == 1"),
+        ("A_i is not zero.", "", "A[N] in 1..9"),
+        ("You are given an odd number N of integers.", "", "# Unread: You are given an odd"),
+        ("No two people have the same score.", "", "# Unread: No two people"),
+        ("The maximum is unique.", "", "# Unread: The maximum"),
+        ("", "It is guaranteed that a winner exists.", "# Unread: It is guaranteed"),
+    ] {
+        let read = told(story, notes).text;
+        assert!(read.contains(expected), "{story}{notes}: {read}");
+    }
+}
+
+#[test]
+fn what_is_asked_or_explained_is_no_fact() {
+    for (story, notes) in [
+        ("Find a sequence with the following property. All its elements are distinct.", ""),
+        ("X is odd.", ""),
+        ("If N is odd, you win.", ""),
+        ("", "In the first example, it is guaranteed that Ann wins."),
+    ] {
+        assert_eq!(told(story, notes).text, told("", "").text, "{story}{notes}");
+    }
+}
+
+#[test]
+fn only_a_plain_rule_narrows_the_inputs_for_good() {
+    let read = |sentence: &str| {
+        let input = format!(
+            "The first line contains n (1 ≤ n ≤ 99). The second line contains n integers a (1 ≤ a ≤ 9). {sentence}"
+        );
+        let text = format!("Input\n{input}\nOutput\nPrint it.\n");
+        let statement = Statement::parse(text.as_bytes(), "txt", None).unwrap().unwrap();
+        let read = from_statement(&statement, &["3\n1 3 2\n"], DraftBounds::default()).unwrap();
+        let widest = Spec::parse(read.loose_text.as_ref().unwrap_or(&read.text), "").unwrap();
+        widest.validate(format!("11\n{}2\n", "2 ".repeat(10)).as_bytes()).is_ok()
+    };
+    assert!(!read("The numbers are distinct."));
+    for sentence in [
+        "The numbers need not be distinct.",
+        "It is guaranteed that the greatest ones are distinct.",
+        "In tests worth 30 points, n ≤ 10.",
+    ] {
+        assert!(read(sentence), "{sentence}");
+    }
+}
+
+#[test]
+fn numbers_and_subscripts_as_a_copy_leaves_them() {
+    for (bound, expected) in [
+        ("n<230", "1073741823"),
+        ("n≤231-1", "2147483647"),
+        ("n≤2.5⋅105", "250000"),
+        ("n≤2·10 5", "2e5"),
+        ("n≤10 million", "1e7"),
+    ] {
+        let read = spec(&format!("The only line contains an integer n (1≤{bound})."), "", "5\n");
+        assert_eq!(read, format!("n in 1..{expected}"));
+    }
+    for (list, expected) in [
+        ("n integers a1,a2,…,an (1≤ai≤9, ai<ai+1)", "sorted distinct"),
+        ("n non-zero integers a1,a2,…,an (−9≤ai≤9)", "a != 0"),
+    ] {
+        let input = format!("The first line contains n (1≤n≤9). The second line contains {list}.");
+        let read = spec(&input, "", "2\n1 2\n");
+        assert!(read.contains(expected) && !read.contains("# Un"), "{read}");
+    }
+    let points = "N\nx_1 y_1\n⋮\nx_N y_N";
+    let read = spec(points, "1 ≤ N ≤ 9\n0 ≤ x_i, y_i ≤ 9\nAll x-coordinates are different.", "2\n1 2\n3 4\n");
+    assert!(read.ends_with("x in 0..9 distinct, y in 0..9"), "{read}");
 }
 
 #[test]
