@@ -119,7 +119,7 @@ impl Statement {
         let [story, input, constraints, output] =
             [&sections.story, &sections.input, &sections.constraints, &sections.output]
                 .map(|lines| notation::sentences(lines));
-        let (mut terms, mut call) = (Terms::read(&prose, &story, &output), None);
+        let (mut terms, mut call) = (Terms::read(&prose, &[&story[..], &input].concat(), &output), None);
         // Kattis's TeX and page, and AtCoder's formula.
         terms.site_ignores_case = pattern!(r"\\problemname|CPU Time limit").is_match(&source);
         terms.ignores_spacing = terms.site_ignores_case || source.contains("is given from Standard Input");

@@ -30,7 +30,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub(super) fn read(prose: &str, story: &[String], output: &[String]) -> Self {
+    pub(super) fn read(prose: &str, rest: &[String], output: &[String]) -> Self {
         let prose = prose.to_lowercase().replace(['$', '*'], "");
         let prose = pattern!(r"(\d)(?:,|\\,|\{,\})(\d{3})\b").replace_all(&prose, "$1$2");
         let prose = pattern!(r"(\d),(\d s)").replace_all(&prose, "$1.$2");
@@ -60,7 +60,7 @@ impl Terms {
             ..Self::default()
         };
         for (sentence, is_of_output) in
-            output.iter().map(|one| (one, true)).chain(story.iter().map(|one| (one, false)))
+            output.iter().map(|one| (one, true)).chain(rest.iter().map(|one| (one, false)))
         {
             terms.read_sentence(sentence, is_of_output);
         }

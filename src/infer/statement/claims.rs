@@ -24,6 +24,14 @@ pub enum Claim {
     Unsayable,
 }
 
+impl Claim {
+    /// A few samples may keep it by chance.
+    pub fn is_pattern(&self) -> bool {
+        use Property::{Distinct, Prime, Remainder, Sorted};
+        matches!(self, Self::About(_, Distinct | Sorted { .. } | Remainder(..) | Prime))
+    }
+}
+
 /// `left <= right`, `left == right` or `left != right`.
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -54,9 +62,11 @@ enum Kind {
     Hint,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Claims {
     pub list: Vec<Claim>,
+    /// These may be about something else, as in "at distinct positions" or "the greatest is odd".
+    pub guesses: Vec<Claim>,
     /// What a spec cannot keep of it is no doubt.
     pub is_hint: bool,
     /// The form of a line that it is about, as in "for a query of type 2".
@@ -81,7 +91,7 @@ pub fn of(sentence: &Sentence<'_>, context: Context<'_>) -> Claims {
     let Context { nouns, has_constraints, is_field, .. } = context;
     let mut reading = Reading { sentence, left: sentence.words.clone(), claims: Vec::new() };
     let Some(kind) = kind(sentence, context) else {
-        return Claims { list: Vec::new(), is_hint: true, tag: None, says_more: false };
+        return Claims { is_hint: true, ..Claims::default() };
     };
     let tag = reading.tag();
     reading.read_counts();
@@ -105,10 +115,13 @@ pub fn of(sentence: &Sentence<'_>, context: Context<'_>) -> Claims {
     // The story of a statement that lists its constraints only repeats them.
     let is_hint = kind == Kind::Hint || (kind == Kind::Given && has_constraints);
     // A story speaks of much that is distinct or even, besides the input.
-    if kind == Kind::Hint {
-        reading.claims.retain(|claim| !matches!(claim, Claim::About(_, property) if property.is_pattern()));
-    }
-    Claims { list: reading.claims, is_hint, tag, says_more }
+    reading.claims.retain(|claim| kind != Kind::Hint || !claim.is_pattern());
+    let (guesses, list) = reading.claims.into_iter().partition(|claim| match claim {
+        Claim::About(_, Property::Permutation) => kind == Kind::Hint,
+        Claim::About(_, Property::Distinct) if kind == Kind::Given => true,
+        _ => says_more && claim.is_pattern(),
+    });
+    Claims { list, guesses, is_hint, tag, says_more }
 }
 
 /// `None` for a sentence that says nothing of which inputs are allowed.
@@ -156,6 +169,13 @@ fn kind(sentence: &Sentence<'_>, context @ Context { has_constraints, .. }: Cont
             Some(Kind::Constraint)
         }
         Section::Output => None,
+        // It defines a word.
+        Section::Story
+            if wording!(r"\bcalled\b|\bpermutation .*\bis (?:an )?(?:array|sequence)").is_match(words)
+                && !words.contains("given") =>
+        {
+            None
+        }
         Section::Story if !context.has_conditions && asserts(sentence, context.is_field) => {
             Some(Kind::Description)
         }
@@ -177,7 +197,7 @@ fn asserts(sentence: &Sentence<'_>, is_field: &dyn Fn(&Name) -> bool) -> bool {
         r"|(?:where |\()¤ is (?:an? )?(?:even|odd|prime|multiple)|^모든 .*(?:있다|다르다)\.|[은는] 항상 .*(?:이|아니|있|없)다\."
     );
     let supposes = wording!(
-        r"\b(?:if|when|whether|said|called|defined|initially|you|then|numbered|may|should)\b|[라이으다]면|경우|때|수 [있없]"
+        r"\b(?:if|when|whether|said|defined|initially|you|then|numbered|may|should)\b|[라이으다]면|경우|때|수 [있없]"
     );
     let is_of_fields = |fact: &str| sentence.terms_in(fact).iter().flat_map(Term::names).all(is_field);
     fact.find(&sentence.words).is_some_and(|fact| is_of_fields(fact.as_str()))

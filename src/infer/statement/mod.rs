@@ -143,15 +143,15 @@ fn read(
     }
 
     reader.outline.shows_origins = true;
-    let loose = reader.outline.clone();
-    reader.read(Stage::Guesses);
+    let loose = reader.outline.with(&reader.lists, Origin::Statement);
+    reader.guess();
     // Where something is unread or missing, what the samples keep is the best sign of what it says.
     let tight = match (reading.is_whole(), statement.constraints.is_empty()) {
-        (true, false) => loose.clone(),
-        (true, true) => with_rules_of_story(loose.clone(), sentences, &samples),
+        (true, false) => reader.outline,
+        (true, true) => with_rules_of_story(reader.outline, sentences, &samples),
         (false, is_wary) => samples::with_guessed_rules(reader.outline, &samples, bounds, is_wary),
     };
-    let [tight, loose] = [tight, loose].map(|outline| outline.with(&reader.lists, Origin::Statement));
+    let tight = tight.with(&reader.lists, Origin::Statement);
     let drawn = [&tight, &loose].into_iter().find(|outline| outline.can_be_drawn())?;
     Some(Inferred::new(drawn, &loose, &samples).with_reading(reading, statement))
 }

@@ -105,11 +105,6 @@ impl Property {
         };
     }
 
-    /// A few samples may keep it by chance.
-    pub fn is_pattern(&self) -> bool {
-        matches!(self, Self::Distinct | Self::Sorted { .. } | Self::Remainder(..) | Self::Prime)
-    }
-
     pub fn is_of_sum(&self) -> bool {
         matches!(self, Self::AtMost(_, Measure::Sum))
     }
@@ -235,6 +230,8 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:each of )?{SYMBOLS} (?:each )?(?:appears?|occurs?) (?:exactly|at least|at most) (?:once|twice|§ times)(?: in| among)?", occurs),
     (r"{SYMBOLS}[이가은는] (?:최소 |적어도 |정확히 |반드시 |항상 )*(?:하나|한 개|한 번)(?: 이상|만|씩만) (?:포함|존재|등장|주어|있)[가-힣]*(?: 있[가-힣]*)?", occurs),
     (r"(?:there (?:is|are) )?{QUANTITY} +(?:quer(?:y|ies)|operations?)\b|  [은는가] 하나 이상 주어[가-힣]*", |_| vec![Property::Lines(Quantity::NONE)]),
+    // A bound on one value is none on the rest.
+    (r"적어도 하나의[^.,]*|at least one of [^.,]*", |_| vec![Property::OneOf(Vec::new())]),
     (r"(?<it>§-digit) (?:positive )?(?:integer|number)", digits),
     (r"(?<it>§자리) (?:수|자연수|정수|양의|소수)", digits),
     (r"(?:permutations?|rearrangement)(?: of (?:the |all )?(?:integers |numbers )?(?:(?:from )?§ (?:to|through) §|[\x{E400}-\x{E7FF}](?:, ?(?:§|…))*|length §))?|contains (?:each of )?§(?:, ?§)*, ?…, ?§ exactly once(?: each)?|순열(?:[^의]|$)|§부터 §까지[가-힣 ]*한 ?번씩 ?[가-힣]*", |_| vec![Property::Permutation]),
@@ -248,7 +245,7 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"§{UNIT}(?:이상|보다는? ?(?:[크많길]거나 ?같|같거나 ?[크큰]|작지 ?않)[가-힣]*)|최소 §", |terms| vec![at_least(&terms[0], 0)]),
     (r"§{UNIT}(?:미만|보다 ?[작적짧][가-힣]*)", |terms| vec![at_most(&terms[0], 1)]),
     (r"§{UNIT}(?:초과|보다 ?[크큰][가-힣]*)", |terms| vec![at_least(&terms[0], 1)]),
-    (r"non-?negative|음이 아닌|자연수 또는 §|§ 또는 자연수", |_| vec![at_least(&Term::Number(0), 0)]),
+    (r"non-?negative|음이 아닌|(?:자연수|양의 정수) 또는 §|§ 또는 (?:자연수|양의 정수)", |_| vec![at_least(&Term::Number(0), 0)]),
     (r"\bpositive|\bnatural|자연수|양의|양수", |_| vec![at_least(&Term::Number(1), 0)]),
     (r"non-?zero", |_| vec![Property::NonZero]),
     (r"non-?empty", |_| vec![Property::AtLeast(Term::Number(1), Measure::Length)]),

@@ -206,7 +206,13 @@ impl Reader<'_> {
                 || !matches!(origin, Origin::Statement | Origin::Validator)
                 || (field.is_text() && !is_upper);
             match measure {
-                _ if is_no_length && !is_named && outline.is_count(id) => false,
+                // "Non-negative" is said of the values, and an empty list takes more than that to allow.
+                _ if (is_no_length || value == Some(Expr::Number(0)))
+                    && !is_named
+                    && outline.is_count(id) =>
+                {
+                    false
+                }
                 Measure::Sum => is_named || field.is_text(),
                 Measure::Count => is_open && (is_named || outline.is_count(id)),
                 Measure::Length => {

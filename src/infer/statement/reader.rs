@@ -28,8 +28,6 @@ pub enum Stage {
     Phrases,
     /// Orders and graphs.
     Shapes,
-    /// Those of a sentence that says more, which may be about something else: "the greatest is unique".
-    Guesses,
 }
 
 pub struct Reader<'a> {
@@ -95,9 +93,10 @@ impl<'a> Reader<'a> {
         }
         let mut count = 0;
         for claims in &mut claims {
-            count += claims.list.len();
-            if count > MAX_CLAIMS && !claims.list.is_empty() {
-                (claims.list, claims.says_more) = (Vec::new(), !claims.is_hint);
+            let own = claims.list.len() + claims.guesses.len();
+            count += own;
+            if count > MAX_CLAIMS && own > 0 {
+                *claims = Claims { says_more: !claims.is_hint, ..Claims::default() };
             }
         }
         Self {
@@ -123,8 +122,8 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, stage: Stage) {
         for number in 0..self.claims.len() {
             self.current = number;
-            let Claims { list, is_hint, tag, says_more } = self.claims[number].clone();
-            for claim in list.iter().filter(|claim| stage_of(claim, says_more) == stage) {
+            let Claims { list, is_hint, tag, .. } = self.claims[number].clone();
+            for claim in list.iter().filter(|claim| stage_of(claim) == stage) {
                 let is_kept = match claim {
                     _ if is_hint && !self.fills_gap(claim) => true,
                     Claim::Comparison(comparison) => self.compare(comparison, tag.as_deref()),
@@ -135,8 +134,20 @@ impl<'a> Reader<'a> {
                 // A description quotes all sorts of things, and an alphabet that is not found is a doubt of its own.
                 let is_quote = matches!(claim, Claim::About(_, Property::OneOf(members)) if !members.is_empty())
                     && self.sentences[number].section != Section::Constraints;
-                let is_due = !is_hint || matches!(claim, Claim::About(_, property) if property.is_pattern());
+                let is_due = !is_hint || claim.is_pattern();
                 self.unread.extend((!is_kept && is_due && !is_quote).then_some(number));
+            }
+        }
+    }
+
+    /// Adds the rules that only some inputs are to keep.
+    pub fn guess(&mut self) {
+        for number in 0..self.claims.len() {
+            self.current = number;
+            for claim in std::mem::take(&mut self.claims[number].guesses) {
+                if let Claim::About(subject, property) = claim {
+                    self.apply(&subject, &property);
+                }
             }
         }
     }
@@ -159,8 +170,7 @@ impl<'a> Reader<'a> {
             Claim::About(subject, Property::AtLeast(..) | Property::AtMost(..)) => {
                 subject.names.iter().any(is_open)
             }
-            Claim::About(_, property) => property.is_pattern(),
-            _ => false,
+            _ => claim.is_pattern(),
         }
     }
 
@@ -247,9 +257,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn stage_of(claim: &Claim, says_more: bool) -> Stage {
+fn stage_of(claim: &Claim) -> Stage {
     match claim {
-        Claim::About(_, property) if says_more && property.is_pattern() => Stage::Guesses,
         // Characters are compared once the alphabets are known.
         Claim::Comparison(
             Comparison { right: Term::Quoted(_), .. }

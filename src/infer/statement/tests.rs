@@ -335,10 +335,26 @@ fn what_is_asked_or_explained_is_no_fact() {
     for (story, notes) in [
         ("Find a sequence with the following property. All its elements are distinct.", ""),
         ("X is odd.", ""),
+        ("A permutation of length N is an array consisting of N distinct integers in arbitrary order.", ""),
         ("If N is odd, you win.", ""),
         ("", "In the first example, it is guaranteed that Ann wins."),
     ] {
         assert_eq!(told(story, notes).text, told("", "").text, "{story}{notes}");
+    }
+}
+
+#[test]
+fn what_is_distinct_in_a_story_is_only_a_guess() {
+    let read = told("You are given N integers, and must find two at distinct positions.", "");
+    assert!(read.loose_text.is_some_and(|loose| !loose.contains("distinct")));
+}
+
+#[test]
+fn zero_is_allowed_where_the_statement_says_so() {
+    let input = "첫째 줄에 N이 주어진다. 이 값은 9보다 작거나 같다. 둘째 줄에 N개의 높이가 주어진다. 높이는 50보다 작거나 같은";
+    for kind in ["양의 정수 또는 0이다.", "음이 아닌 정수이다."] {
+        let read = spec(&format!("{input} {kind}"), "", "2\n3 4\n");
+        assert!(read.contains("N in 1..9") && read.contains("[N] in 0..50"), "{read}");
     }
 }
 
@@ -359,6 +375,8 @@ fn only_a_plain_rule_narrows_the_inputs_for_good() {
         "The numbers need not be distinct.",
         "It is guaranteed that the greatest ones are distinct.",
         "In tests worth 30 points, n ≤ 10.",
+        "소수가 하나 이상 있는 입력만 주어진다.",
+        "At least one of the numbers is greater than 2.",
     ] {
         assert!(read(sentence), "{sentence}");
     }
