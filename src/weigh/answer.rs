@@ -56,14 +56,9 @@ pub fn other_answer(Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<Do
     let says_none = |output: &[u8]| {
         judge.no_answer().is_some_and(|word| output.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
     };
-    (says_none(&judge.read(answer).unwrap_or_default()) == says_none(&grade.run.stdout.head(100))).then(
-        || {
-            Doubt::new(
-                DoubtKind::OtherAnswer,
-                format!("{why}: see whether the statement allows this output too"),
-            )
-        },
-    )
+    let agree = says_none(&judge.read(answer).unwrap_or_default()) == says_none(&grade.run.stdout.head(100));
+    let reason = format!("{why}: see whether the statement allows this output too");
+    agree.then(|| Doubt::new(DoubtKind::OtherAnswer, reason))
 }
 
 /// An answer of a kind that none of the problem's own tests has may come from an input that the statement rules

@@ -1,8 +1,8 @@
 //! Reads the format from a statement.
 //!
 //! `sentence` and `formula` parse its text. `block` or `prose` finds the lines, and `layout` makes an outline of them.
-//! `claims` says what each sentence asks, and `reader` adds that. Whatever was not understood is kept as a doubt, since
-//! an input that breaks it would fail a right solution.
+//! `kind` says how far each sentence binds and `claims` what it asks, and `reader` adds that. Whatever was not
+//! understood is kept as a doubt, since an input that breaks it would fail a right solution.
 
 mod block;
 mod call;
@@ -10,6 +10,7 @@ mod chains;
 mod claims;
 mod compare;
 mod formula;
+mod kind;
 mod layout;
 mod lists;
 mod names;

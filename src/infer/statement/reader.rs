@@ -3,8 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claims::{self, Claim, Claims, Comparison, Context, Subject};
+use super::claims::{self, Claim, Claims, Comparison, Subject};
 use super::formula::{Name, Term};
+use super::kind::Context;
 use super::names::{Names, Symbol};
 use super::phrases::Property;
 use super::sentence::{Section, Sentence, wording};

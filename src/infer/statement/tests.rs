@@ -371,6 +371,7 @@ fn only_a_plain_rule_narrows_the_inputs_for_good() {
         widest.validate(format!("11\n{}2\n", "2 ".repeat(10)).as_bytes()).is_ok()
     };
     assert!(!read("The numbers are distinct."));
+    assert!(!read("In all subtasks, n ≤ 10."));
     for sentence in [
         "The numbers need not be distinct.",
         "It is guaranteed that the greatest ones are distinct.",
