@@ -150,6 +150,11 @@ fn doubts_about_new_input(
         let reason = "the reference itself cannot take the validator's bounds: see whether the statement allows these sizes";
         of_input.push(Doubt::new(DoubtKind::LargeSizes, reason));
     }
+    let do_both_crash = grade.result.verdict == Verdict::Re
+        && matches!(maker, Maker::Model(Some(facts)) if facts.crashes_reference);
+    if do_both_crash && of_input.iter().any(|doubt| is_open_to(&doubt.kind)) {
+        return Err("the reference crashes on it too, and it may break a rule".into());
+    }
     let mut names = doubts.iter().chain(&of_input).map(|doubt| doubt.kind.name());
     if let Some(name) = names.find(|name| task.settled.forbid.contains(name)) {
         return Err(format!("`{name}` is settled as forbidden"));

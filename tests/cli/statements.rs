@@ -197,6 +197,14 @@ fn a_reference_that_crashes_takes_no_check_away() {
 }
 
 #[test]
+fn an_input_in_doubt_that_crashes_both_programs_is_left_out() {
+    let both = "assert len(a) < 9\nprint(max(a))";
+    let workspace =
+        greatest(&statement("A is a good sequence.", ""), both).with("brute.py", format!("{READ}{both}"));
+    workspace.judge("run sol.py --reference brute.py").exits(0).says("the reference crashes");
+}
+
+#[test]
 fn a_reference_that_fails_a_sample_or_prints_nothing_is_doubted() {
     for (brute, doubt) in
         [("print(1)", "wrong answer on the test sample-1"), ("n > 9 or print(max(a))", "prints nothing")]

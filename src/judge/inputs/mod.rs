@@ -18,7 +18,7 @@ use crate::model::{Source, Test};
 use crate::statement::Statement;
 
 /// Changes whenever the same problem would get another spec or other large tests, so that the cache forgets.
-const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-19");
+const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-20");
 
 pub const NO_FORMAT: &str = "no input.spec, no testlib validator, and no statement whose bounds can be read";
 

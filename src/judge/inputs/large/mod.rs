@@ -35,6 +35,8 @@ pub struct LargeFacts {
     pub sizes: Vec<SizeReached>,
     /// The reference's time, and its limit.
     pub reference_ms: Option<(f64, f64)>,
+    /// It has no answer, because the user's own reference crashes on it.
+    pub crashes_reference: bool,
     /// What kept it from being larger.
     pub setback: Option<Setback>,
     digest: String,

@@ -164,7 +164,15 @@ impl Search<'_> {
             sizes.extend(self.model.listed_lengths(&bytes));
         }
         let digest = blake3::hash(&bytes).to_string();
-        let facts = LargeFacts { description, sizes, reference_ms: None, setback: None, digest, recipe };
+        let facts = LargeFacts {
+            description,
+            sizes,
+            reference_ms: None,
+            crashes_reference: false,
+            setback: None,
+            digest,
+            recipe,
+        };
         let mut candidate = Candidate { answer: None, facts };
         let Some(reference) = reference else { return Ok(Ok(candidate)) };
         let own = judge.own_rules(reference);
@@ -183,7 +191,10 @@ impl Search<'_> {
                 Ok(candidate)
             }
             // A brute force is not meant for such sizes. The test then still shows time, memory and crashes.
-            Verdict::Tle | Verdict::Mle | Verdict::Re if !judge.has_library_reference() => Ok(candidate),
+            verdict @ (Verdict::Tle | Verdict::Mle | Verdict::Re) if !judge.has_library_reference() => {
+                candidate.facts.crashes_reference = verdict == Verdict::Re;
+                Ok(candidate)
+            }
             Verdict::Je => return Err(Diagnostic::fault(grade.result.message)),
             Verdict::Tle => Err(Setback::SlowReference),
             Verdict::Mle => Err(Setback::HungryReference),
