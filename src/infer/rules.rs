@@ -55,6 +55,10 @@ impl Rule {
         self.is_list() || matches!(self, Self::Among(_) | Self::Capitalised(_))
     }
 
+    pub fn at_least(id: FieldId, least: i128) -> Self {
+        Self::at_most(Expr::Number(least), Expr::Name(id))
+    }
+
     pub fn at_most(left: Expr, right: Expr) -> Self {
         Self::Holds(binary(Operator::AtMost, left, right))
     }

@@ -56,7 +56,7 @@ impl Fit<'_> {
             _ if outline.is_size(id) && is_lone && field.seen.len() <= 2 => return,
             _ => 2,
         };
-        self.try_rules(&[(id, Rule::at_most(Expr::Number(low), Expr::Name(id)))]);
+        self.try_rules(&[(id, Rule::at_least(id, low))]);
     }
 
     /// `l < r` within a line, `k <= n` or a weight within a capacity, and parity.

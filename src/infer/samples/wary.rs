@@ -15,7 +15,7 @@ impl Fit<'_> {
             let mut sizes = self.sizes_above(id);
             sizes.retain(|size| !rows.mentions(*size));
             if sizes.into_iter().any(|size| self.try_to_draw(id, at_most(id, size))) {
-                self.try_to_draw(id, at_least(1, id));
+                self.try_to_draw(id, Rule::at_least(id, 1));
             }
         }
     }
@@ -80,25 +80,24 @@ impl Fit<'_> {
         rules.collect()
     }
 
-    /// Years, or numbers of four digits; and distances, whose only zeros are on the diagonal.
+    /// Years, or numbers of four digits.
     fn least(&self, id: FieldId) -> Vec<Rule> {
         let field = &self.outline.fields[id];
         let is_open =
             field.is_whole() && field.range().is_some_and(|range| range.low_origin != Origin::Statement);
-        let least = field.measures().min().filter(|_| is_open && field.seen.len() > 2);
-        Vec::from_iter(
-            least.filter(|least| matches!(least, 0 | 20..)).map(|least| at_least(least.max(1), id)),
-        )
+        let least = field.measures().min().filter(|least| is_open && *least >= 20 && field.seen.len() > 2);
+        Vec::from_iter(least.map(|least| Rule::at_least(id, least)))
     }
 
     /// Words that come again and again are mostly commands or kinds, and no others are allowed.
     fn words(&self, id: FieldId) -> Vec<Rule> {
         let field = &self.outline.fields[id];
         let is_unspelled = field.rules.iter().any(|(rule, _)| matches!(rule, Rule::Characters(_)));
-        let do_repeat = is_unspelled && (2..=field.seen.len() * 2 / 3).contains(&field.values_seen().len());
+        if !is_unspelled || !(2..=field.seen.len() * 2 / 3).contains(&field.values_seen().len()) {
+            return Vec::new();
+        }
         let candidates = self.outline.candidates().into_iter();
-        let lists =
-            candidates.filter(|(own, rule)| do_repeat && *own == id && matches!(rule, Rule::Values(_)));
+        let lists = candidates.filter(|(own, rule)| *own == id && matches!(rule, Rule::Values(_)));
         lists.map(|(_, rule)| rule).collect()
     }
 
@@ -147,10 +146,6 @@ impl Fit<'_> {
             field.is_whole() && !outline.is_parameter(id) && !outline.is_count(id) && field.seen.len() >= 3;
         Vec::from_iter((is_list && !has_graph).then(|| Rule::Modifier("distinct".into())))
     }
-}
-
-fn at_least(least: i128, id: FieldId) -> Rule {
-    Rule::at_most(Expr::Number(least), Expr::Name(id))
 }
 
 fn at_most(id: FieldId, size: FieldId) -> Rule {

@@ -279,7 +279,7 @@ fn guess_lows(outline: &mut Outline) -> Vec<(FieldId, Rule)> {
             // The whole part of -0.5 is 0.
             (range.low, range.low_origin) =
                 (Some(Expr::Number((least - i128::from(is_real && least < 0)).min(1))), Origin::Samples);
-            cautious.extend((least > 1).then(|| (id, Rule::at_most(Expr::Number(least), Expr::Name(id)))));
+            cautious.extend((least > 1).then(|| (id, Rule::at_least(id, least))));
         }
     }
     cautious

@@ -1,16 +1,19 @@
 use super::from_statement;
-use crate::infer::DraftBounds;
+use crate::infer::{DraftBounds, Inferred};
 use crate::inputs::Spec;
 use crate::statement::Statement;
+
+fn pasted(text: &str, sample: &str) -> Inferred {
+    let statement = Statement::parse(text.as_bytes(), "txt", None).unwrap().unwrap();
+    from_statement(&statement, &[sample], DraftBounds::default()).unwrap_or_else(|| panic!("{text}"))
+}
 
 /// The spec, without the comments that only say where a line is from.
 fn spec(input: &str, constraints: &str, sample: &str) -> String {
     let constraints =
         if constraints.is_empty() { String::new() } else { format!("Constraints\n{constraints}\n") };
     let text = format!("{constraints}Input\n{input}\nOutput\nPrint it.\n");
-    let statement = Statement::parse(text.as_bytes(), "txt", None).unwrap().unwrap();
-    let read =
-        from_statement(&statement, &[sample], DraftBounds::default()).unwrap_or_else(|| panic!("{text}"));
+    let read = pasted(&text, sample);
     read.text.replace("  # from the statement", "").lines().skip(1).collect::<Vec<_>>().join("; ")
 }
 
@@ -304,12 +307,11 @@ fn a_story_that_promises_one_answer_restricts_the_input_unless_that_can_be_prove
 }
 
 /// A list of small numbers, with one more sentence in the story and one in the notes.
-fn told(story: &str, notes: &str) -> crate::infer::Inferred {
+fn told(story: &str, notes: &str) -> Inferred {
     let text = format!(
         "{story}\nConstraints\n1 ≤ N ≤ 9\n0 ≤ A_i ≤ 9\nInput\nN\nA_1 … A_N\nOutput\nPrint it.\nNotes\n{notes}\n"
     );
-    let statement = Statement::parse(text.as_bytes(), "txt", None).unwrap().unwrap();
-    from_statement(&statement, &["3\n1 3 2\n"], DraftBounds::default()).unwrap()
+    pasted(&text, "3\n1 3 2\n")
 }
 
 #[test]
@@ -365,8 +367,7 @@ fn only_a_plain_rule_narrows_the_inputs_for_good() {
             "The first line contains n (1 ≤ n ≤ 99). The second line contains n integers a (1 ≤ a ≤ 9). {sentence}"
         );
         let text = format!("Input\n{input}\nOutput\nPrint it.\n");
-        let statement = Statement::parse(text.as_bytes(), "txt", None).unwrap().unwrap();
-        let read = from_statement(&statement, &["3\n1 3 2\n"], DraftBounds::default()).unwrap();
+        let read = pasted(&text, "3\n1 3 2\n");
         let widest = Spec::parse(read.loose_text.as_ref().unwrap_or(&read.text), "").unwrap();
         widest.validate(format!("11\n{}2\n", "2 ".repeat(10)).as_bytes()).is_ok()
     };
