@@ -32,8 +32,7 @@ pub fn derive_time_limit(workers: &Workers, judge: &Arc<Judge>, rule: TimeRule) 
             }
         }
     }
-    results.extend(super::judge(workers, &Options::default(), &tasks, |_, _| {}));
-    workers.cancel.check()?;
+    results.extend(super::judge_quietly(workers, &Options::default(), &tasks)?);
     let runs =
         results.iter().flatten().flat_map(|result| result.tests.iter().map(move |test| (result, test)));
     let timed = runs.filter(|(_, test)| matches!(test.verdict, Verdict::Ac | Verdict::Wa | Verdict::Re));

@@ -15,26 +15,18 @@ pub struct GroupIndex<'a> {
 impl<'a> GroupIndex<'a> {
     pub fn new(scoring: &'a Scoring, tests: &[Test]) -> Self {
         let (by_name, mut parents) = (scoring.groups_by_test(), vec![None; scoring.groups.len()]);
-        let mut prerequisites: Vec<BTreeSet<usize>> = Vec::new();
         for (index, group) in scoring.groups.iter().enumerate() {
             for member in &group.members {
                 if let Member::Group(inner) = member {
                     parents[*inner] = Some(index);
                 }
             }
-            let all = group
-                .requires
-                .iter()
-                .flat_map(|required| prerequisites[*required].iter().chain([required]))
-                .copied()
-                .collect();
-            prerequisites.push(all);
         }
         Self {
             scoring,
             group_of_test: tests.iter().map(|test| by_name.get(test.name.as_str()).copied()).collect(),
             parents,
-            prerequisites,
+            prerequisites: (0..scoring.groups.len()).map(|group| scoring.prerequisites(group)).collect(),
         }
     }
 

@@ -8,16 +8,14 @@ use super::large::{self, Stage, Tried};
 use super::plan::{Job, JobPlan};
 use super::record::Record;
 use super::skipping::Skipping;
-use super::smallest::{self, Shown};
+use super::smallest;
 use super::{Judged, Options, StopAt, conclude, search};
 use crate::diagnostic::{Diagnostic, IoContext, Result, slashed};
 use crate::exec::Runner;
-use crate::explain::{self, Attempt, Explanation};
+use crate::explain::{self, Attempt, Explanation, Shown};
 use crate::inputs::{CASES, Profile};
 use crate::judge::{Case, Grade, Part, Task};
-use crate::model::{
-    Cause, EarlyFailure, Exit, Progress, RunError, SolutionResult, Test, TestResult, Verdict,
-};
+use crate::model::{EarlyFailure, Exit, Progress, RunError, SolutionResult, Test, TestResult, Verdict};
 use crate::search::Subject;
 use crate::toolchain::{Built, Mode};
 use crate::weigh::{Maker, weigh};
@@ -328,10 +326,7 @@ impl<'a> Batch<'a> {
                 && verdict != Verdict::Je
                 && let Ok(case) = task.judge.case(runner, &task.tests()[test])
             {
-                explain::by_rebuild(&mut explanation, runner, task, &case, verdict);
-                if explanation.notes.iter().any(|note| note.cause == Cause::TooSlow) {
-                    explanation.notes.extend(explain::of_timeout(runner, task, &case, Profile::RANDOM));
-                }
+                explanation.deepen(runner, task, &case, verdict, Some(Profile::RANDOM));
                 if let Some(alone) = self.failing_case(runner, Subject { task, program: &program }, case) {
                     explanation.notes.extend(alone.explanation.notes.last().cloned());
                     (result.tests[test].message, result.tests[test].evidence) =

@@ -18,6 +18,7 @@ use jobs::Batch;
 use plan::JobPlan;
 pub use search::TEST_NAME as SEARCH_TEST;
 
+use crate::diagnostic::Diagnostic;
 use crate::judge::Task;
 use crate::model::{RunError, SolutionResult};
 use crate::workers::Workers;
@@ -49,6 +50,16 @@ pub struct Options {
 const LOOKS_BEFORE_EARLY_FAILURE: u32 = 4;
 
 pub type Judged = Result<SolutionResult, RunError>;
+
+/// For a command that wants the results only to decide something by them.
+pub fn judge_quietly(
+    workers: &Workers,
+    options: &Options,
+    tasks: &[Task],
+) -> Result<Vec<Judged>, Diagnostic> {
+    let results = judge(workers, options, tasks, |_, _| {});
+    workers.cancel.check().map(|()| results)
+}
 
 /// The results in the order of the tasks. `on_result` gets each as soon as it and those before it are done.
 /// After a cancellation, the unfinished ones are left out.

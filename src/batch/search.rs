@@ -1,9 +1,8 @@
 //! A task's search over small inputs, which runs once it has passed its tests.
 
-use super::smallest::{Shown, explained};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Runner;
-use crate::explain::Attempt;
+use crate::explain::Shown;
 use crate::model::{Cause, Exit, Note, SearchReport, TestResult, Verdict, text};
 use crate::search::{Budget, Crew, Plan, Subject, search, shrink};
 use crate::weigh::wrong_reference;
@@ -43,7 +42,7 @@ pub fn run(workers: &Workers, runner: &mut Runner, subject: Subject<'_>, explain
 }
 
 fn find(workers: &Workers, runner: &mut Runner, subject: Subject<'_>, explains: bool) -> Result<Finding> {
-    let Subject { task, program } = subject;
+    let task = subject.task;
     if !task.judge.has_library_reference()
         && let Some(test) = wrong_reference(runner, task)
     {
@@ -67,11 +66,8 @@ fn find(workers: &Workers, runner: &mut Runner, subject: Subject<'_>, explains: 
     };
     let budget = Budget::for_halving(&found.failure.input);
     let failure = shrink(workers, runner, subject, found.failure, budget);
-    let attempt = Attempt { task, program, case: &failure.case(), grade: &failure.grade };
-    let mut shown = explained(attempt, TestResult { name: TEST_NAME.into(), ..failure.grade.result.clone() });
-    if explains && !task.solution.expectation.verdicts.contains(&shown.result.verdict) {
-        crate::explain::by_rebuild(&mut shown.explanation, runner, task, attempt.case, shown.result.verdict);
-    }
+    let is_expected = task.solution.expectation.verdicts.contains(&failure.grade.result.verdict);
+    let mut shown = failure.shown(runner, subject, TEST_NAME, explains && !is_expected);
     let keep =
         task.stress_command.as_ref().map(|command| format!("; to keep it as a test: {command} --save"));
     let note = format!(

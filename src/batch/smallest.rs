@@ -1,28 +1,12 @@
 //! Shows a failure on the smallest part of its test that still has it.
 
 use crate::exec::Runner;
-use crate::explain::{self, Attempt, Explanation};
+use crate::explain::{Attempt, Shown, explained};
 use crate::infer::MAX_SAMPLE_BYTES;
 use crate::judge::Case;
 use crate::model::{Cause, DoubtKind, Note, TestResult, Verdict, text};
 use crate::search::{Budget, Failure, Subject, shrink};
 use crate::workers::Workers;
-
-/// A result, and what is said of it.
-#[derive(Clone)]
-pub struct Shown {
-    pub result: TestResult,
-    pub explanation: Explanation,
-}
-
-/// The grade stands even if it cannot be explained.
-pub fn explained(attempt: Attempt<'_>, result: TestResult) -> Shown {
-    let evidence = explain::evidence(attempt).ok().map(Box::new);
-    Shown {
-        result: TestResult { evidence, ..result },
-        explanation: explain::of_failure(attempt).unwrap_or_default(),
-    }
-}
 
 /// `failure` has been weighed. It keeps its test's name and time, and has no more doubts than it had. `None` if nothing
 /// smaller fails; a smaller input would not be slow or hungry.

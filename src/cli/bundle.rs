@@ -8,7 +8,7 @@ use super::flags::WorkerFlags;
 use crate::commands::bundle::bundle;
 use crate::diagnostic::Result;
 use crate::judge::Flags;
-use crate::model::{Exit, text};
+use crate::model::Exit;
 
 /// Print a solution as one file to submit, with your headers, modules and crates in it
 #[derive(clap::Args)]
@@ -22,9 +22,6 @@ pub struct Args {
 
 pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
     let bundle = bundle(&args.workers.context(Flags::default(), console)?, &args.file)?;
-    match console.width() {
-        Some(_) => console.print(&text::visible_lines(bundle)),
-        None => console.data(&bundle),
-    }
+    console.file(&bundle);
     Ok(Exit::Success)
 }

@@ -112,6 +112,14 @@ impl Console {
         if lock(&self.state).is_stdout_taken { self.write_stderr(text) } else { self.data(text.as_bytes()) }
     }
 
+    /// As it is, unless it goes to a terminal.
+    pub fn file(&self, bytes: &[u8]) {
+        match self.width() {
+            Some(_) => self.print(&text::visible_lines(bytes)),
+            None => self.data(bytes),
+        }
+    }
+
     /// A report or a generated input, on stdout whatever else is.
     pub fn data(&self, bytes: &[u8]) {
         self.clear_progress();

@@ -11,7 +11,7 @@ use crate::commands::generate::{self, Request, Wanted};
 use crate::diagnostic::Result;
 use crate::inputs::Profile;
 use crate::judge::Flags;
-use crate::model::{Edge, Exit, text};
+use crate::model::{Edge, Exit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(value_parser = PossibleValuesParser::new(Edge::ALL.map(Edge::name).into_iter().chain(["all"])))]
     edge: Vec<String>,
     /// The input of one of `judge run`'s large tests
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "count", "edge", "seed"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "count", "edge", "seed", "group"])]
     #[arg(value_parser = PossibleValuesParser::new(Profile::all().map(|profile| profile.name)))]
     large: Option<String>,
     /// Add them as tests, with the reference's answers
@@ -90,10 +90,7 @@ pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
         return Ok(Exit::Success);
     }
     generate::inputs(&context, &args.request(), |generated| {
-        match console.width() {
-            Some(_) => console.print(&text::visible_lines(generated.input)),
-            None => console.data(&generated.input),
-        }
+        console.file(&generated.input);
         if console.is_stdout_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     Ok(Exit::Success)

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use super::Console;
 use super::flags::{JudgingFlags, StatementFlags, UnsureFlags, WorkerFlags};
+use super::reports::open_json;
 use crate::commands::stress::{self, Finding, Request};
 use crate::config::units;
 use crate::diagnostic::Result;
 use crate::model::{Exit, text};
 use crate::report;
-use crate::report::destination::{Destination, Format};
+use crate::report::destination::Destination;
 use crate::search::Plan;
 use crate::workers::Observer;
 
@@ -112,10 +113,7 @@ impl Args {
 }
 
 pub fn execute(args: &Args, console: &Arc<Console>) -> Result<Exit> {
-    let destination = args.json.as_ref().map(|path| Destination::open(path, Format::Json)).transpose()?;
-    if destination == Some(Destination::Stdout) {
-        console.reserve_stdout();
-    }
+    let destination = open_json(args.json.as_deref(), console)?;
     let context = args.statement.given_to(args.workers.context(args.judging.flags(), console)?, console)?;
     let request = args.request();
     let stressed = stress::stress(&context, &request).inspect_err(|error| {

@@ -88,9 +88,6 @@ impl Containment {
     }
 }
 
-/// A problem, its spec, and the name of its statement.
-type JudgeKey = (ProblemKey, Option<PathBuf>, Option<String>);
-
 /// A workspace with workers, for a command that runs programs. It stays on the command's own thread; what
 /// the workers need of it is in each [`Judge`].
 pub struct Context {
@@ -98,7 +95,7 @@ pub struct Context {
     pub workers: Workers,
     pub flags: Flags,
     pub builder: Arc<Builder>,
-    judges: RefCell<HashMap<JudgeKey, Arc<Judge>>>,
+    judges: RefCell<HashMap<ProblemKey, Vec<Arc<Judge>>>>,
     pub(super) derived_limits: RefCell<HashMap<ProblemKey, Result<DerivedLimit>>>,
 }
 
@@ -116,20 +113,23 @@ impl Context {
         }
     }
 
-    /// The same for every solution to the problem, so that its programs are built once.
     pub fn judge(&self, matched: &Match) -> Arc<Judge> {
-        let mut judges = self.judges.borrow_mut();
-        let statement = matched.statement.as_ref().map(|statement| statement.name());
-        let known = judges.entry((matched.problem.key(), matched.spec.clone(), statement));
-        known.or_insert_with(|| self.judge_with(&matched.problem, Sources::of(matched))).clone()
+        self.judge_with(&matched.problem, Sources::of(matched))
     }
 
+    /// The same for every solution with these sources, so that their programs and inputs are made once.
     pub fn judge_with(&self, problem: &Arc<Problem>, sources: Sources) -> Arc<Judge> {
-        let judge = Judge::new(problem.clone(), sources, self.builder.clone(), &self.flags);
+        let mut judges = self.judges.borrow_mut();
+        let judges = judges.entry(problem.key()).or_default();
+        if let Some(known) = judges.iter().find(|known| known.sources == sources) {
+            return known.clone();
+        }
+        let judge = Arc::new(Judge::new(problem.clone(), sources, self.builder.clone(), &self.flags));
         // A spec that cannot be read is reported by whatever needs it.
         let warnings = judge.spec().into_iter().flatten().flat_map(|spec| &spec.warnings);
         warnings.for_each(|warning| self.workers.observer.warn(warning));
-        Arc::new(judge)
+        judges.push(judge.clone());
+        judge
     }
 
     /// For new tests that join those of `home`.

@@ -23,6 +23,7 @@ pub struct Description {
     pub summary: Summary,
     pub title: Option<String>,
     pub statement: Option<String>,
+    pub tests: usize,
     /// Each sample's input and answer, under a label.
     pub samples: Vec<(String, Excerpt)>,
 }
@@ -43,7 +44,9 @@ pub fn list(workspace: &Workspace) -> Vec<Result<Summary>> {
 
 /// With no `language`, the statement is in the locale's or else in English.
 pub fn show(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Description> {
-    let Match { problem, statement: saved, .. } = workspace.problem(name)?;
+    let matched = workspace.problem(name)?;
+    let tests = [&matched.statement_tests(), matched.own_tests()].concat();
+    let Match { problem, statement: saved, .. } = matched;
     let stated = saved
         .as_ref()
         .filter(|_| !problem.has_unofficial_tests)
@@ -69,7 +72,7 @@ pub fn show(workspace: &Workspace, name: &str, language: Option<&str>) -> Result
     let statement =
         statement.map(|statement| text::with_constants(statement, &problem.build_rules.constants));
     let mut samples = Vec::new();
-    for test in problem.tests.iter().filter(|test| test.is_sample()) {
+    for test in tests.iter().filter(|test| test.is_sample()) {
         for (label, data) in [("input", test.stored_input()), ("answer", test.answer.as_ref())] {
             let Some(data) = data else { continue };
             let bytes = files::clean(data, encoding)?;
@@ -81,7 +84,13 @@ pub fn show(workspace: &Workspace, name: &str, language: Option<&str>) -> Result
     }
     let title = problem.title.clone().or_else(|| saved.as_ref()?.title.clone());
     let statement = statement.or_else(|| Some(saved?.text.clone()));
-    Ok(Description { summary: summary(workspace, problem, stated), title, statement, samples })
+    Ok(Description {
+        summary: summary(workspace, problem, stated),
+        title,
+        statement,
+        tests: tests.len(),
+        samples,
+    })
 }
 
 /// The code of the user's language, like `ko`.

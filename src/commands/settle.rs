@@ -40,6 +40,7 @@ pub fn settle(context: &Context, problem: &str, is_allowed: bool, names: &[Strin
             ))
             .help(match kind {
                 DoubtKind::OtherAnswer => "give the problem a checker",
+                DoubtKind::LoneReference => "name another reference with --reference",
                 _ => "add the rule to the spec that `judge spec --write` saves",
             }));
         }

@@ -7,7 +7,7 @@ use super::Context;
 use crate::diagnostic::{Diagnostic, Result, absolute, file_name};
 use crate::discover::Match;
 use crate::files::{self, write_new};
-use crate::infer::{self, Draft, DraftBounds, MAX_SAMPLE_BYTES, MAX_SAMPLES};
+use crate::infer::{self, DraftBounds, MAX_SAMPLE_BYTES, MAX_SAMPLES};
 use crate::judge::{Judge, Sources};
 use crate::model::{Data, Test};
 
@@ -99,8 +99,5 @@ pub fn judge_with_draft(context: &Context, judge: &Judge, matched: &Match) -> Re
     let inferred = judge.inputs().layout().cloned().map_or_else(drafted, Ok).map_err(|error| {
         error.help("add a sample with `judge add`, or describe the input in input.spec beside the solution")
     })?;
-    Ok(context.judge_with(
-        &judge.problem,
-        Sources { draft: Some(Draft { inferred, bounds }), ..judge.sources.clone() },
-    ))
+    Ok(context.judge_with(&judge.problem, Sources { draft: Some(inferred), ..judge.sources.clone() }))
 }

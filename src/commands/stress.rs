@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::{Context, spec};
 use crate::diagnostic::{Diagnostic, IoContext, Result, absolute};
 use crate::discover::{Candidate, Finder, Lookup, Match, Nearby, Submission};
-use crate::explain::{self, Attempt};
+use crate::explain::Shown;
 use crate::formats::reference_at;
 use crate::infer::DraftBounds;
-use crate::judge::{Case, Part, Sources, Task};
+use crate::judge::{Part, Sources, Task};
 use crate::model::{Convention, JuryProgram, Note, Problem, Source, TestResult, text};
 use crate::search::{Budget, Crew, Found, Plan, Subject, can_shrink, search, shrink};
 use crate::store::{Addition, Name, NewTest, Overwrite};
@@ -81,16 +81,16 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
             .help("add a sample with `judge add`, or give --spec FILE or --generator FILE")
         })?;
     }
-    let mut task = context.task_for(&judge, submission)?;
-    task.named_problem.clone_from(&request.problem);
-    task.warnings.extend(judge.sources.draft.as_ref().map(|draft| draft.introduction(&task.input_words())));
+    let task = context.task_for(&judge, submission)?.named(request.problem.clone());
     task.warnings.iter().for_each(|warning| workers.observer.warn(warning));
-    if !can_judge {
+    let no_reference = |tried: &str| {
         let message =
             format!("stress testing needs a reference solution, and `{}` has none", judge.problem.id);
-        return Err(
-            Diagnostic::new(message).help("give one with --reference FILE; a slow and plain one is best")
-        );
+        Diagnostic::new(message + tried).help("give one with --reference FILE; a slow and plain one is best")
+    };
+    if !can_judge {
+        judge.inputs().can_be_made().then_some(()).ok_or_else(|| no_reference(""))?;
+        workers.observer.warn("there is no reference, so only a crash or an endless loop can be found");
     }
     let built =
         workers.map("building", &[&task], |runner, task| task.build(runner, Mode::Plain)).remove(0)?;
@@ -110,6 +110,10 @@ pub fn stress(context: &Context, request: &Request) -> Result<Stressed> {
             match searched.found {
                 Some(found) => {
                     Finding::Failure(counterexample(workers, subject, request, found, &mut warnings)?.into())
+                }
+                None if !can_judge && !workers.cancel.is_set() => {
+                    let cases = text::counted(cases as usize, "case");
+                    return Err(no_reference(&format!("; no crash or endless loop was found in {cases}")));
                 }
                 None => {
                     let model = judge.inputs().model(&mut workers.runner());
@@ -137,7 +141,7 @@ pub fn save(context: &Context, stressed: &Stressed, found: &Counterexample) -> R
     let answer = stressed.task.judge.reference().map(|_| found.expected.clone());
     let test = NewTest {
         origin: "the input".into(),
-        name: Name::Numbered("stress"),
+        name: Name::Numbered("stress".into()),
         input: found.input.clone(),
         answer,
         is_raw: true,
@@ -221,20 +225,9 @@ fn counterexample(
             "shrinking ran out of time, so a smaller input may exist; --shrink-time allows more".into(),
         );
     }
-    let (test, result) = (failure.test.without_data("counterexample"), &failure.grade.result);
-    let case = Case { test: &test, ..failure.case() };
-    let attempt =
-        Attempt { task: subject.task, program: subject.program, case: &case, grade: &failure.grade };
-    let mut explanation = explain::of_failure(attempt)?;
-    if request.explain {
-        explain::by_rebuild(&mut explanation, runner, subject.task, &case, result.verdict);
-    }
+    let Shown { result, explanation } = failure.shown(runner, subject, "counterexample", request.explain);
     Ok(Counterexample {
-        result: TestResult {
-            name: test.name.clone(),
-            evidence: Some(explain::evidence(attempt)?.into()),
-            ..result.clone()
-        },
+        result,
         expected: failure
             .answer
             .as_ref()

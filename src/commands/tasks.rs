@@ -80,8 +80,7 @@ impl Context {
         let flags = Flags { time_factor, ..Flags::default() };
         let task = Task::new(&self.judge(matched), Solution::accepted(reference.clone()), &flags)?;
         let options = Options { stop_at: StopAt::AnyFailure, ..Options::default() };
-        let judged = batch::judge(&self.workers, &options, &[task.with_only(tests.clone())], |_, _| {});
-        self.workers.cancel.check()?;
+        let judged = batch::judge_quietly(&self.workers, &options, &[task.with_only(tests.clone())])?;
         // A reference that does not compile says nothing about the tests.
         let mut failures = judged.iter().flatten().flat_map(|result| result.failures());
         let Some(failure) = failures.next() else { return Ok(tests) };

@@ -48,6 +48,12 @@ pub fn near_miss(
         };
         if passes(with(&loose))? {
             let spacing = if passes(with(rules))? { "" } else { " --ignore-spacing" };
+            let is_whole = |text: Option<String>| text.is_some_and(|text| !text.contains(['.', 'e', 'E']));
+            if leniency.tolerance.is_some() && is_whole(small_text(answer)?) && is_whole(small_text(output)?)
+            {
+                let text = "the numbers are right, but a leading zero or a sign is not as in the answer";
+                return Ok(Some(Note::new(Cause::Precision, text)));
+            }
             let cause = if leniency.ignore_case { Cause::LetterCase } else { Cause::Precision };
             return Ok(Some(lenient(cause, &finding, &(flag + spacing))));
         }

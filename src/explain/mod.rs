@@ -11,13 +11,13 @@ mod systems;
 
 pub use alternatives::other_standard;
 pub use evidence::evidence;
-pub use rebuild::{by_rebuild, run_with_checks};
+pub use rebuild::run_with_checks;
 
 use crate::diagnostic::Result;
 use crate::exec::Runner;
 use crate::inputs::Profile;
 use crate::judge::{Case, Grade, Task};
-use crate::model::{Location, Note};
+use crate::model::{Cause, Location, Note, TestResult, Verdict};
 use crate::toolchain::{CompileError, Program};
 
 /// A graded run, with all that went into it.
@@ -33,6 +33,19 @@ pub struct Attempt<'a> {
 pub struct Explanation {
     pub notes: Vec<Note>,
     pub location: Option<Location>,
+}
+
+/// A result, and what is said of it.
+#[derive(Clone)]
+pub struct Shown {
+    pub result: TestResult,
+    pub explanation: Explanation,
+}
+
+/// The grade stands even if it cannot be explained.
+pub fn explained(attempt: Attempt<'_>, result: TestResult) -> Shown {
+    let evidence = evidence(attempt).ok().map(Box::new);
+    Shown { result: TestResult { evidence, ..result }, explanation: of_failure(attempt).unwrap_or_default() }
 }
 
 /// What the failed run itself shows.
@@ -55,10 +68,23 @@ pub fn of_failure(attempt: Attempt<'_>) -> Result<Explanation> {
     Ok(explanation)
 }
 
-/// What further runs show of a TLE. `profile` is the shape to give smaller inputs.
-pub fn of_timeout(runner: &mut Runner, task: &Task, case: &Case<'_>, profile: Profile) -> Vec<Note> {
-    let growth = growth::growth(runner, task, profile);
-    growth.into_iter().chain(alternatives::faster_language(runner, task, case)).collect()
+impl Explanation {
+    /// Adds what further runs show. After a TLE, smaller inputs in the shape of `profile` are timed.
+    pub fn deepen(
+        &mut self,
+        runner: &mut Runner,
+        task: &Task,
+        case: &Case<'_>,
+        verdict: Verdict,
+        profile: Option<Profile>,
+    ) {
+        rebuild::by_rebuild(self, runner, task, case, verdict);
+        if let Some(profile) = profile.filter(|_| self.notes.iter().any(|note| note.cause == Cause::TooSlow))
+        {
+            self.notes.extend(growth::growth(runner, task, profile));
+            self.notes.extend(alternatives::faster_language(runner, task, case));
+        }
+    }
 }
 
 pub fn of_compile_error(error: &CompileError) -> Explanation {

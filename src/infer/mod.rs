@@ -14,7 +14,7 @@ mod samples;
 mod statement;
 mod validator;
 
-pub use model::{Draft, Inferred, InputModel, Vouching};
+pub use model::{Inferred, InputModel, Vouching};
 pub use samples::{DraftBounds, draft, guess};
 pub use statement::from_statement;
 pub use validator::from_validator;

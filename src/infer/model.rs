@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::DraftBounds;
 use super::outline::{Origin, Outline};
 use crate::diagnostic::Result;
-use crate::inputs::{CASES, Edge, Profile, ROWS, Spec, grouped};
+use crate::inputs::{CASES, Profile, ROWS, Spec, grouped};
 use crate::model::{Doubt, DoubtKind, SizeReached, text};
 use crate::statement::Statement;
 
@@ -15,7 +15,7 @@ use crate::statement::Statement;
 const MODEST_SIZE: i128 = 10;
 
 /// What a reader found, in a form that can be cached.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inferred {
     /// An `input.spec`.
     pub text: String,
@@ -33,7 +33,7 @@ pub struct Inferred {
 }
 
 /// How far a statement was understood.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Reading {
     pub has_bounds: bool,
     /// The sentences that may restrict the input, and that the spec does not hold to.
@@ -44,7 +44,7 @@ pub(super) struct Reading {
     pub cautious: Vec<(String, String)>,
     /// No answer is promised to be further than this from zero.
     pub largest_answer: Option<i128>,
-    /// It was read whole and bounds every field, so a large input or an odd answer raises no doubt.
+    /// The statement makes no promise about answers: none was read, no sentence was unread, and no section of limits is missing.
     pub is_silent_on_answers: bool,
 }
 
@@ -89,16 +89,17 @@ impl Inferred {
     }
 
     /// What was not read goes into the spec as comments, for a person to finish it by.
-    pub(super) fn with_reading(mut self, reading: Reading, statement: &Statement) -> Self {
+    pub(super) fn with_reading(self, reading: Reading, statement: &Statement) -> Self {
         let mut remarks = vec![format!("Read from {}.", statement.file_name())];
         remarks.extend(reading.gaps.iter().map(|gap| format!("Unsure: {gap}.")));
         remarks.extend(reading.unread.iter().map(|sentence| format!("Unread: {sentence}")));
         let heading: String = remarks.iter().map(|remark| format!("# {}\n", text::visible(remark))).collect();
-        [&mut self.text]
-            .into_iter()
-            .chain(&mut self.loose_text)
-            .for_each(|text| text.insert_str(0, &heading));
-        Self { reading, ..self }
+        Self { reading, ..self.headed(&heading) }
+    }
+
+    pub(super) fn headed(mut self, heading: &str) -> Self {
+        [&mut self.text].into_iter().chain(&mut self.loose_text).for_each(|text| text.insert_str(0, heading));
+        self
     }
 
     /// A statement with none gives no more than a draft.
@@ -106,22 +107,18 @@ impl Inferred {
         self.reading.has_bounds
     }
 
+    /// For choosing between readings of a statement: the least is the one that explains most of it.
+    pub(super) fn shortfall(&self) -> (bool, usize) {
+        (!self.reading.has_bounds, if self.reading.has_bounds { self.reading.unread.len() } else { 0 })
+    }
+
     pub(super) fn with_listed(self, listed: Vec<(String, Vec<String>, i128)>) -> Self {
         Self { listed, ..self }
     }
-}
 
-/// A format that was guessed from the samples, for one command.
-#[derive(Clone)]
-pub struct Draft {
-    pub inferred: Inferred,
-    pub bounds: DraftBounds,
-}
-
-impl Draft {
     /// Shows it, as what inputs are drawn from. `problem` names the problem and its bounds in a command.
     pub fn introduction(&self, problem: &str) -> String {
-        let lines = text::visible_lines(&self.inferred.text);
+        let lines = text::visible_lines(&self.text);
         let lines: String = lines.lines().skip(1).flat_map(|line| ["\n    ", line]).collect();
         let command = format!("judge spec {problem} --write");
         format!(
@@ -169,8 +166,8 @@ impl InputModel {
         Self::inferred(facts, Basis::Statement, vouching)
     }
 
-    pub fn drafted(draft: &Draft, vouching: Vouching) -> Result<Self> {
-        Self::inferred(draft.inferred.clone(), Basis::Samples(draft.bounds), vouching)
+    pub fn drafted(facts: Inferred, bounds: DraftBounds, vouching: Vouching) -> Result<Self> {
+        Self::inferred(facts, Basis::Samples(bounds), vouching)
     }
 
     fn inferred(facts: Inferred, basis: Basis, vouching: Vouching) -> Result<Self> {
@@ -194,14 +191,9 @@ impl InputModel {
         self.basis == Basis::Spec
     }
 
-    /// The edge cases to search. `None` where the bounds may be far past what the reference can take, which only the
-    /// large tests allow for.
-    pub fn edges(&self) -> Option<&'static [Edge]> {
-        match self.basis {
-            Basis::Validator | Basis::Statement => None,
-            // The first is random, so it is drawn twice.
-            _ => Some(&[Edge::OneHuge, Edge::Max, Edge::ManyTiny, Edge::OneHuge]),
-        }
+    /// Its bounds may be far past what the reference can take, which only the large tests allow for.
+    pub fn has_read_bounds(&self) -> bool {
+        matches!(self.basis, Basis::Validator | Basis::Statement)
     }
 
     /// For the inputs that break a rule which the samples may keep by chance.
@@ -232,7 +224,7 @@ impl InputModel {
 
     /// The names for which large tests should have a bound, and have none.
     pub fn unbounded(&self) -> &[String] {
-        if matches!(self.basis, Basis::Validator | Basis::Statement) { &self.facts.unbounded } else { &[] }
+        if self.has_read_bounds() { &self.facts.unbounded } else { &[] }
     }
 
     /// The doubts that only this format has, and that `judge settle` takes.
@@ -246,7 +238,7 @@ impl InputModel {
             .then_some("values stayed near the samples'; `--max-value 1e9` tries large ones")
     }
 
-    /// Whether such a doubt stands against one of its inputs. The user can forbid the others all the same.
+    /// Whether such a doubt makes a failure on one of its inputs UNSURE. A doubt that does not can still be forbidden.
     pub fn is_open_to(&self, kind: &DoubtKind) -> bool {
         match self.vouching {
             Vouching::User => false,

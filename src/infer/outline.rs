@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::algebra;
 use super::rules::Rule;
-use crate::inputs::{Expr, FieldId};
+use crate::inputs::{Expr, FieldId, KEYWORDS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
@@ -111,6 +111,8 @@ pub struct Range {
     pub high: Option<Expr>,
     pub low_origin: Origin,
     pub high_origin: Origin,
+    /// Whether a real number cannot be its low, or its high, bound.
+    pub is_open: [bool; 2],
 }
 
 impl Range {
@@ -325,8 +327,7 @@ impl Outline {
 
     /// Makes each name one that a spec allows, and that no other field has.
     pub fn settle_names(&mut self) {
-        let reserved = ["in", "of", "index", "min", "max", "repeat", "require", "and", "or", "not", "len"];
-        let mut taken: BTreeSet<String> = reserved.map(String::from).into();
+        let mut taken: BTreeSet<String> = KEYWORDS.into_iter().chain(["len"]).map(String::from).collect();
         for id in self.used_fields() {
             let given = self.fields[id].name.trim().replace([' ', '-'], "_");
             let word = given.split(|next: char| !next.is_ascii_alphanumeric() && next != '_').next();

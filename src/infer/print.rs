@@ -270,7 +270,9 @@ impl Writer<'_> {
             Domain::Numbers { range, decimals } => {
                 let (low, high) = self.bounds(range, (-ANY_NUMBER, ANY_NUMBER), field.count.is_some());
                 let decimals = if *decimals > 0 { format!(" decimals {decimals}") } else { String::new() };
-                format!("{head} in {low}..{high}{decimals}")
+                let above = if range.is_open[0] { " above" } else { "" };
+                let below = if range.is_open[1] { " below" } else { "" };
+                format!("{head} in {low}..{high}{decimals}{above}{below}")
             }
             Domain::Words(words) => {
                 let are_numbers = words.iter().all(|word| is_integer(word));

@@ -36,7 +36,7 @@ pub enum Rule {
     Characters(BTreeSet<char>),
     /// A name: this capital, and then small letters. With one capital for all, the rest can be distinct or among others.
     Capitalised(char),
-    /// A spec cannot say that a number is prime, so these are primes from all over its range.
+    /// A spec cannot say that a number is prime, so these are the first primes of its range, and some from all over it.
     Primes(Vec<String>),
     /// Only the values that the samples have. It gives up the field's bounds, so it is the last resort.
     Values(Vec<String>),
@@ -208,7 +208,7 @@ fn capital(values: &BTreeSet<String>) -> Option<char> {
 
 /// `None` unless the field has a fixed range of whole numbers, and all that were seen are prime.
 fn primes(field: &Field) -> Option<Vec<String>> {
-    const STEPS: i128 = 12;
+    const STEPS: i128 = 30;
     let is_prime = |number: &i128| {
         *number >= 2 && (2..=number.isqrt()).all(|divisor| !(*number as u64).is_multiple_of(divisor as u64))
     };
@@ -217,7 +217,7 @@ fn primes(field: &Field) -> Option<Vec<String>> {
     if high > MAX_PRIME || !field.measures().all(|number| number <= high && is_prime(&number)) {
         return None;
     }
-    let mut primes: BTreeSet<i128> = (low..=high).filter(is_prime).take(4).collect();
+    let mut primes: BTreeSet<i128> = (low..=high).filter(is_prime).take(STEPS as usize).collect();
     primes.extend((1..=STEPS).filter_map(|step| (low..=low + (high - low) * step / STEPS).rfind(is_prime)));
     (!primes.is_empty()).then(|| primes.iter().map(i128::to_string).collect())
 }

@@ -20,6 +20,7 @@ pub use coverage::Coverage;
 pub use draw::Random;
 pub use expr::{Expr, FieldId, Operator, Values};
 pub use generate::{Aim, CASES, Edge, LargeInput, Profile, ROWS, Scale, Template, grouped};
+pub use parse::KEYWORDS;
 pub use shrink::Oracle;
 pub use standalone::python_validator;
 pub use syntax::Spec;

@@ -181,7 +181,8 @@ class Reader:
         if "bounds" not in field:
             return 0, len(field.get("words") or field["characters"]) - 1
         scale, (low, high) = 10 ** field["decimals"], field["bounds"]
-        return self.bounded(self.value(low) * scale), self.bounded(self.value(high) * scale)
+        above, below = field["is_open"]
+        return self.bounded(self.value(low) * scale) + above, self.bounded(self.value(high) * scale) - below
 
     def spend(self, count: int) -> None:
         self.count += count

@@ -90,8 +90,8 @@ fn field(field: &Field) -> Value {
     } = field;
     let texts = |numbers: &[i128]| Vec::from_iter(numbers.iter().map(i128::to_string));
     let mut value = match domain {
-        Domain::Numbers { bounds: range, decimals } => {
-            json!({ "bounds": bounds(range), "decimals": decimals })
+        Domain::Numbers { bounds: range, decimals, is_open } => {
+            json!({ "bounds": bounds(range), "decimals": decimals, "is_open": is_open })
         }
         Domain::Words { words, numbers, .. } => {
             json!({ "words": words, "numbers": numbers.as_deref().map(texts) })

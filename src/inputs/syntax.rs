@@ -160,6 +160,8 @@ pub enum Domain {
     Numbers {
         bounds: Bounds,
         decimals: u32,
+        /// Whether the low and the high bound are themselves left out, as only those of a real number can be.
+        is_open: [bool; 2],
     },
     /// In sorted order. `simplest` is the rank of the one that was written first.
     Words {
@@ -188,12 +190,12 @@ impl Field {
     /// The lowest and the highest code.
     pub fn span(&self, values: &Values) -> Option<(i128, i128)> {
         match &self.domain {
-            Domain::Numbers { bounds, decimals } => {
+            Domain::Numbers { bounds, decimals, is_open } => {
                 let scaled = |bound: i128| {
                     bound.checked_mul(10_i128.pow(*decimals)).filter(|code| code.abs() <= MAX_MAGNITUDE)
                 };
                 let (low, high) = bounds.value(values)?;
-                Some((scaled(low)?, scaled(high)?))
+                Some((scaled(low)? + i128::from(is_open[0]), scaled(high)? - i128::from(is_open[1])))
             }
             Domain::Words { words, .. } => Some((0, words.len() as i128 - 1)),
             Domain::Characters { characters, .. } => Some((0, characters.len() as i128 - 1)),

@@ -10,7 +10,7 @@ const SPECS: &[&str] = &[
     "n in 2..100, m in n-1..min(300, n*(n-1)/2)\nrepeat m as graph(u, v, simple, connected): u in 1..n, v in 1..n, w in 1..1e9",
     "repeat 1..20 until \"0 0\":\n  h in 1..9, w in 1..9\n  repeat h: row[w] of \".#\"",
     "repeat 0..50 until \"0\": x in 0..3",
-    "repeat 1..9 until end: x in -5..5 decimals 2, kind in {\"up\", down}, name[0..5] of \"가-힣\"",
+    "repeat 1..9 until end: x in -5..5 decimals 2 above, kind in {\"up\", down}, name[0..5] of \"가-힣\"",
     "n in 2..40, m in 0..60\nrepeat m as graph(u, v, dag): u in 1..n, v in 1..n",
     "n in 1..40\nrepeat n-1 as tree(u, v): u in 1..n-1, v in u+1..n",
     "n in 2..40, m in 1..40\nrepeat m as graph(u, v):\n  u in 1..n, v in 1..n\n  require u > v",
@@ -299,6 +299,7 @@ fn an_invalid_input_gets_its_place_and_reason() {
             "0.25\n",
             "line 1, column 1: expected `x`, a number with at most 1 decimals",
         ),
+        ("x in 0..1 decimals 1 below", "1.0\n", "line 1, column 1: `x` is 1.0, outside 0..<1"),
         ("a in 1..9, b in 1..9\nrequire a < b", "3 2\n", "line 1, column 1: these values break"),
         ("| \"+\"\n| \"-\"", "*\n", "line 1, column 1: expected one of `+`, `-`"),
         (

@@ -12,7 +12,7 @@ use crate::exec::{Capture, Finished, Runner};
 use crate::model::{Excerpt, JuryProgram, Leniency, Limits, Stop, TestResult, Verdict};
 use crate::toolchain::{Program, holds_any};
 
-/// No command changes a grade. A fault of the judge or of the problem's programs is an `Err`, and no grade.
+/// Only `weigh` amends its result. A fault of the judge or of the problem's programs is an `Err`, and no grade.
 pub struct Grade {
     pub result: TestResult,
     pub run: Finished,

@@ -30,7 +30,7 @@ use crate::cache::Entry;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::Match;
 use crate::exec::Runner;
-use crate::infer::{Draft, DraftBounds};
+use crate::infer::{DraftBounds, Inferred};
 use crate::inputs::Spec;
 use crate::model::{Encoding, JuryProgram, Problem, Scoring, Source};
 use crate::statement::Statement;
@@ -38,14 +38,14 @@ use crate::toolchain::{Builder, Built, Mode, Program};
 use crate::workers::{Workers, lock};
 
 /// What makes, validates and answers inputs: the problem's own, unless the user names others.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Sources {
     pub reference: Option<Source>,
     pub generators: Vec<Source>,
     pub validators: Vec<JuryProgram>,
     pub spec: Option<PathBuf>,
     /// Inputs are drawn from it when there is no spec, and it never says that one is invalid.
-    pub draft: Option<Draft>,
+    pub draft: Option<Inferred>,
     /// It gives the limits and the comparison that no setting gives, as well as the format.
     pub statement: Option<Arc<Statement>>,
     /// The problem's tests are no official set, so derived ones are added unasked.

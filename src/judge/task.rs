@@ -221,12 +221,20 @@ impl Task {
             + &bounds.flags()
     }
 
+    /// With what `--problem` named, which the commands that it prints must name too.
+    pub fn named(mut self, problem: Option<String>) -> Self {
+        self.named_problem = problem;
+        let draft = self.judge.sources.draft.as_ref();
+        self.warnings.extend(draft.map(|draft| draft.introduction(&self.input_words())));
+        self
+    }
+
     /// Names the problem in a command that is printed, ready for a shell.
     pub fn problem_word(&self) -> String {
         // With `--command`, the path is the command, which names no problem.
         let own = if self.solution.source.command.is_some() { &self.problem().id } else { &self.path };
         let name = self.named_problem.as_ref().unwrap_or(own);
-        text::shell_word(&if name.starts_with('-') { format!("./{name}") } else { name.clone() })
+        text::shell_word(&text::operand(name))
     }
 
     pub fn build(&self, runner: &mut Runner, mode: Mode) -> Result<Built> {

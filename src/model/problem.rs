@@ -94,6 +94,13 @@ impl Problem {
         self.secrets.iter().chain(&*self.neighbours_secrets)
     }
 
+    /// Its submissions, or else its reference.
+    pub fn example_solutions(&self) -> Vec<Solution> {
+        let reference =
+            self.reference.clone().filter(|_| self.submissions.is_empty()).map(Solution::accepted);
+        self.submissions.iter().cloned().chain(reference).collect()
+    }
+
     pub fn accepted_submissions(&self) -> impl Iterator<Item = &Solution> {
         self.submissions.iter().filter(|solution| solution.expectation.is_plain_accept())
     }

@@ -188,11 +188,15 @@ impl TestResult {
         self.doubt.as_ref().map_or(0, |doubt| doubt.kinds.len().max(1))
     }
 
-    /// No other input could fail with fewer doubts, since that of a draft, or of a rule that was not read, covers all
-    /// that is drawn.
+    /// No other input could fail with fewer doubts, since that of a draft, of a rule that was not read, or of having
+    /// no reference covers all that is drawn.
     pub fn is_conclusive(&self) -> bool {
-        let is_inherent =
-            |kind: &DoubtKind| matches!(kind, DoubtKind::Draft | DoubtKind::Unread | DoubtKind::Overflow);
+        let is_inherent = |kind: &DoubtKind| {
+            matches!(
+                kind,
+                DoubtKind::Draft | DoubtKind::Unread | DoubtKind::Overflow | DoubtKind::UndefinedBehaviour
+            )
+        };
         self.verdict.is_failure()
             && self.doubt.as_ref().is_none_or(|doubt| doubt.kinds.iter().all(is_inherent))
     }
@@ -209,6 +213,12 @@ impl SolutionResult {
             self.tests.iter().filter(|test| test.verdict.is_failure()).collect();
         failures.sort_by_key(|test| (test.doubt.is_some(), test.doubt != self.doubt));
         failures.into_iter()
+    }
+
+    /// For a report with room for one. With `--input` no test fails, and the output is what was asked for.
+    pub fn shown_test(&self) -> Option<&TestResult> {
+        let is_telling = |test: &&TestResult| test.verdict == Verdict::Unchecked || test.evidence.is_some();
+        self.failures().next().or_else(|| self.tests.iter().find(is_telling))
     }
 
     pub fn has_failed_as_expected(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Groups of tests with points.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Clone, Debug, Default)]
 pub struct Scoring {
@@ -15,6 +15,17 @@ pub struct Scoring {
 }
 
 impl Scoring {
+    /// Those that the group requires, directly or through others.
+    pub fn prerequisites(&self, group: usize) -> BTreeSet<usize> {
+        let (mut found, mut pending) = (BTreeSet::new(), self.groups[group].requires.clone());
+        while let Some(required) = pending.pop() {
+            if found.insert(required) {
+                pending.extend(&self.groups[required].requires);
+            }
+        }
+        found
+    }
+
     /// For the name of each test, the place in `groups` of the group that it is a member of.
     pub fn groups_by_test(&self) -> HashMap<String, usize> {
         let mut by_test = HashMap::new();

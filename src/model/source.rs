@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Expectation, StatedLimits};
 
 /// A checker, interactor or validator, and how it is called.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct JuryProgram {
     pub source: Source,
     pub convention: Convention,

@@ -25,10 +25,7 @@ pub fn run(run: &Run) -> Value {
 }
 
 pub fn solution(whole: &SolutionResult) -> Value {
-    // With `--input` no test fails, and the output is what was asked for.
-    let kept = whole.failures().next().or_else(|| {
-        whole.tests.iter().find(|test| test.verdict == Verdict::Unchecked || test.evidence.is_some())
-    });
+    let kept = whole.shown_test();
     let mut omitted = BTreeMap::<Verdict, usize>::new();
     for test in whole.tests.iter().filter(|test| kept.is_none_or(|kept| !std::ptr::eq(kept, *test))) {
         *omitted.entry(test.verdict).or_default() += 1;

@@ -77,7 +77,7 @@ pub fn description(description: &Description, paint: Paint) -> String {
         paint.with(Paint::STRONG, format_args!("{}{title}", problem.id)),
         time.map_or_else(|| "derived time limit".into(), show_duration),
         show_bytes(*memory),
-        text::counted(problem.tests.len(), "test"),
+        text::counted(description.tests, "test"),
         text::visible_lines(description.statement.as_deref().unwrap_or("This problem has no statement."))
             .trim_end()
     );

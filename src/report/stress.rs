@@ -1,6 +1,6 @@
 //! What `judge stress` found, for the terminal and as JSON.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::detail::{doubt_text, notes_text, test_text};
 use super::{Paint, json};
@@ -101,24 +101,21 @@ pub fn to_json(stressed: &Stressed) -> String {
             ))
         }
     };
-    json::render(&json!({
-        "version": 1,
-        "complete": stressed.is_complete,
-        "seed": stressed.seed,
-        "cases": stressed.cases,
-        "counterexample": counterexample,
-        "warnings": stressed.warnings,
-    }))
+    search_json(stressed.is_complete, stressed.seed, stressed.cases, counterexample, &stressed.warnings)
 }
 
 /// For a search that did not get to its end.
 pub fn error_to_json(seed: u64, error: &Diagnostic) -> String {
+    search_json(false, seed, 0, None, &[error.summary()])
+}
+
+fn search_json(complete: bool, seed: u64, cases: u64, found: Option<Value>, warnings: &[String]) -> String {
     json::render(&json!({
         "version": 1,
-        "complete": false,
+        "complete": complete,
         "seed": seed,
-        "cases": 0,
-        "counterexample": null,
-        "warnings": [error.summary()],
+        "cases": cases,
+        "counterexample": found,
+        "warnings": warnings,
     }))
 }

@@ -63,18 +63,19 @@ pub struct CaseSources<'a> {
 impl<'a> CaseSources<'a> {
     pub fn new(task: &Task, plan: &'a Plan, model: Option<&'a InputModel>) -> Self {
         let (judge, tests) = (&task.judge, if plan.uses_tests { task.tests().len() as u64 } else { 0 });
-        let edge_sources: Vec<CaseSource> =
-            match model.filter(|_| plan.max_size.is_none() && !plan.is_brief).map(InputModel::edges) {
-                Some(None) if plan.max_value.is_none() && judge.has_own_reference() => {
-                    Profile::all().filter(|profile| !profile.is_loose()).map(CaseSource::Large).collect()
-                }
-                edges => edges
-                    .flatten()
-                    .into_iter()
-                    .flatten()
-                    .map(|edge| CaseSource::Spec(Scale::Edge(*edge), None))
-                    .collect(),
-            };
+        let edge_sources: Vec<CaseSource> = match model.filter(|_| plan.max_size.is_none() && !plan.is_brief)
+        {
+            // The first is random, so it is drawn twice.
+            Some(model) if !model.has_read_bounds() => {
+                [Edge::OneHuge, Edge::Max, Edge::ManyTiny, Edge::OneHuge]
+                    .map(|edge| CaseSource::Spec(Scale::Edge(edge), None))
+                    .into()
+            }
+            Some(_) if plan.max_value.is_none() && judge.has_own_reference() => {
+                Profile::all().filter(|profile| !profile.is_loose()).map(CaseSource::Large).collect()
+            }
+            _ => Vec::new(),
+        };
         let count = edge_sources.len() as u64;
         // They follow what a brief search tries, and one of fewer cases gets to them too.
         let start = tests
@@ -124,7 +125,7 @@ impl<'a> CaseSources<'a> {
             0..=12 => random.between(10, 100) as u64,
             _ => random.between(1, 12) as u64,
         };
-        let scale = Scale::Size(size.min(self.plan.max_size.unwrap_or(size)));
+        let scale = Scale::Size(size);
         let has_guesses = self.model.is_some_and(|model| model.past_guesses().is_some());
         if has_guesses && turn.is_multiple_of(TURN_PAST_GUESSES) {
             return CaseSource::PastGuesses(scale);

@@ -150,7 +150,7 @@ pub fn search(crew: Crew<'_>, subject: Subject<'_>, plan: &Plan) -> Result<Searc
         judge,
         plan,
         model,
-        tuning: model.map(|model| Tuning::new(&model.spec, plan.max_value)).transpose()?,
+        tuning: model.map(|model| Tuning::new(&model.spec, plan)).transpose()?,
         case_sources: CaseSources::new(subject.task, plan, model),
         new_test,
         tally: Mutex::default(),

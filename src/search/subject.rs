@@ -2,9 +2,9 @@
 
 use crate::diagnostic::Result;
 use crate::exec::Runner;
-use crate::explain::Attempt;
+use crate::explain::{Attempt, Shown, explained};
 use crate::judge::{Case, Grade, Part, Rules, Task};
-use crate::model::{Data, Test};
+use crate::model::{Data, Test, TestResult};
 use crate::toolchain::Program;
 use crate::weigh::{Maker, weigh};
 
@@ -25,6 +25,18 @@ pub struct Failure {
 impl Failure {
     pub fn case(&self) -> Case<'_> {
         Case { answer: self.answer.clone(), ..Case::new(&self.test, self.input.clone()) }
+    }
+
+    /// As a test of this name.
+    pub fn shown(&self, runner: &mut Runner, subject: Subject<'_>, name: &str, deepens: bool) -> Shown {
+        let (Subject { task, program }, test) = (subject, self.test.without_data(name));
+        let (case, result) = (&Case { test: &test, ..self.case() }, self.grade.result.clone());
+        let attempt = Attempt { task, program, case, grade: &self.grade };
+        let mut shown = explained(attempt, TestResult { name: name.into(), ..result });
+        if deepens {
+            shown.explanation.deepen(runner, task, case, shown.result.verdict, None);
+        }
+        shown
     }
 
     pub fn doubts(&self) -> usize {

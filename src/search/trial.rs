@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
         source.is_drawn() && !self.model.is_some_and(InputModel::is_exact)
     }
 
-    /// Only the user's own reference speaks against the input, so the solution is still held to not crashing on it.
+    /// Whether the solution is still run on an input that crashes the reference: nothing else speaks against the input.
     fn is_undoubted(&self, case: &Case<'_>) -> Result<bool> {
         let input = self.judge.read(&case.input)?;
         let has_no_doubt = self.model.is_some_and(|model| model.doubts(&input, false).is_empty());

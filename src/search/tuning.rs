@@ -1,6 +1,7 @@
 //! How a search adapts its inputs to the reference: smaller when that is too slow, and with fewer different
 //! values when its answers hardly vary.
 
+use super::Plan;
 use crate::diagnostic::Result;
 use crate::inputs::{Aim, Edge, Random, Scale, Spec};
 use crate::model::text;
@@ -17,17 +18,19 @@ pub struct Tuning {
     specs: Vec<(Option<u64>, Spec)>,
     /// The first of those that may be drawn from.
     widest: usize,
+    /// What the user allows, and then what the reference has been found to take.
+    allowed_size: Option<u64>,
     max_size: Option<u64>,
     /// Draws take any of the specs by turns.
     mixes_values: bool,
 }
 
 impl Tuning {
-    pub fn new(spec: &Spec, max_value: Option<u64>) -> Result<Self> {
+    pub fn new(spec: &Spec, &Plan { max_size: allowed_size, max_value, .. }: &Plan) -> Result<Self> {
         let narrower = REACHES.into_iter().filter(|reach| max_value.is_none_or(|most| *reach < most));
         let reaches = [max_value].into_iter().chain(narrower.map(Some));
         let specs = reaches.map(|reach| Ok((reach, spec.within(reach)?))).collect::<Result<_>>()?;
-        Ok(Self { specs, widest: 0, max_size: None, mixes_values: false })
+        Ok(Self { specs, widest: 0, allowed_size, max_size: None, mixes_values: false })
     }
 
     pub fn has_narrowed_values(&self) -> bool {
@@ -38,9 +41,13 @@ impl Tuning {
         self.max_size.is_some() || self.has_narrowed_values()
     }
 
+    fn most(&self) -> Option<u64> {
+        self.max_size.into_iter().chain(self.allowed_size).min()
+    }
+
     /// `None` for a large edge case, once the reference has given way.
     pub fn scale(&self, scale: Scale) -> Option<Scale> {
-        match (scale, self.max_size) {
+        match (scale, self.most()) {
             (Scale::Size(size), Some(most)) => Some(Scale::Size(size.min(most))),
             (Scale::Edge(edge), Some(_)) if edge != Edge::Min => None,
             _ => Some(scale),
@@ -57,7 +64,7 @@ impl Tuning {
         {
             return Ok(input);
         }
-        usable[0].1.aimed(random, scale, aim)
+        usable[0].1.aimed(random, scale, aim, self.most())
     }
 
     /// After the reference ran out of time or memory at this scale. False when nothing is left to lower.

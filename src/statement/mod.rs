@@ -59,6 +59,12 @@ pub struct Statement {
     pub warnings: Vec<String>,
 }
 
+impl PartialEq for Statement {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.path, &self.text) == (&other.path, &other.text)
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Sample {
     pub input: String,
@@ -120,9 +126,11 @@ impl Statement {
             [&sections.story, &sections.input, &sections.constraints, &sections.output]
                 .map(|lines| notation::sentences(lines));
         let (mut terms, mut call) = (Terms::read(&prose, &[&story[..], &input].concat(), &output), None);
-        // Kattis's TeX and page, and AtCoder's formula.
+        // Kattis's TeX and page; and the set phrases of AtCoder, Codeforces and CSES.
         terms.site_ignores_case = pattern!(r"\\problemname|CPU Time limit").is_match(&source);
-        terms.ignores_spacing = terms.site_ignores_case || source.contains("is given from Standard Input");
+        terms.ignores_spacing = terms.site_ignores_case
+            || pattern!("is given from Standard Input|time limit per test|CSES Problem Set")
+                .is_match(&source);
         if let Some(examples) = examples {
             terms = Terms {
                 limits: terms.limits,

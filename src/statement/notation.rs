@@ -176,7 +176,6 @@ fn numbers(text: &str) -> String {
         let place = ["thousand", "million"].iter().position(|word| *word == &found[2]).unwrap_or(2);
         format!("{}e{}", &found[1], 3 * place + 3)
     });
-    let text = pattern!(r"(\d)만 ?(\d)천").replace_all(&text, "$1${2}000");
     let scaled = pattern!(r"\b(\d+)(?:\.(\d+))?(?:e| ?× ?10\^[({]?)(\d{1,2})\b([)}]?)");
     let text = scaled.replace_all(&text, |found: &Captures<'_>| {
         let decimals = found.get(2).map_or("", |digits| digits.as_str());
@@ -187,15 +186,42 @@ fn numbers(text: &str) -> String {
             |zeros| format!("{}{decimals}{}{bracket}", &found[1], "0".repeat(zeros)),
         )
     });
-    let korean = pattern!(r"(\d+|\b| )([십백천]?[만억]|천)( ?(?:이[하상내]|보다|[을를] 넘|미만|개|자|까지))");
-    let text = korean.replace_all(&text, |found: &Captures<'_>| {
-        let zeros = |unit| {
-            "십백천만    억".chars().position(|known| known == unit).map_or(0, |place| (place + 1).min(8))
+    korean_numbers(&text)
+}
+
+/// `10만`, `1.5억`, `2만 5천` and `백만`.
+fn korean_numbers(text: &str) -> String {
+    let number = pattern!(
+        r"([≤<] ?|최[대소] ?| |^|\b)((?:\d+(?:\.\d+)? ?)?(?:[십백천]?[만억조]|천)(?: ?\d+(?:[십백천]?만|[천백]))*)",
+        r"( ?(?:이[하상내]|보다|[을를] 넘|미만|개|자|까지|[≤<~]))?(큼)?"
+    );
+    let value = |part: Captures<'_>| {
+        let zeros =
+            |unit| "십백천만   억   조".chars().position(|known| known == unit).map_or(0, |at| at + 1);
+        let zeros: usize = part[2].chars().map(zeros).sum();
+        format!("{}e{zeros}", part.get(1).map_or("1", |digits| digits.as_str())).parse::<f64>().unwrap_or(0.0)
+    };
+    let in_digits = |found: &Captures<'_>| {
+        let [before, after] = [1, 3].map(|group| found.get(group).map_or("", |words| words.as_str()));
+        // Alone, 만 also means "only", as in "0과 1만", and the other units start many a word.
+        let is_number = match found[2].starts_with(|first: char| first.is_ascii_digit()) {
+            true => {
+                !pattern!(r"^\d ?만$|\d [^만억]").is_match(&found[2])
+                    || !before.trim().is_empty()
+                    || !after.is_empty()
+            }
+            false => {
+                pattern!("^[십백천][만억]").is_match(&found[2])
+                    || !after.is_empty() && !found[2].starts_with(['조', '억'])
+            }
         };
-        let digits = if found[1].trim().is_empty() { " 1" } else { &found[1] };
-        format!("{digits}{}{}", "0".repeat(found[2].chars().map(zeros).sum()), &found[3])
-    });
-    text.into_owned()
+        let parts = pattern!(r"([\d.]+)? ?([십백천만억조]+)").captures_iter(&found[2]);
+        match is_number && found.get(4).is_none() {
+            true => format!("{before}{}{after}", parts.map(value).sum::<f64>()),
+            false => found[0].to_owned(),
+        }
+    };
+    number.replace_all(text, in_digits).into_owned()
 }
 
 /// Not within brackets or quotes.

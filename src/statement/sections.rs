@@ -136,6 +136,15 @@ impl Sections {
                     text
                 }
             };
+            // The story had an example of its own, and "Input" was the section after all.
+            if (section, is_in_examples) == (Heading::SampleInput, true)
+                && matches!(block, Block::Line(line) if !line.trim().is_empty())
+                && sections.input.is_empty()
+                && inputs.is_empty()
+            {
+                (section, is_in_examples, count) = (Heading::Input, false, 0);
+                announced.clear();
+            }
             if section == Heading::Notes
                 && pattern!(r"(?i)(?:first|second|the|this) (?:example|sample|test)|예제").is_match(text)
             {

@@ -34,7 +34,7 @@ impl Terms {
         let prose = prose.to_lowercase().replace(['$', '*'], "");
         let prose = pattern!(r"(\d)(?:,|\\,|\{,\})(\d{3})\b").replace_all(&prose, "$1$2");
         let prose = pattern!(r"(\d),(\d s)").replace_all(&prose, "$1.$2");
-        let time = pattern!(r"(?:time limit|시간 제한)[^0-9.]{0,80}?(\d+(?:\.\d+)?) ?(ms|millisec|s|초)")
+        let time = pattern!(r"(?:time limit|시간 제한)[^0-9.]{0,80}?(\d+(?:\.\d+)?) ?(ms|millisec|min|s|초)")
             .captures(&prose);
         let memory = pattern!(
             r"(?:memory limit|메모리 제한)(?s:.){0,120}?(\d+(?:\.\d+)?) ?([kmg])(?:i?b|ilob|egab|igab)"
@@ -43,9 +43,12 @@ impl Terms {
         let mut terms = Self {
             limits: StatedLimits {
                 time: time.as_ref().and_then(|found| {
-                    units::seconds(
-                        found[1].parse::<f64>().ok()? / if found[2].starts_with('m') { 1000.0 } else { 1.0 },
-                    )
+                    let number = found[1].parse::<f64>().ok()?;
+                    units::seconds(match &found[2] {
+                        "min" => number * 60.0,
+                        "s" | "초" => number,
+                        _ => number / 1000.0,
+                    })
                 }),
                 memory: memory.and_then(|found| {
                     units::size(&format!("{}{}iB", &found[1], found[2].to_uppercase())).ok()
@@ -144,10 +147,11 @@ impl Terms {
     fn read_sentence(&mut self, sentence: &str, is_of_output: bool) {
         let text = sentence.to_lowercase();
         let any_case = pattern!(
-            r"\b(?:print|output|letters?|answers?|words?)\b.*\bin (?:any|arbitrary|either) (?:letter )?(?:case|register)(?:[.,]| ?\(|$| you)|case[- ]insensitive|ignores (?:letter )?case|대소문자[를는]? 구분하지"
+            r"\b(?:print|output|letters?|answers?|words?)\b.*\bin (?:any|arbitrary|either) (?:letter )?(?:case|register)(?:[.,]| ?\(|$| you)",
+            r"|\b(?:print|output)\b.*\b(?:in either|may|can) .*\b(?:upper|lower)[- ]?(?:case)? (?:or|and) (?:in )?(?:upper|lower)[- ]?case\b|case[- ]insensitive|ignores (?:letter )?case|대소문자[를는]? 구분하지"
         );
         let any_answer = pattern!(
-            r"\b(?:print|output|report|display) (?:one of them|one such|such an? \S+[.,]|any\b|an arbitrary)|\bany of them|\bany (?:\w+ ){0,4}(?:is|will be) (?:accepted|considered|judged|fine)",
+            r"\b(?:print|output|report|display) (?:one of them|one such|such an? \S+[.,]|any\b|an arbitrary|whichever|whatever|either (?:one|of))|\bany of them|\bany (?:\w+ ){0,4}(?:is|will be) (?:accepted|considered|judged|fine)",
             r"|(?:print|output).* in (?:any|arbitrary) order|order .*does ?n.t matter|(?:multiple|several|many) (?:possible |valid |correct )?(?:answers|solutions).*(?:any|accept)",
             r"|print an example|\bprint one \w+ (?:\w )?such that|\barbitrarily\b|\bfind any\b|(?:multiple|several) (?:answers|solutions) may|all (?:correct|valid) (?:answers|solutions) (?:are|will)",
             r"|어[떤느] ?[가-힣]+ 출력해도|아무 ?(?:거나|것이나|것|순서|방법|경우|답)|임의의 (?:하나|순서|답)|순서는 (?:상관|관계) ?없|여러 ?(?:가지|개).*(?:하나|한 가지)[를만]? ?출력",
@@ -155,7 +159,7 @@ impl Terms {
         // "Find one way to …" asks for any, wherever it stands.
         let asks_for_one = pattern!(
             r"\b(?:print|output|find|construct|show) (?:one (?:such|way|arrangement|example|solution)|any one|a solution)\b",
-            r"|(?:^|, )construct (?:an?|any) .*\b(?:that|which|satisfying)\b"
+            r"|(?:^|, )construct (?:an?|any) .*\b(?:that|which|satisfying|with)\b"
         );
         self.ignores_case |= is_of_output && any_case.is_match(&text);
         let no_answer = pattern!(

@@ -110,11 +110,17 @@ fn the_terms_of_judging_are_read() {
         "A small error is allowed.",
         "If it is possible, show one way to do so.",
         "Construct a tree that has these depths.",
+        "Construct a permutation with no fixed point.",
+        "If there are multiple answers, you may output whichever you like.",
     ] {
         assert!(terms(sentence).other_answers.is_some(), "{sentence}");
     }
-    let any_case = terms("You may print each letter in any case.");
-    assert!(any_case.ignores_case && any_case.other_answers.is_none());
+    for how in ["any case", "either uppercase or lowercase"] {
+        let any_case = terms(&format!("You may print each letter in {how}."));
+        assert!(any_case.ignores_case && any_case.other_answers.is_none(), "{how}");
+    }
+    assert!(terms("time limit per test 1 second").ignores_spacing);
+    assert_eq!(terms("Time limit: 1 minute.").limits.time, Some(Duration::from_secs(60)));
     assert_eq!(tolerances("The error may be $5 \\times 10^{-3}$."), [Some(5e-3), None]);
     assert_eq!(tolerances("If it is below 0.5, print it with an error of 1e-6."), [Some(1e-6), None]);
     for plain in ["Print the answer.", "In either case, print a newline.", "If it is empty, print `error`."] {
@@ -123,6 +129,29 @@ fn the_terms_of_judging_are_read() {
     let limits = terms("Time limit: 2,000 ms. Memory limit: 1,024 MB.").limits;
     assert_eq!((limits.time, limits.memory), (Some(Duration::from_secs(2)), Some(1024 * MIB)));
     assert_eq!(terms("Memory limit: 1.5 GB.").limits.memory, Some(1536 * MIB));
+}
+
+#[test]
+fn korean_numbers_are_written_in_digits() {
+    for (text, expected) in [
+        ("N은 최대 10만이다.", "N은 최대 100000이다."),
+        ("(1 ≤ A ≤ 2만)", "(1 ≤ A ≤ 20000)"),
+        ("합은 1억 5천만을 넘지 않는다.", "합은 150000000을 넘지 않는다."),
+        ("1.5억, 2만 5천, 10조, 백만이다.", "150000000, 25000, 10000000000000, 1000000이다."),
+        ("길이는 만 이하이다.", "길이는 10000 이하이다."),
+    ] {
+        assert_eq!(notation::plain(text), expected);
+    }
+    for text in ["0과 1만 주어진다.", "10만큼 간다.", "3 조건을 만족한다.", "최대 만족도", "조 개수"]
+    {
+        assert_eq!(notation::plain(text), text);
+    }
+}
+
+#[test]
+fn an_example_in_the_story_does_not_hide_the_input() {
+    let statement = parsed("# 문제\n이야기\n\n[예시]\n\n그림\n# 입력\nN이 주어진다.\n# 출력\n답", "md");
+    assert_eq!((statement.input, statement.warnings), (vec!["N이 주어진다.".to_owned()], Vec::new()));
 }
 
 #[test]

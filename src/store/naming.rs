@@ -16,7 +16,7 @@ pub enum Name {
     /// Gets a number if it is taken.
     Like(String),
     /// `PREFIX-1`, or the first number that is free.
-    Numbered(&'static str),
+    Numbered(String),
 }
 
 pub struct Place {

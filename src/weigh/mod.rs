@@ -160,7 +160,7 @@ fn doubts_about_new_input(
         return Err(format!("`{name}` is settled as forbidden"));
     }
     for doubt in of_input {
-        // No statement is taken to allow an input without an answer by its silence.
+        // An empty answer is in doubt even where the statement makes no promise.
         let is_blank = doubt.kind == DoubtKind::NoAnswer && may_be_invalid && answer::is_blank(attempt);
         if (is_blank || is_open_to(&doubt.kind)) && doubts.iter().all(|known| known.kind != doubt.kind) {
             doubts.push(doubt);

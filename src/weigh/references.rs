@@ -26,7 +26,7 @@ pub fn objection(runner: &mut Runner, attempt: Attempt<'_>, doubts: &mut Vec<Dou
         |other: &&Solution| ![&reference.path, &task.solution.source.path].contains(&&other.source.path);
     let others = judge.problem.accepted_submissions().filter(is_other).take(MAX_OTHER_REFERENCES).cloned();
     let variant = under_other_standard(judge, reference).filter(|_| grade.result.verdict == Verdict::Wa);
-    for other in others.chain(variant) {
+    for other in others.chain(variant.clone()) {
         // Its compiler may be missing here.
         let built = Task::new(judge, other.clone(), &Flags::default())
             .and_then(|task| task.build(runner, Mode::Plain));
@@ -48,12 +48,14 @@ pub fn objection(runner: &mut Runner, attempt: Attempt<'_>, doubts: &mut Vec<Dou
             _ => {}
         }
     }
-    let as_solution = Task::new(judge, Solution::accepted(reference.clone()), &Flags::default()).ok()?;
-    let found = explain::run_with_checks(runner, &as_solution, case, Verdict::Wa)?;
     let spoils_answer =
         |cause| matches!(cause, Cause::IntegerOverflow | Cause::IndexOutOfBounds | Cause::DivisionByZero);
-    let fault = found.notes.into_iter().find(|note| spoils_answer(note.cause))?;
-    Some(format!("the reference has {}", fault.text))
+    [Solution::accepted(reference.clone())].into_iter().chain(variant).find_map(|solution| {
+        let as_solution = Task::new(judge, solution, &Flags::default()).ok()?;
+        let found = explain::run_with_checks(runner, &as_solution, case, Verdict::Wa)?;
+        let fault = found.notes.into_iter().find(|note| spoils_answer(note.cause))?;
+        Some(format!("the reference has {}", fault.text))
+    })
 }
 
 /// A library's reference is only a solution that was accepted, so against another such it is one word against one.
@@ -73,7 +75,7 @@ pub fn lone_reference(Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<
 /// A library does not say which standard its reference was accepted under, and the answer may depend on that: since
 /// C++20, `cin >> row` stops one character short of filling a `char row[100]`.
 fn under_other_standard(judge: &Judge, reference: &Source) -> Option<Solution> {
-    let language = judge.builder.language(reference).ok().filter(|_| judge.problem.has_unofficial_tests)?;
+    let language = judge.builder.language(reference).ok().filter(|_| judge.has_library_reference())?;
     let standard = Some(language.other_standards.first()?.clone());
     Some(Solution::accepted(Source { standard, ..reference.clone() }))
 }

@@ -115,7 +115,7 @@ const SPECS: [&str; 9] = [
     "t in 1..5\nrepeat t as cases:\n  n in 1..9 total 12, k in 1..n\n  p[n] in 1..n distinct\n  s[n] of \"a-c\" sorted",
     "n in 2..9, m in 0..9\nrepeat n-1 as tree(u, v): u in 1..n-1, v in u+1..n\nrepeat m as graph(a, b, dag): a in 1..n, b in 1..n",
     "n in 2..6, m in n-1..n*(n-1)/2\nrepeat m as graph(u, v, simple, connected): u in 0..n-1, v in 0..n-1",
-    "repeat 1..9 until end: x in -2..2 decimals 1 increasing, kind in {\"up\", 0}, name[0..3] of \"가-다 \"",
+    "repeat 1..9 until end: x in -2..2 decimals 1 above below increasing, kind in {\"up\", 0}, name[0..3] of \"가-다 \"",
     "n in 2..4\nrepeat n: row[n] of \".S\" once \"S\"\nrepeat n: d[n] in 0..2 symmetric diagonal 0\nc[3] in {0, 2, 7} total 9",
     "repeat 2:\n  a[3] in 1..4\n  b[3] in a[index]..4\n  require gcd(sum(b), a[1]) == 1\nrepeat 2: s[3] of \"abP\" exactly 2 \"P\"\nrequire count(s[index] == s[index+1]) <= 2 and count(s == \"a\") >= 1",
     "repeat 1..4 until \"0 0\":\n  | \"add\", s[1..2] of \"ab\" distinct\n  | \"ask\", t[1..2] of \"ab\" among s\n  | \"-\", i in 1..9, require i % 2 == 0 or i > 2^3",
@@ -189,4 +189,13 @@ fn answers_in_any_order_are_refused() {
     let workspace = Workspace::ab().with("problems/ab/problem.toml", "[compare]\nany_order = true");
     workspace.judge("export ab out").exits(2).says("cannot compare outputs").says("checker.EXT");
     assert!(!workspace.has("out"));
+}
+
+#[test]
+fn a_comparison_that_is_written_out_is_exported() {
+    let workspace = Workspace::new()
+        .with("problems/same/problem.toml", "[compare]\nmode = 'lines'\n")
+        .with("problems/same/reference.py", "print(input())")
+        .with_test("same/tests/1", "1\n", "1\n");
+    workspace.judge("export same out/same").exits(0);
 }

@@ -274,3 +274,15 @@ fn shrinking_does_not_end_on_an_input_that_the_statement_may_rule_out() {
     let found = workspace.judge("stress 9000.c --seed 1 --json -").exits(1).json();
     assert_eq!(found["counterexample"]["input"], "3\n1\n1\n1\n");
 }
+
+#[test]
+fn a_reference_whose_buffer_lacks_room_for_the_end_of_a_string_fails_no_right_solution() {
+    let reference = "#include <cstring>\n#include <iostream>\nchar s[6];\n\
+        int main() { std::cin >> s; std::cout << strlen(s) << '\\n'; }";
+    let workspace = library("inf.readInt(1, 999999, \"N\"); inf.readEoln();")
+        .with(&format!("{PROBLEM}/correct_a.cpp"), reference)
+        .with(&format!("{PROBLEM}/sample_1.in"), "12\n")
+        .with("9000.sh", "read n; echo ${#n}");
+    workspace.shell(&format!("rm {PROBLEM}/correct_a.c")).exits(0);
+    workspace.judge("run 9000.sh --no-search").exits(0).says("the reference has an index out of bounds");
+}

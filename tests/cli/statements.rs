@@ -382,3 +382,14 @@ fn nothing_more_is_tried_once_an_unread_rule_covers_every_failure() {
     assert!(reason(&result).contains("zigzag"));
     assert_eq!(result["tests"].as_array().unwrap().last().unwrap()["name"], "search");
 }
+
+#[test]
+fn show_counts_and_prints_the_samples_that_run_uses() {
+    plain("").judge("show sol.py").exits(0).says("1 test").says("sample-1 input");
+}
+
+#[test]
+fn leading_zeros_get_no_advice_to_allow_them() {
+    let ran = plain("print('0', max(a), sep='')").judge("run sol.py").exits(1).says("a leading zero");
+    assert!(!ran.stdout.contains("--tolerance"), "{}", ran.stdout);
+}

@@ -207,3 +207,23 @@ fn characters_in_another_notation_are_read_as_they_stand_with_a_warning() {
         drawn(plain).never_says("warning");
     }
 }
+
+#[test]
+fn with_no_reference_a_crash_is_found_and_nothing_passes() {
+    let workspace =
+        Workspace::bare().with("1.in", "1\n").with("1.out", "1\n").with("input.spec", "n in 1..20");
+    workspace.write("sol.sh", "read n; echo $n; test $n != 13");
+    let found = workspace.judge("stress sol.sh --json -").exits(1).json();
+    assert_eq!(found["counterexample"]["input"], "13\n");
+    workspace.write("sol.sh", "cat");
+    workspace.judge("stress sol.sh --cases 9").exits(2).says("no crash or endless loop was found in 9 cases");
+}
+
+#[test]
+fn no_case_is_past_the_greatest_size() {
+    let workspace = Workspace::bare()
+        .with("input.spec", "t in 1..99\nrepeat t:\n  n in 1..999\n  a[n] in 1..9")
+        .with("sol.sh", "awk 'NF > 4 || NR > 9 { print 40 }'")
+        .with("none.sh", "true");
+    workspace.judge("stress sol.sh --reference none.sh --spec input.spec --cases 300 --max-size 3").exits(0);
+}

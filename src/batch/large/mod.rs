@@ -7,10 +7,10 @@ use std::sync::Arc;
 pub use summary::conclude;
 
 use super::Options;
-use super::smallest::{Shown, explained, shrunk};
+use super::smallest::shrunk;
 use crate::diagnostic::Result;
 use crate::exec::Runner;
-use crate::explain::{Attempt, Explanation};
+use crate::explain::{Attempt, Explanation, Shown, explained};
 use crate::inputs::Profile;
 use crate::judge::{LargeTest, LargeTestOrSetback, Task};
 use crate::model::{TestResult, Verdict};

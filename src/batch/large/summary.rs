@@ -2,9 +2,8 @@
 
 use super::{Stage, Trial};
 use crate::batch::conclude::close_to_limit;
-use crate::batch::smallest::Shown;
 use crate::exec::Runner;
-use crate::explain;
+use crate::explain::Shown;
 use crate::infer::InputModel;
 use crate::inputs::grouped;
 use crate::judge::{Large, Task};
@@ -52,10 +51,7 @@ pub fn conclude(
                 && !result.passed
                 && let Ok(case) = task.judge.inputs().large_case(runner, large)
             {
-                explain::by_rebuild(&mut found, runner, task, &case, failure.verdict);
-                if failure.verdict == Verdict::Tle {
-                    found.notes.extend(explain::of_timeout(runner, task, &case, trial.profile));
-                }
+                found.deepen(runner, task, &case, failure.verdict, Some(trial.profile));
             }
             result.location = found.location;
             result.notes.extend(found.notes);

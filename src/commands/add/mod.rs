@@ -100,7 +100,7 @@ fn from_stdin(judge: &Judge, request: &Request<'_>, stdin: &dyn Stdin) -> Result
     let answer = answer.filter(|answer| request.is_raw || !answer.trim_ascii().is_empty());
     Ok(NewTest {
         origin: "stdin".into(),
-        name: Name::Numbered("added"),
+        name: Name::Numbered("added".into()),
         input,
         answer,
         is_raw: request.is_raw,

@@ -85,8 +85,7 @@ fn confirm(context: &Context, judge: &Arc<Judge>, tests: &[Test]) -> Result<()> 
         .accepted_submissions()
         .filter_map(|solution| Task::new(judge, solution.clone(), &context.flags).ok());
     let tasks: Vec<Task> = tasks.map(|task| task.with_only(tests.to_vec())).collect();
-    let results = batch::judge(&context.workers, &Options::default(), &tasks, |_, _| {});
-    context.workers.cancel.check()?;
+    let results = batch::judge_quietly(&context.workers, &Options::default(), &tasks)?;
     let Some(other) =
         results.iter().flatten().find(|result| result.count(Verdict::Wa) + result.count(Verdict::Je) > 0)
     else {

@@ -19,7 +19,7 @@ use crate::batch::{self, Judged, Options};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::discover::{Match, Submission};
 use crate::judge::{Flags, Judge, Part, Task};
-use crate::model::{Exit, Run, RunError, Solution, Test, text};
+use crate::model::{Exit, Run, RunError, Test, text};
 
 /// A problem to check, with the workspace's solutions to it.
 pub struct Target {
@@ -216,10 +216,7 @@ impl Check<'_> {
 
     fn judge_solutions(&mut self, solutions: Vec<Submission>, flags: &Flags) -> Result<()> {
         let (problem, workers) = (&self.matched.problem, &self.context.workers);
-        let mut own = problem.submissions.clone();
-        if own.is_empty() {
-            own.extend(problem.reference.clone().map(Solution::accepted));
-        }
+        let own = problem.example_solutions();
         let mut tasks = Vec::new();
         for solution in own.into_iter().chain(solutions.into_iter().map(|submission| submission.solution)) {
             let path = shown(&solution.source.path);

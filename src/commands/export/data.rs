@@ -1,6 +1,6 @@
 //! A package's `data/`: every test with its answer, in groups that earn what the problem's do.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::json;
 
@@ -76,16 +76,9 @@ fn comparison_flags(package: &Package<'_>) -> Result<String> {
     let problem = &package.judge.problem;
     let own = package.judge.comparison(&problem.tests[0], Default::default());
     let Comparison { layout, ignore_case, absolute_tolerance, relative_tolerance, raw, .. } = own;
-    if own
-        != (Comparison {
-            layout,
-            ignore_case,
-            absolute_tolerance,
-            relative_tolerance,
-            raw,
-            ..Comparison::LINES
-        })
-    {
+    let plain =
+        Comparison { layout, ignore_case, absolute_tolerance, relative_tolerance, raw, ..Comparison::LINES };
+    if plain != (Comparison { is_layout_stated: false, ..own }) {
         let error =
             Diagnostic::new("the format cannot compare outputs as this problem does").file(&problem.dir);
         return Err(error.help("write `checker.EXT` in its folder, in place of `[compare]`"));
@@ -116,16 +109,6 @@ pub fn tests_in(scoring: &Scoring, group: usize) -> Vec<&str> {
         Member::Group(inner) => tests_in(scoring, *inner),
     });
     members.collect()
-}
-
-fn prerequisites(scoring: &Scoring, group: usize) -> BTreeSet<usize> {
-    let (mut found, mut pending) = (BTreeSet::new(), scoring.groups[group].requires.clone());
-    while let Some(required) = pending.pop() {
-        if found.insert(required) {
-            pending.extend(&scoring.groups[required].requires);
-        }
-    }
-    found
 }
 
 /// The most that it can earn.
@@ -159,7 +142,7 @@ impl<'a> Writer<'a, '_> {
     /// points, and stops there if one fails.
     fn add_group(&mut self, folder: &str, scoring: &Scoring, index: usize) {
         let (mut folder, best) = (folder.to_owned(), worth(scoring, index));
-        let required = prerequisites(scoring, index).into_iter().flat_map(|group| tests_in(scoring, group));
+        let required = scoring.prerequisites(index).into_iter().flat_map(|group| tests_in(scoring, group));
         let required = Vec::from_iter(required.map(|name| self.tests[name].0));
         if !required.is_empty() {
             let name = &scoring.groups[index].name;

@@ -11,7 +11,7 @@ use crate::config::Syntax;
 use crate::diagnostic::{Diagnostic, Result, file_stem, shown};
 use crate::discover::Submission;
 use crate::judge::{Flags, Judge, Task};
-use crate::model::{Aggregation, Layout, Member, NamedFiles, Scoring, Solution, SolutionResult, Verdict};
+use crate::model::{Aggregation, Layout, Member, NamedFiles, Scoring, SolutionResult, Verdict};
 use crate::toolchain::Standalone;
 
 #[derive(Default)]
@@ -23,10 +23,7 @@ pub struct Submitted {
 
 pub fn add(package: &mut Package<'_>, judge: &Arc<Judge>, solutions: Vec<Submission>) -> Result<Submitted> {
     let (problem, workers) = (&judge.problem, &package.context.workers);
-    let mut all = problem.submissions.clone();
-    if all.is_empty() {
-        all.extend(problem.reference.clone().map(Solution::accepted));
-    }
+    let mut all = problem.example_solutions();
     all.extend(solutions.into_iter().map(|submission| submission.solution));
     let mut flags = Flags::default();
     flags.leniency.ignore_spacing = problem.grading.comparison.layout != Layout::Exact;
@@ -39,8 +36,7 @@ pub fn add(package: &mut Package<'_>, judge: &Arc<Judge>, solutions: Vec<Submiss
         }
     }
     tasks.iter_mut().for_each(|task| task.rules.files = NamedFiles::default());
-    let results = batch::judge(workers, &Options::default(), &tasks, |_, _| {});
-    workers.cancel.check()?;
+    let results = batch::judge_quietly(workers, &Options::default(), &tasks)?;
     let (mut submitted, mut mixed) = (Submitted::default(), BTreeSet::new());
     for (task, judged) in tasks.iter().zip(results) {
         let placed =

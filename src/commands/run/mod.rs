@@ -74,12 +74,12 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
         ..workspace.finder(request.problem.as_deref())?
     };
     let mut selected = select::solutions(workspace, &finder, request, &mut plan.run)?;
-    // These hold for the whole selection, so that every shard of it ends as one run would.
     // In a folder of solutions, the reference is not one more.
     let is_reference = |selected: &Selected| {
         request.reference.as_ref() == Some(&selected.candidate.path) && !selected.candidate.is_named
     };
     selected.retain(|selected| !is_reference(selected));
+    // These checks are of the whole selection, so that every shard of it ends as one run would.
     let filter = TestFilter::new(&request.tests)?;
     filter.check(&selected, request)?;
     let is_skipped = |selected: &Selected| {
@@ -200,16 +200,12 @@ fn task(
         }
     }
     let judge = with_reference(context, request, judge, &submission)?;
-    let mut task = context.task_for(&judge, submission)?;
-    task.named_problem.clone_from(&request.problem);
-    let path = if task.path.starts_with('-') { format!("./{}", task.path) } else { task.path.clone() };
-    let words = text::command_line(&[&[path], &request.stress_flags[..]].concat()) + &request.draft.flags();
+    let mut task = context.task_for(&judge, submission)?.named(request.problem.clone());
+    let words = [&[text::operand(&task.path)], &request.stress_flags[..]].concat();
+    let words = text::command_line(&words) + &request.draft.flags();
     let can_stress = judge.can_answer() && judge.inputs().can_be_made() && request.command.is_none();
     task.stress_command = can_stress.then(|| format!("judge stress {words}"));
-    if let Some(draft) = &judge.sources.draft {
-        task.warnings.push(draft.introduction(&task.input_words()));
-        task.warnings.extend(draft.bounds.lack().filter(|_| has_format));
-    }
+    task.warnings.extend(request.draft.lack().filter(|_| has_format && judge.sources.draft.is_some()));
     let wants_derived = judge.sources.has_stand_in_tests || request.reference.is_some();
     task.is_searched = wants_derived && !request.no_search && judge.inputs().can_be_made();
     // Where a library or a statement is at hand, the result says so if it gives no large tests.

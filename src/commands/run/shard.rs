@@ -40,7 +40,7 @@ pub fn describe(
         reference,
         ..
     } = request;
-    let flags = Flags { time_factor: None, ..context.flags.clone() };
+    let flags = Flags { time_factor: None, checker: None, ..context.flags.clone() };
     let how = format!(
         "{:?}",
         (tests, strict, language, skip_unmatched, options.stop_at, large, draft, no_search, flags)

@@ -131,11 +131,7 @@ pub fn draft(samples: &[impl AsRef<[u8]>], bounds: DraftBounds) -> Result<Inferr
             Some(Inferred::new([&fit.outline, &loose].into_iter().find(is_fit)?, &loose, &texts))
         },
     );
-    let mut drafted =
+    let drafted =
         drafted.ok_or_else(|| Diagnostic::new("the samples show no layout to draft an input.spec from"))?;
-    [&mut drafted.text]
-        .into_iter()
-        .chain(&mut drafted.loose_text)
-        .for_each(|text| text.insert_str(0, HEADING));
-    Ok(drafted)
+    Ok(drafted.headed(HEADING))
 }

@@ -53,7 +53,10 @@ impl Fit<'_> {
         let is_own_count = |size: &FieldId| outline.list_length(id).is_some_and(|rows| rows.mentions(*size));
         let mut sizes = outline.parameters_before(id);
         sizes.retain(|size| {
-            is_free && field.measures().max() > Some(1) && (*size == 0 || outline.is_size(*size))
+            is_free
+                && field.measures().max() > Some(1)
+                && (outline.is_size(*size)
+                    || *size == 0 && outline.extremes(&Expr::Name(0)).is_none_or(|(least, _)| least >= 0))
         });
         sizes.sort_by_key(is_own_count);
         sizes
@@ -80,13 +83,18 @@ impl Fit<'_> {
         rules.collect()
     }
 
-    /// Years, or numbers of four digits.
+    /// Many statements start a number at 2 or 3, and some at a year or at four digits.
     fn least(&self, id: FieldId) -> Vec<Rule> {
         let field = &self.outline.fields[id];
-        let is_open =
-            field.is_whole() && field.range().is_some_and(|range| range.low_origin != Origin::Statement);
-        let least = field.measures().min().filter(|least| is_open && *least >= 20 && field.seen.len() > 2);
-        Vec::from_iter(least.map(|least| Rule::at_least(id, least)))
+        let open = field.range().filter(|range| field.is_whole() && range.low_origin != Origin::Statement);
+        let least = match field.measures().min().zip(open) {
+            Some((least @ 20.., _)) if field.seen.len() > 2 => least,
+            Some((least @ 2.., range)) if !range.is_tied() && range.low.iter().all(Expr::is_constant) => {
+                least.min(3)
+            }
+            _ => return Vec::new(),
+        };
+        vec![Rule::at_least(id, least)]
     }
 
     /// Words that come again and again are mostly commands or kinds, and no others are allowed.

@@ -45,19 +45,7 @@ pub fn rows(sentences: &[Sentence<'_>]) -> Option<Vec<Row>> {
         .split(Option::is_none)
         .filter(|block| !block.is_empty())
         .map(|block| Vec::from_iter(block.iter().flatten().cloned()));
-    let (mut rows, mut later) = (rows_of(&blocks.next()?)?, blocks.collect::<Vec<_>>());
-    // The forms of a query may be given only in the story, as in "`1 x`: add x".
-    if later.is_empty() {
-        let quoted = sentences.iter().flat_map(|sentence| {
-            pattern!(r"(?:^|`)(\d|[A-Z]{3,}|[-+?!])((?: [A-Za-z](?:_\w)?)*)(?:`|$)")
-                .captures_iter(sentence.text)
-        });
-        let form = |found: regex::Captures<'_>| match found[1].parse::<u8>() {
-            Ok(_) => terms_of(&format!("{}{}", &found[1], &found[2])),
-            Err(_) => terms_of(&format!("`{}`{}", &found[1], &found[2])),
-        };
-        later.push(quoted.filter_map(|found| Some((form(found)?, 0))).collect());
-    }
+    let (mut rows, later) = (rows_of(&blocks.next()?)?, blocks.collect::<Vec<_>>());
     let stands_for_block = |row: &Row| {
         let is_long = |cell: &Cell| {
             cell.name
@@ -71,10 +59,11 @@ pub fn rows(sentences: &[Sentence<'_>]) -> Option<Vec<Row>> {
         (Some(place), _) => {
             let is_all = place == 1 && rows.len() == 2 && Row::lines(&rows)[0].0.len() == 1;
             let Row::Repeat { is_cases, body, .. } = &mut rows[place] else { return None };
-            let tagged = forms(&later.concat());
+            let tagged = if later.is_empty() { listed_forms(sentences) } else { forms(&later.concat()) };
             *is_cases = is_all && tagged.is_none();
-            *body =
-                tagged.map(|row| vec![row]).or_else(|| rows_of(&later[0]).filter(|rows| !rows.is_empty()))?;
+            *body = tagged
+                .map(|row| vec![row])
+                .or_else(|| rows_of(later.first()?).filter(|rows| !rows.is_empty()))?;
         }
         // "T test cases follow", and then the block of one.
         (None, Some(([Cell { name: Some(name), width: Width::One }], _))) if is_only_count => {
@@ -87,7 +76,26 @@ pub fn rows(sentences: &[Sentence<'_>]) -> Option<Vec<Row>> {
 }
 
 fn blocks_follow(later: &[Vec<Line>]) -> bool {
-    later[0].first().is_some_and(|(terms, _)| matches!(terms.first(), Some(Term::Name(_))))
+    later
+        .first()
+        .and_then(|block| block.first())
+        .is_some_and(|(terms, _)| matches!(terms.first(), Some(Term::Name(_))))
+}
+
+/// The forms of a query, where sentences give them, as in "`1 x`: add x".
+pub fn listed_forms(sentences: &[Sentence<'_>]) -> Option<Row> {
+    let form = pattern!(
+        r#"[`"“](\d|[A-Z]{3,}|[-+?!])((?: [A-Za-z](?:_\w)?)+)[`"”]"#,
+        r"|^`?(\d|[A-Z]{3,}|[a-z_]{3,}|[-+?!])((?: [A-Za-z](?:_\w)?)*)(?:`|$| ?:)"
+    );
+    let line = |found: regex::Captures<'_>| {
+        let (_, [tag, names]) = found.extract();
+        let quote = if tag.parse::<u8>().is_ok() { "" } else { "`" };
+        Some((terms_of(&format!("{quote}{tag}{quote}{names}"))?, 0))
+    };
+    let listing = sentences.iter().filter(|sentence| sentence.section != Section::Output);
+    let found = listing.flat_map(|sentence| form.captures_iter(sentence.text));
+    forms(&Vec::from_iter(found.filter_map(line)))
 }
 
 /// Lines that each start with a number or a word of their own.

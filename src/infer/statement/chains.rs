@@ -100,6 +100,7 @@ fn pair(left: &Term, signs: &[char], right: &Term) -> Option<Claim> {
         operator,
         right,
         is_implied,
+        is_strict: gap == 1,
         condition: None,
     }))
 }

@@ -41,8 +41,16 @@ pub struct Comparison {
     pub right: Term,
     /// It follows from the others, as `a ≤ c` does from `a ≤ b ≤ c`, so nothing is lost without it.
     pub is_implied: bool,
+    /// It was `<`, and the side that is constant, or else the right one, has been moved by 1.
+    pub is_strict: bool,
     /// "If this, then …"
     pub condition: Option<Box<Comparison>>,
+}
+
+impl Comparison {
+    pub fn new(left: Term, operator: Operator, right: Term) -> Self {
+        Self { left, operator, right, is_implied: false, is_strict: false, condition: None }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -118,7 +126,7 @@ impl Reading<'_> {
     fn tag(&mut self) -> Option<String> {
         let ordinals = ["first", "second", "third", "fourth"];
         let found = wording!(
-            r"(?:(first|second|third|fourth)|(§)-?(?:st|nd|rd|th)) (?:kind|type|format)|types?[- ](§|¶)|format (¶)|(§) ?번 쿼리"
+            r"(?:(first|second|third|fourth)|(§)-?(?:st|nd|rd|th)) (?:kind|type|format)|types?[- ](§|¶)|format (¶)|(§) ?번 쿼리|^(§)(?: ¤)* ?:"
         )
         .captures(&self.sentence.words)?;
         // "Of types 1 and 2" is taken to be about all.
@@ -175,13 +183,7 @@ impl Reading<'_> {
             let divisor = found.get(4).and_then(|divisor| self.sentence.terms_in(divisor.as_str()).pop());
             let left = Term::binary(Operator::Remainder, term, divisor.unwrap_or(Term::Number(2)));
             let right = Term::Number(found.get(3).is_some().into());
-            self.claims.push(Claim::Comparison(Comparison {
-                left,
-                operator: Operator::Equal,
-                right,
-                is_implied: false,
-                condition: None,
-            }));
+            self.claims.push(Claim::Comparison(Comparison::new(left, Operator::Equal, right)));
             self.strike(found.get_match().range());
         }
     }

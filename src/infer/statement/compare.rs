@@ -26,7 +26,7 @@ const MAX_CHOICES: usize = 16;
 impl Reader<'_> {
     /// False if the outline may now allow an input that breaks it.
     pub(super) fn compare(&mut self, comparison: &Comparison, tag: Option<&str>) -> bool {
-        if self.as_digits(comparison) || self.bound_digits(comparison) {
+        if self.as_digits(comparison) || self.bound_digits(comparison) || self.bound_real(comparison) {
             return true;
         }
         let mut tags: Vec<Option<String>> =
@@ -56,8 +56,11 @@ impl Reader<'_> {
             let premise = comparison.condition.as_ref().and_then(|premise| self.condition(premise, scope));
             let when = premise.map(|premise| binary(Operator::Or, negated(premise), condition.clone()));
             is_kept &= match when {
-                // To hold a bound everywhere is safe, and gives a range to draw from.
-                Some(when) if comparison.operator == Operator::AtMost => {
+                // To hold a bound everywhere is safe, and gives a range to draw from where there is none yet.
+                Some(when)
+                    if comparison.operator == Operator::AtMost
+                        && (comparison.is_implied || !self.is_of_bounded(&condition)) =>
+                {
                     self.hold(&condition, true) || self.hold_anyhow(&when)
                 }
                 Some(when) => self.hold_anyhow(&when),
@@ -69,6 +72,13 @@ impl Reader<'_> {
         }
         let is_trivial = matches!((&comparison.left, &comparison.right), (Term::Number(..=1), Term::Sum(_)));
         comparison.is_implied || is_trivial || (is_kept && !tried.is_empty())
+    }
+
+    /// Whether it names only single values that have their bounds.
+    fn is_of_bounded(&self, condition: &Expr) -> bool {
+        let is_bounded =
+            |id: FieldId| self.outline.is_parameter(id) && self.outline.fields[id].has_stated_bound();
+        condition.names().into_iter().all(is_bounded)
     }
 
     /// `1 ≤ u < v ≤ N` does not raise the least N, since there may be no such pair at all.
@@ -241,6 +251,26 @@ impl Reader<'_> {
         cases.is_some_and(|cases| {
             self.hold(&Expr::binary(Operator::AtMost, binary(Operator::Multiply, cases, each), total), false)
         })
+    }
+
+    /// `0 < p` on a real number, which may still be less than 1.
+    fn bound_real(&mut self, comparison: &Comparison) -> bool {
+        let Some(Expr::Binary(_, sides)) =
+            self.condition(comparison, ANYWHERE).filter(|_| comparison.is_strict)
+        else {
+            return false;
+        };
+        let (id, is_upper, condition) = match *sides {
+            [Expr::Number(low), Expr::Name(id)] => (id, false, Rule::at_least(id, low - 1)),
+            [Expr::Name(id), Expr::Number(high)] => {
+                (id, true, Rule::at_most(Expr::Name(id), Expr::Number(high + 1)))
+            }
+            _ => return false,
+        };
+        let mut outline = self.outline.with(&[(id, condition)], Origin::Statement);
+        let Domain::Numbers { range, decimals: 1.. } = &mut outline.fields[id].domain else { return false };
+        range.is_open[usize::from(is_upper)] = true;
+        self.keep(outline)
     }
 
     /// `0 ≤ a_i ≤ 1` on the characters of a string, or `1 ≤ X` on a number that is written as one.

@@ -46,7 +46,7 @@ pub fn kind(sentence: &Sentence<'_>, context @ Context { has_constraints, .. }: 
             && !wording!("(?:all|every|each) subtask|모든 서브태스크").is_match(words);
     let explains = wording!(
         r"\b(?:means?|meaning|denot|represent|indicat|describ|description|correspond|numbered|otherwise|where|here|note|consider|respectively|may|might|can be|formats?\b|(?:the|this|following) forms?\b)",
-        r"|^(?:if|in other words)|¤ ?번째|의미|나타[내낸냅]|뜻|수도? 있|번호|매겨|예를 들|형식|이면|라면|is the (?:number|length|size|index)|^¶|^§[은는]|케이스로|test cases|standard input|표준|빈 ?칸"
+        r"|^(?:if|in other words)|¤ ?번째|의미|나타[내낸냅]|뜻|수도? 있|번호|매겨|예를 들|형식|이면|라면|is the (?:number|length|size|index)|^¶|^§[은는]|^§(?: ¤)* ?:|케이스로|test cases|standard input|표준|빈 ?칸"
     );
     match sentence.section {
         Section::Input if block::terms_of(sentence.text).is_some() || words == "or:" => None,

@@ -7,6 +7,7 @@ use super::names::{Names, Symbol};
 use crate::infer::outline::{Domain, Ending, Field, Item, Origin, Outline, Part, Range, Repeat};
 use crate::infer::samples::{set_domain, text_of};
 use crate::inputs::{Expr, FieldId, Operator, Values};
+use crate::statement::pattern;
 
 /// The ways to read a line of unknown width: one value, a list as long as one of the last three numbers, or up to four values.
 const WIDTHS: usize = 7;
@@ -41,7 +42,19 @@ pub enum Width {
     Unknown,
 }
 
+impl Cell {
+    pub const UNKNOWN: Self = Self { name: None, width: Width::Unknown };
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.width, Width::List(..))
+    }
+}
+
 impl Row {
+    pub fn repeat(count: Term, body: Vec<Self>) -> Self {
+        Self::Repeat { count, first: 1, is_cases: false, body }
+    }
+
     pub fn line(cells: Vec<Cell>, sentence: usize) -> Self {
         Self::Line(vec![(None, cells)], sentence)
     }
@@ -123,7 +136,8 @@ pub fn lay_out(rows: &[Row], samples: &[&str]) -> Option<Laid> {
 /// Of cases that are not counted: the samples' last line, if that is like `0 0` or `-1`.
 fn ending(samples: &[&str]) -> Ending {
     let last = samples.first().and_then(|sample| sample.trim_end().lines().last());
-    let closing = last.filter(|line| line.split(' ').all(|word| matches!(word, "0" | "-1" | "#")));
+    let closing =
+        last.filter(|line| line.split(' ').all(|word| pattern!(r"^(?:0|-1|-+|[#.*]|END)$").is_match(word)));
     closing.map_or(Ending::EndOfInput, |line| Ending::Line(line.into()))
 }
 

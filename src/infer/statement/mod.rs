@@ -13,6 +13,7 @@ mod formula;
 mod kind;
 mod layout;
 mod lists;
+mod misread;
 mod names;
 mod phrases;
 mod properties;
@@ -51,19 +52,25 @@ pub fn from_statement(statement: &Statement, samples: &[&str], bounds: DraftBoun
         .chain(prose::readings(&sentences))
         .filter(|rows| !rows.is_empty())
         .collect();
+    if std::env::var("DBG").is_ok() {
+        for r in &readings {
+            eprintln!("ROWS {} fit={:?}", dbg_rows(r), lay_out(r, samples).map(|l| l.is_ambiguous));
+        }
+    }
     let stated = readings.iter().filter_map(|rows| lay_out(rows, samples));
     let guessed = samples::layouts(samples).filter_map(|outline| named(outline, readings.first()?, samples));
-    let loose_fits = prose::loose_readings(&sentences).filter(|rows| !rows.is_empty() && !samples.is_empty());
+    let loose_fits = prose::loose_readings(&sentences).filter(|_| !samples.is_empty());
     let loose_fits =
         loose_fits.filter_map(|rows| Some(Laid { is_ambiguous: true, ..lay_out(&rows, samples)? }));
-    let layouts = stated.chain(loose_fits.take(1)).chain(guessed).take(3);
-    let mut read = layouts.filter_map(|laid| read(statement, &sentences, laid, bounds));
-    let first = read.next()?;
-    Some(if first.has_stated_bounds() {
-        first
-    } else {
-        read.find(Inferred::has_stated_bounds).unwrap_or(first)
-    })
+    let read = |laid| read(statement, &sentences, laid, bounds);
+    let mut stated = stated.take(2).filter_map(read);
+    match stated.next() {
+        Some(first) if first.has_stated_bounds() => Some(first),
+        first => {
+            let others = loose_fits.take(2).chain(guessed.take(1)).filter_map(read);
+            first.into_iter().chain(stated).chain(others).min_by_key(Inferred::shortfall)
+        }
+    }
 }
 
 /// A layout that only the samples show, with the statement's names.
@@ -97,10 +104,7 @@ fn read(
         outline.fields[*id].range().is_some_and(|range| range.high.is_none())
     };
     let mut open: Vec<FieldId> = ids.iter().copied().filter(|id| is_open(&reader.outline, id)).collect();
-    let is_read = |id: &FieldId| {
-        reader.spelled.contains(id)
-            || reader.outline.fields[*id].range().is_some_and(|range| range.high_origin == Origin::Statement)
-    };
+    let is_read = |id: &FieldId| reader.spelled.contains(id) || reader.outline.fields[*id].has_stated_bound();
     let has_bounds = ids.iter().any(is_read);
     if open.iter().any(|id| reader.outline.fields[*id].seen.is_empty()) {
         return None;
@@ -199,9 +203,8 @@ pub(super) fn tighten(outline: &Outline, statement: &Statement, samples: &[&str]
     let mut reading = reader.reading(statement);
     // An index is bounded by what it numbers.
     let is_bounded = |id: FieldId| {
-        reader.outline.fields[id]
-            .range()
-            .is_none_or(|range| range.high_origin == Origin::Statement || range.is_tied())
+        let field = &reader.outline.fields[id];
+        field.has_stated_bound() || field.range().is_none_or(Range::is_tied)
     };
     reading.is_silent_on_answers &= reader.outline.used_fields().into_iter().all(is_bounded);
     let tightened = Some(reader.outline).filter(Outline::can_be_drawn).unwrap_or_else(|| outline.clone());
@@ -284,3 +287,39 @@ fn guess_lows(outline: &mut Outline) -> Vec<(FieldId, Rule)> {
     }
     cautious
 }
+fn dbg_rows(rows: &[Row]) -> String {
+    rows.iter()
+        .map(|r| match r {
+            Row::Line(f, _) => f
+                .iter()
+                .map(|(t, c)| {
+                    t.clone().unwrap_or_default()
+                        + &c.iter()
+                            .map(|c| {
+                                format!(
+                                    "{}{}",
+                                    c.name.as_ref().map_or("_".into(), |n| n.base.clone()),
+                                    match &c.width {
+                                        layout::Width::One => "".into(),
+                                        layout::Width::Unknown => "?".into(),
+                                        layout::Width::List(t, _) => format!(
+                                            "[{}]",
+                                            t.names().iter().map(|n| n.base.clone()).collect::<String>()
+                                        ),
+                                    }
+                                )
+                            })
+                            .collect::<Vec<_>>()
+                            .join(" ")
+                })
+                .collect::<Vec<_>>()
+                .join("|"),
+            Row::Repeat { count, body, .. } => format!(
+                "{}x{{{}}}",
+                count.names().iter().map(|n| n.base.clone()).collect::<String>(),
+                dbg_rows(body)
+            ),
+        })
+        .collect::<Vec<_>>()
+        .join("; ")
+} // DBG

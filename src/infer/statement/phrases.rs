@@ -216,6 +216,7 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"\b(?:may|might|can|could)(?: also)? (?:not fit|exceed|coincide|connect|repeat|intersect|overlap|(?:contain|have) (?:multi|self|loops|equal|the same|leading|more|several|dup)|be (?:very|large|equal|the same|multi|several|more|negative|empty|no ))[^.]*", |_| vec![]),
     (r"(?:need not|not have to|not guaranteed)[^.,;(]*|[가-힣 ]*것은 아니[가-힣]*", |_| vec![]),
     (r"(?:satisf(?:ies|y|ying)|such that)   ", |_| vec![]),
+    (r"\b(?:find|choose|pick|select) § \w+ \(?(?<it>(?:at|with) (?:distinct|different) (?:positions|indices))", |_| vec![]),
     (r"not necessarily [a-z]+|(?:only|single|same) line|(?:without|(?:ha(?:s|ve) )?no|not have) (?:any |the )?(?:extra )?(?:spaces|quotes|leading (?:zeroe?s|¶s?))|in (?:the|this|that|any|arbitrary) (?:given |following |same )?order", |_| vec![]),
     (r"(?:numbered|indexed|labell?ed|numerated)(?: [a-z]+){0,4}? (?:from )?§ (?:to|through) §|§번?부터 §번?까지 ?[가-힣]* 번호|§번부터 §번까지|\(§ (?:is|denotes) the length of[^)]*\)|(?:in|within) (?:each|one|the|single) (?:input|test)(?: file)?|for each input file|  for (?:each|every) (?:[a-z]+ ){1,2}¤\.$|with § rows and § columns", |_| vec![]),
     (r"(?:each|every) (?:of the given )?(?:query|queries|operation) is (?:in|of) (?:the +(?:or ¶)?|one of the (?:§ )?(?:formats|kinds|types)[^.]*)?|\((?:as )?defined[^)]*\)|in other words|(?:other than|except for) ¤(?:(?:,|,? and) ¤)*|§ kinds of", |_| vec![]),
@@ -285,9 +286,9 @@ const TABLE: &[(&str, Meaning)] = &[
     (r"(?:graph(?: §)? is| and|   ) +(?<it>connected)(?:[,.]|$| and)|\bconnected (?:[a-z]+ )?graph|연결 그래프", |_| vec![Property::Graph("connected")]),
     (r"(?:possible to|(?:one|you) can) (?:travel|get|go|move|reach) (?:between (?:any|every|all)|from (?:any|every|each) \w+ to (?:any|every)|(?:any|every) \w+ from (?:any|every))[^.]*|(?:any|every|each) (?:pair of|§) \w+ (?:can be reached from each other|are reachable)[^.]*|every \w+ (?:can be reached|is reachable) from (?:any|every) other[^.]*|there is (?:exactly one )?(?:path|route|way) between (?:any|each|every)[^.]*|모든 [가-힣]+[은는] (?:서로 )?연결되어 있[가-힣]*", |_| vec![Property::Graph("reachable")]),
     (r"strictly (?:increasing|ascending)(?: order)?", |_| vec![Property::Sorted { is_strict: true }]),
-    (r"(?:sorted )?(?:in )?(?:non-?decreasing|increasing|ascending)(?: order)?|오름차순(?:으로 정렬(?:되어)?)?|비내림차순", |_| vec![Property::Sorted { is_strict: false }]),
+    (r"(?:sorted )?(?:in )?(?:non-?decreasing|increasing|ascending)(?: order)?|from (?:the )?(?:smallest|lowest|least) to (?:the )?\w+est|오름차순(?:으로 정렬(?:되어)?)?|비내림차순", |_| vec![Property::Sorted { is_strict: false }]),
     (r"(?:¤|(?:each|every) [a-z ]+) (?<it>is unique)", |_| vec![Property::Distinct]),
-    (r"\b(?:pairwise |mutually )?(?:distinct|different)\b|are unique\b|서로 다[른르릅][가-힣]*|모두 다[르릅][가-힣]*|중복(?:되지|되어|해서|되는|이)?[가-힣 ]*(?:않|없)[가-힣]*|같은 [가-힣 ]*(?:여러|두) 번[가-힣 ]*(?:않|없)[가-힣]*", |_| vec![Property::Distinct]),
+    (r"\b(?:pairwise |mutually )?(?:distinct|different)\b|are unique\b|서로 다[른르릅][가-힣]*|모두 다[르릅][가-힣]*|중복(?:되지|되어|해서|되는|이)?[가-힣 ]*(?:않|없)[가-힣]*|같은 [가-힣 ]*(?:여러|두) 번[가-힣 ]*(?:않|없)[가-힣]*|(?:위치|좌표)가 같은 [가-힣 ]*없[가-힣]*", |_| vec![Property::Distinct]),
 ];
 
 pub static PHRASES: LazyLock<Vec<Phrase>> = LazyLock::new(|| {

@@ -180,7 +180,7 @@ impl Reader<'_> {
     }
 
     fn compare_terms(&mut self, left: Term, operator: Operator, right: Term) -> bool {
-        self.compare(&Comparison { left, operator, right, is_implied: false, condition: None }, None)
+        self.compare(&Comparison::new(left, operator, right), None)
     }
 
     fn bound(&mut self, subject: &Subject, bound: &Term, measure: Measure, is_upper: bool) -> bool {
@@ -204,7 +204,7 @@ impl Reader<'_> {
                 || known.is_none()
                 || *known == value
                 || !matches!(origin, Origin::Statement | Origin::Validator)
-                || (field.is_text() && !is_upper);
+                || (!is_upper && (field.is_text() || *known == Some(Expr::Number(1))));
             match measure {
                 // "Non-negative" is said of the values, and an empty list takes more than that to allow.
                 _ if (is_no_length || value == Some(Expr::Number(0)))

@@ -1,37 +1,29 @@
 //! Reads the lines of an input from sentences like "Each of the next m lines contains two integers u and v".
 
-use super::block;
 use super::formula::{Name, Term};
 use super::layout::{Cell, Row, Width, cells};
 use super::sentence::{Formula, MARK, Section, Sentence, wording};
+use super::{block, misread};
 use crate::inputs::Operator;
 
 /// With more values than this, a line that does not name them is a list.
 const MAX_UNNAMED: i128 = 4;
-/// Each row that may be misread costs more readings of the samples.
-const MAX_MISREAD: usize = 8;
 
 /// The likelier first: with and without the lines after the first as cases, and then with cases that are not counted.
 pub fn readings(sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
-    readings_of(rows(sentences), sentences)
+    let mut rows = rows(sentences);
+    let plain = readings_of(rows.clone(), sentences);
+    // "Each of the next Q lines has a query", whose forms are listed elsewhere.
+    let (Some(Row::Repeat { body, .. }), Some(forms)) = (rows.last_mut(), block::listed_forms(sentences))
+    else {
+        return plain;
+    };
+    *body = vec![forms];
+    [readings_of(rows, sentences), plain].concat()
 }
 
-/// Each takes one row to be misread. It may hold other values than the names in its sentence; or it is none, as "the
-/// j-th number of the i-th line is …" only explains one.
 pub fn loose_readings<'a>(sentences: &'a [Sentence<'_>]) -> impl Iterator<Item = Vec<Row>> + 'a {
-    let rows = rows(sentences);
-    let places = (0..rows.len().min(MAX_MISREAD)).rev();
-    let changes = places.clone().map(|place| (place, false)).chain(places.map(|place| (place, true)));
-    changes.flat_map(move |(place, is_kept)| {
-        let mut rows = rows.clone();
-        let unknown = |sentence| Row::line(vec![Cell { name: None, width: Width::Unknown }], sentence);
-        match &mut rows[place] {
-            _ if !is_kept => drop(rows.remove(place)),
-            Row::Repeat { body, .. } => *body = vec![unknown(Row::lines(body)[0].1)],
-            Row::Line(_, sentence) => rows[place] = unknown(*sentence),
-        }
-        readings_of(rows, sentences)
-    })
+    misread::readings(&rows(sentences)).flat_map(|rows| readings_of(rows, sentences))
 }
 
 fn rows(sentences: &[Sentence<'_>]) -> Vec<Row> {
@@ -54,16 +46,24 @@ fn rows(sentences: &[Sentence<'_>]) -> Vec<Row> {
             start = end;
         }
     }
+    // The bounds may still name what the one line holds.
+    prose.rows.extend(prose.rows.is_empty().then(|| Row::line(vec![Cell::UNKNOWN], 0)));
     prose.rows
 }
 
 fn readings_of(rows: Vec<Row>, sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
-    let repeats =
-        wording!(r"(?:several|multiple|many|number of) (?:test|case|data)|여러 ?개의? ?(?:테스트|데이터)");
+    let repeats = wording!(
+        r"(?:several|multiple|many|number of) (?:test|case|data)|여러 ?개의? ?(?:테스트|데이터)",
+        r"|end of (?:the )?file|^each line|여러 줄|^각 줄|파일의 끝|입력의 (?:맨 |가장 )?마지막"
+    );
     let may_repeat =
         sentences.iter().any(|one| one.section == Section::Input && repeats.is_match(&one.words));
     // The last row may be the line that closes the input.
-    let bodies = rows.split_last().filter(|_| may_repeat).map(|(_, rest)| [&rows[..], rest]);
+    let closes = wording!(r"last line of (?:the )?input|terminat|입력의 (?:맨 |가장 )?마지막");
+    let bodies = rows.split_last().filter(|_| may_repeat).map(|(last, rest)| match last {
+        Row::Line(_, sentence) if closes.is_match(&sentences[*sentence].words) => [rest, &rows[..]],
+        _ => [&rows[..], rest],
+    });
     let uncounted: Vec<Vec<Row>> = bodies
         .into_iter()
         .flatten()
@@ -95,7 +95,7 @@ fn counted(rows: Vec<Row>, sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
 
 /// Whether the sentence says what a line of the input holds.
 pub fn is_about_lines(words: &str) -> bool {
-    wording!(r"\blines?\b|\b(?:input|test|case)s?(?: file)? (?:is given|contains|consists|starts|begins|holds)|\bfollows?\b|줄|주어(?:진다|집니다)|입력된다").is_match(words)
+    wording!(r"\blines?\b|\b(?:input|test|case)s?(?: file)? (?:is given|is (?:single|one)|contains|consists|starts|begins|holds)|\bfollows?\b|줄|주어(?:진다|집니다)|입력된다").is_match(words)
 }
 
 struct Prose {
@@ -135,9 +135,7 @@ impl Prose {
             && !wording!("first|second|첫|둘").is_match(words);
         let (is_said, line) = (!is_open(&found), Row::line(found, number));
         match (count, self.rows.last_mut()) {
-            (Some(count), _) => {
-                self.rows.push(Row::Repeat { count, first: 1, is_cases: false, body: vec![line.clone()] })
-            }
+            (Some(count), _) => self.rows.push(Row::repeat(count, vec![line.clone()])),
             // It says what the rows of the sentence before hold.
             (None, Some(Row::Repeat { body, .. }))
                 if last_is_open && is_said && (is_of_each || !is_next_line) =>
@@ -181,6 +179,9 @@ impl Prose {
         let counted = wording!(
             r"(§) (?:(?:more|following|subsequent|next|further) )?(?:lines|rows)\b|(§) ?개?[의에]? ?(?:각 )?(?:줄|행(?:[에의은이]| ?§ ?열에 걸))"
         );
+        if wording!("첫째 줄과 둘째 줄|first and (?:the )?second lines").is_match(words) {
+            return Some(Term::Number(2));
+        }
         // "From the second line to the N+1-th" is N lines.
         let count = match from_to.captures(words).map(|found| found.extract()) {
             Some((_, [first, last])) => {
@@ -236,7 +237,7 @@ impl Prose {
             {
                 only.width = Width::Unknown
             }
-            (_, []) => return vec![unnamed(Width::Unknown)],
+            (_, []) => return vec![Cell::UNKNOWN],
             _ => {}
         }
         found

@@ -40,6 +40,8 @@ pub struct Reader<'a> {
     /// A number that may be a flattened power, and may not, is taken as it is written.
     pub is_cautious: bool,
     pub has_validator: bool,
+    /// Of the rules that are being added.
+    origin: Origin,
     /// The number of the sentence at hand.
     pub current: usize,
     pub alphabets: BTreeMap<FieldId, BTreeSet<String>>,
@@ -109,6 +111,7 @@ impl<'a> Reader<'a> {
             powers,
             is_cautious: false,
             has_validator: false,
+            origin: Origin::Statement,
             current: 0,
             alphabets: BTreeMap::new(),
             spelled: BTreeSet::new(),
@@ -143,6 +146,7 @@ impl<'a> Reader<'a> {
 
     /// Adds the rules that only some inputs are to keep.
     pub fn guess(&mut self) {
+        self.origin = Origin::Samples;
         for number in 0..self.claims.len() {
             self.current = number;
             for claim in std::mem::take(&mut self.claims[number].guesses) {
@@ -204,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn add(&mut self, rules: &[Candidate]) -> bool {
-        self.keep(self.outline.with(rules, Origin::Statement))
+        self.keep(self.outline.with(rules, self.origin))
     }
 
     /// The fields that it names. If none of those is `wanted`, the ones that are in the line that the sentence is about.

@@ -155,6 +155,7 @@ fn reworded(text: &str) -> String {
             "gcd($1, $2) = 1",
         ),
         (pattern!(r"^(\w+) ?= ?(-?\d+(?:, ?-?\d+)+)\b"), "$1 ∈ {$2}"),
+        (pattern!(r"(\w+) ?= ?(-?\d+) (?:또는|or) (-?\d+)([,;).]|$)"), "$1 ∈ {$2, $3}$4"),
         (pattern!(r"\(?(?:\{\})?the length of (\w+)\)? ≤"), "|$1| ≤"),
         (pattern!(r"(\w+) ?의 길이 ?([≤<])"), "|$1| $2"),
         (pattern!(r"[Tt]he length of (\w+) is at most (?:that|the length) of (\w+)"), "|$1| ≤ |$2|"),

@@ -347,7 +347,10 @@ fn what_is_asked_or_explained_is_no_fact() {
 
 #[test]
 fn what_is_distinct_in_a_story_is_only_a_guess() {
-    let read = told("You are given N integers, and must find two at distinct positions.", "");
+    let read = told("You are given N integers, and must find two values at distinct positions.", "");
+    assert_eq!(read.text, told("", "").text);
+    let read = told("You are given N houses at distinct positions.", "");
+    assert!(read.text.contains("# guessed: distinct"), "{}", read.text);
     assert!(read.loose_text.is_some_and(|loose| !loose.contains("distinct")));
 }
 
@@ -420,4 +423,75 @@ fn an_alphabet_of_the_diagonal_alone_is_a_doubt() {
     let constraints = "2 ≤ N ≤ 9\nA_{i,i} is `-`.\nA_{i,j} is `W` or `L`, for i ≠ j.";
     let read = spec("N\nA_{1,1}…A_{1,N}\n⋮\nA_{N,1}…A_{N,N}", constraints, "2\n-W\nL-\n");
     assert!(read.starts_with("# Unread: A_{i,i} is `-`.; N in 2..9"), "{read}");
+}
+
+#[test]
+fn the_samples_mend_one_misread_line() {
+    let head = "첫째 줄에 N이 주어진다. (1 ≤ N ≤ 9)";
+    for (rest, sample, expected) in [
+        ("둘째 줄부터 길이 L이 N개 주어진다. (1 ≤ L ≤ 7)", "2\n5\n5\n", "repeat N:;   L in 1..7"),
+        (
+            "둘째 줄에 M이 주어진다. (1 ≤ M ≤ 9) 다음 줄부터 간선 u, v가 주어진다. (1 ≤ u, v ≤ 7)",
+            "1\n2\n5 6\n6 5\n",
+            "u in 1..7, v in 1..7",
+        ),
+        (
+            "다음 줄에 배열 B 원소의 수 M과 K가 주어진다. (1 ≤ M, K ≤ 70)",
+            "1\n5 16\n",
+            "M in 1..70, K in 1..70",
+        ),
+    ] {
+        let read = spec(&format!("{head} {rest}"), "", sample);
+        assert!(read.starts_with("# Unsure: the layout is guessed") && read.contains(expected), "{read}");
+    }
+}
+
+#[test]
+fn lines_that_prose_gives_in_few_words() {
+    for (input, sample, expected) in [
+        ("A single integer r (1 ≤ r ≤ 99).", "2\n", "r in 1..99"),
+        (
+            "첫째 줄과 둘째 줄에 두 문자열이 주어진다. 문자열은 알파벳 대문자로만 이루어져 있으며, 최대 9글자로 이루어져 있다.",
+            "AB\nCDE\n",
+            "repeat 2:;   x[1..9] of \"A-Z\"",
+        ),
+        (
+            "The first line contains q (1 ≤ q ≤ 9). Each of the next q lines contains a query.\n1 x: add x (1 ≤ x ≤ 5).\n2: print.",
+            "2\n1 4\n2\n",
+            "q in 1..9; repeat q:;   | \"1\", x in 1..5;   | \"2\"",
+        ),
+    ] {
+        assert_eq!(spec(input, "", sample), expected);
+    }
+}
+
+#[test]
+fn no_valid_input_is_left_out() {
+    for (format, constraints, sample, valid, invalid) in [
+        ("p", "0 < p < 1", "0.25\n", "0.01\n", "1.00\n"),
+        ("p", "0 < p ≤ 9", "9.0\n", "0.1\n", "0.0\n"),
+        ("n k", "1 ≤ n, k ≤ 9\nk < n if n > 1", "3 2\n", "1 1\n", "2 2\n"),
+        ("p", "2 ≤ p ≤ 100\np is a prime.", "7\n", "11\n", "9\n"),
+    ] {
+        let read = spec(format, constraints, sample);
+        let parsed = Spec::parse(&read.replace("; ", "\n"), "").unwrap();
+        assert_eq!(
+            [valid, invalid].map(|input| parsed.validate(input.as_bytes()).is_ok()),
+            [true, false],
+            "{read}"
+        );
+    }
+}
+
+#[test]
+fn an_order_or_a_form_in_a_remark_is_a_rule_or_a_doubt() {
+    let read = |remark: &str| {
+        let lines =
+            "The first line contains n (1 ≤ n ≤ 9). The second line contains n integers a_i (1 ≤ a_i ≤ 9)";
+        spec(&format!("{lines} — {remark}."), "", "2\n1 2\n")
+    };
+    assert_eq!(read("the heights, listed from smallest to largest"), "n in 1..9; a[n] in 1..9 sorted");
+    for remark in ["the times, earliest first", "the ends, the smaller one first", "powers of two"] {
+        assert!(read(remark).starts_with("# Unread"), "{remark}");
+    }
 }

@@ -10,7 +10,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn is_telling(left: &str) -> bool {
     let of_shape = wording!(
         r"[≤<≥>≠≡]|\\|\[picture|\b(?:unique(?:ly)?|sorted|chronological|lexicographic\w*|decreasing|descending|divis\w+|polygon|convex|(?:counter)?clockwise",
-        r"|valid|correct|balanced|regular|coprime|power of|palindrom\w+|symmetric|date|hh|exclusive|summing|other than|without zeros?|square-free|fibonacci|lucky|triangle|(?:smallest|largest) first)\b",
+        r"|valid|correct|balanced|regular|coprime|powers? of|palindrom\w+|symmetric|date|hh|exclusive|summing|other than|without zeros?|square-free|fibonacci|lucky|triangle",
+        r"|\w{3,}e(?:st|r)(?: one)?(?: comes| is given)? first|from (?:the )?\w+est to|ordered by|in order of|squares of)\b",
         "|시계 ?방향|(?:[작낮]은|큰|높은) [가-힣]+(?:부터|가 먼저)|(?:증가|감소)하는 순|팰린드롬|로 (?:시작한|끝난)다|유일|정렬[되된]|각 자[리릿]|차순|올바른|배수|다각형"
     );
     let of_rule = wording!(

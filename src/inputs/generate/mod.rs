@@ -31,6 +31,8 @@ pub enum Scale {
     Edge(Edge),
 }
 
+const MAX_AIMED_SIZE: i128 = 1000;
+
 /// Where a search wants the values to fall. A seed of `judge gen` is never aimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
@@ -64,10 +66,17 @@ impl Spec {
     }
 
     pub fn generate(&self, random: &mut Random, scale: Scale) -> Result<Vec<u8>> {
-        self.aimed(random, scale, None)
+        self.aimed(random, scale, None, None)
     }
 
-    pub fn aimed(&self, random: &mut Random, mut scale: Scale, mut aim: Option<Aim>) -> Result<Vec<u8>> {
+    /// An aim may choose sizes past the scale, though not past `max_size`.
+    pub fn aimed(
+        &self,
+        random: &mut Random,
+        mut scale: Scale,
+        mut aim: Option<Aim>,
+        max_size: Option<u64>,
+    ) -> Result<Vec<u8>> {
         loop {
             // Sizes multiply, so a modest one could still make a huge input.
             let room = match scale {
@@ -77,6 +86,8 @@ impl Spec {
                 _ => MAX_VALUES,
             };
             let mut generator = Generator::new(self, random, scale, room);
+            generator.max_aimed_size =
+                max_size.map_or(MAX_AIMED_SIZE, |most| MAX_AIMED_SIZE.min(most.into()));
             aim.into_iter().for_each(|aim| generator.take_aim(aim));
             match (generator.retried(|generator| generator.block(&self.body)), scale) {
                 (Ok(()), _) => return Ok(self.as_input(generator.out.into_bytes())),
@@ -147,6 +158,7 @@ struct Generator<'a> {
     /// The lists of a large test keep to its pattern, until that breaks a condition on one.
     keeps_pattern: bool,
     aim: Option<Aim>,
+    max_aimed_size: i128,
 }
 
 impl<'a> Generator<'a> {
@@ -170,6 +182,7 @@ impl<'a> Generator<'a> {
             large: None,
             keeps_pattern: true,
             aim: None,
+            max_aimed_size: 0,
         }
     }
 

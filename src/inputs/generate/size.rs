@@ -6,7 +6,6 @@ use crate::inputs::expr::{Expr, FieldId, Values};
 use crate::inputs::syntax::{Domain, Field};
 
 const AIMED_CASES: i128 = 20;
-const MAX_AIMED_SIZE: i128 = 1000;
 
 impl Generator<'_> {
     /// `at` is the place in the spec of the field or the repeat that the size is for.
@@ -19,12 +18,13 @@ impl Generator<'_> {
             return Ok(large.size(self.random, at, (low, high), self.attempt));
         }
         // A run costs the same however many cases it has, so an aimed input has many.
+        let most = self.max_aimed_size.clamp(low, high);
         match (self.aim, self.attempt) {
-            (Some(_), 0) if counts_cases => return Ok((low + AIMED_CASES).min(high)),
+            (Some(_), 0) if counts_cases => return Ok((low + AIMED_CASES).min(most)),
             (Some(Aim::Near([mark, ..])), 0)
-                if (low..=high.min(MAX_AIMED_SIZE)).contains(&mark) && self.random.between(0, 2) == 0 =>
+                if (low..=most).contains(&mark) && self.random.between(0, 2) == 0 =>
             {
-                return Ok((mark + self.random.between(-1, 1)).clamp(low, high));
+                return Ok((mark + self.random.between(-1, 1)).clamp(low, most));
             }
             _ => {}
         }

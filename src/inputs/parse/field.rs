@@ -11,7 +11,7 @@ use crate::inputs::validate::parse_number;
 const MAX_DECIMALS: i128 = 18;
 const MAX_EXACTLY: i128 = 20;
 const MAX_CHARACTERS: usize = 20_000;
-const KEYWORDS: [&str; 10] = ["in", "of", "index", "min", "max", "repeat", "require", "and", "or", "not"];
+pub const KEYWORDS: [&str; 10] = ["in", "of", "index", "min", "max", "repeat", "require", "and", "or", "not"];
 
 impl Parser<'_> {
     pub(super) fn field(&mut self) -> Parsed<FieldId> {
@@ -224,7 +224,8 @@ impl Parser<'_> {
             self.position += 1;
             decimals = count as u32;
         }
-        Ok(Domain::Numbers { bounds, decimals })
+        let is_open = ["above", "below"].map(|word| decimals > 0 && self.take(word));
+        Ok(Domain::Numbers { bounds, decimals, is_open })
     }
 
     fn set(&mut self) -> Parsed<Domain> {

@@ -5,6 +5,7 @@ mod expression;
 mod field;
 mod line_ends;
 
+pub use field::KEYWORDS;
 use std::collections::BTreeMap;
 use std::ops::Range;
 

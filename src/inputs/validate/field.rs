@@ -100,7 +100,7 @@ impl Reader<'_> {
             let (token, (low, high)) =
                 (self.next_token(), self.computed(field.span(&self.values), field.at)?);
             let code = match &field.domain {
-                Domain::Numbers { bounds, decimals } => {
+                Domain::Numbers { bounds, decimals, is_open } => {
                     let Some(code) = parse_number(token, *decimals) else {
                         let kind = if *decimals == 0 {
                             "a plain whole number".into()
@@ -111,11 +111,12 @@ impl Reader<'_> {
                     };
                     if !(low..=high).contains(&code) {
                         let (low, high) = bounds.value(&self.values).unwrap_or_default();
+                        let [above, below] = is_open.map(|is_open| if is_open { "<" } else { "" });
                         return self.fail(
                             self.offset,
                             field.at,
                             format!(
-                                "{} is {}, outside {low}..{high}",
+                                "{} is {}, outside {low}{above}..{below}{high}",
                                 label(position),
                                 text::clip(token, 40)
                             ),

@@ -18,7 +18,7 @@ use crate::model::{Source, Test};
 use crate::statement::Statement;
 
 /// Changes whenever the same problem would get another spec or other large tests, so that the cache forgets.
-const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-20");
+const METHOD: &str = concat!(env!("CARGO_PKG_VERSION"), "-21");
 
 pub const NO_FORMAT: &str = "no input.spec, no testlib validator, and no statement whose bounds can be read";
 
@@ -80,7 +80,7 @@ impl<'a> Inputs<'a> {
         if let Some(spec) = self.judge.spec()? {
             Ok(InputModel::stated(spec.within(None)?))
         } else if let Some(draft) = &sources.draft {
-            InputModel::drafted(draft, vouching)
+            InputModel::drafted(draft.clone(), sources.bounds, vouching)
         } else if let Some((source, code)) = self.testlib_validator() {
             // The user's own validator is the truth, whatever the statement says.
             let statement = self.statement().filter(|_| vouching == Vouching::Library);

@@ -8,15 +8,11 @@ use crate::report::{escape_html as escape, score_phrase, test_counts, verdict_ph
 
 const MAX_NAMED_TESTS: usize = 8;
 
-fn shown_test(solution: &SolutionResult) -> Option<&TestResult> {
-    solution.failures().next().or_else(|| solution.tests.iter().find(|test| test.evidence.is_some()))
-}
-
 pub fn has_any(solution: &SolutionResult) -> bool {
     !solution.passed
         || !solution.notes.is_empty()
         || solution.message.is_some()
-        || shown_test(solution).is_some()
+        || solution.shown_test().is_some()
 }
 
 pub fn write(page: &mut String, entry: &Entry<'_>) {
@@ -32,7 +28,7 @@ pub fn write(page: &mut String, entry: &Entry<'_>) {
         escape(&solution.problem),
         escape(&solution.language),
     );
-    let test = shown_test(solution);
+    let test = solution.shown_test();
     if let Some(TestResult { name, verdict, message, .. }) = test {
         let _ = write!(
             page,

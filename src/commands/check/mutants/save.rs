@@ -1,7 +1,7 @@
 //! `--save`: the fewest inputs that catch every missed mutant, and inputs for the bounds that no test reaches.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::bounds::{at_bounds, at_bounds_of_group};
 use super::search::{MutantSearch, Target};
@@ -18,7 +18,6 @@ pub fn save(context: &Context, home: &Problem, search: &MutantSearch<'_>, seed: 
     let catchers = catchers(workers, search);
     let at_bounds = at_bounds(workers, judge, &catchers, seed)?;
     let named = |stem: &'static str, inputs: Vec<Vec<u8>>| inputs.into_iter().map(move |input| (stem, input));
-    let mut taken: HashSet<String> = home.tests.iter().map(|test| test.name.clone()).collect();
     let mut tests = Vec::new();
     let mut placed = Vec::new();
     for (stem, input) in named("mutant", catchers).chain(named("bound", at_bounds)) {
@@ -32,8 +31,7 @@ pub fn save(context: &Context, home: &Problem, search: &MutantSearch<'_>, seed: 
         placed.extend(inputs.into_iter().map(|input| (folder.clone(), "bound", input)));
     }
     for (folder, stem, input) in placed {
-        let mut names = (1..).map(|number| format!("{folder}{stem}-{number}"));
-        let name = Name::Like(names.find(|name| taken.insert(name.clone())).unwrap_or_default());
+        let name = Name::Numbered(format!("{folder}{stem}"));
         tests.push(NewTest {
             origin: format!("the input for a {stem}"),
             name,

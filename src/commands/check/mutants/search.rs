@@ -13,7 +13,6 @@ use crate::commands::Context;
 use crate::commands::check::{Event, Listener};
 use crate::diagnostic::Result;
 use crate::exec::Runner;
-use crate::explain::{self, Attempt};
 use crate::judge::{Case, Judge, Part, Sources, run_generator};
 use crate::model::{Exit, Test, TestResult};
 use crate::mutate::Mutant;
@@ -152,7 +151,7 @@ impl<'a> MutantSearch<'a> {
                 found => found?,
             };
             if let Some(failure) = failure {
-                let result = self.shrunk(*id, failure)?;
+                let result = self.shrunk(*id, failure);
                 let survivor =
                     self.reference.survivor(&self.targets[*id].mutant, Fate::Missed(result.into()));
                 listener.hear(Event::Survivor(&survivor));
@@ -203,18 +202,13 @@ impl<'a> MutantSearch<'a> {
     }
 
     /// Keeps the smallest input, and gives the mutant's result on it.
-    fn shrunk(&mut self, id: usize, failure: Failure) -> Result<TestResult> {
+    fn shrunk(&mut self, id: usize, failure: Failure) -> TestResult {
         let time =
             self.deadline.saturating_duration_since(Instant::now()).clamp(LEAST_SHRINK_TIME, SHRINK_TIME);
         let subject = self.targets[id].built.subject();
         let failure = shrink(self.workers, &mut self.workers.runner(), subject, failure, Budget::of(time));
-        let case = Case { test: &self.new_test, ..failure.case() };
-        let attempt =
-            Attempt { task: subject.task, program: subject.program, case: &case, grade: &failure.grade };
-        let evidence = Some(explain::evidence(attempt)?.into());
-        let result =
-            TestResult { name: self.new_test.name.clone(), evidence, ..failure.grade.result.clone() };
+        let result = failure.shown(&mut self.workers.runner(), subject, &self.new_test.name, false).result;
         self.targets[id].failure = Some(failure.input);
-        Ok(result)
+        result
     }
 }

@@ -152,7 +152,7 @@ impl Spec {
             let roles = Roles::of(self);
             let is_lean = profile.has_many_cases && profile.source == Source::Bounds;
             let room = if is_lean { MAX_VALUES_IN_MANY_CASES.min(values) } else { values };
-            // These differ from profile to profile, so that together they reach more bounds.
+            // Each profile has random numbers of its own, so that together they reach more bounds.
             let is_own = seed > 0 || roles.sizes.is_empty();
             let stream = if is_own { profile.earlier().count() } else { 0 };
             let mut random = Random::new(seed, stream as u64);

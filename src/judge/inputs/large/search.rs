@@ -122,6 +122,7 @@ impl Search<'_> {
             let setback = match self.timed(|| self.try_input(runner, input, recipe(seed, cap)))? {
                 Ok(mut candidate) => {
                     // A rule may hold only at the bound itself, as for the digits of a number up to 10^1000.
+                    // So one less is tried, where that still counts as reaching the bound.
                     if let Some((Setback::Invalid, bound)) = first
                         && SizeReached::new("", bound - 1, bound).is_at_bound()
                         && let Some(input) = self.draw(template, seed, bound - 1)?
