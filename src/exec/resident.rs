@@ -35,6 +35,7 @@ impl Resident {
     pub fn start(sandbox: Sandbox, cancel: &Cancel, server: Command) -> Result<Self> {
         let stop = cancel.child();
         let mut runner = Runner::new(sandbox, stop.clone());
+        runner.is_for_server = true;
         let scratch = runner.fresh_dir(Role::Solution)?;
         let (stdin, stdout, (control, far_end)) = (anonymous_file()?, anonymous_file()?, Duplex::pair()?);
         let stdio = [stdin.try_clone()?, stdout.try_clone()?, far_end];

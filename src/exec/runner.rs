@@ -98,6 +98,10 @@ pub struct Runner {
     launchers: [Option<Launcher>; 2],
     scratch: Option<TempDir>,
     servers: Servers,
+    /// The solution's folder has been readied for the next run. Any other run starts in an empty one.
+    is_laid_out: bool,
+    /// It only starts a server, whose own memory is nobody's result.
+    pub(super) is_for_server: bool,
     may_reuse: bool,
     /// How many runs came from a server.
     served: u64,
@@ -112,14 +116,18 @@ impl Runner {
             launchers: [None, None],
             scratch: None,
             servers: Servers::default(),
+            is_laid_out: false,
+            is_for_server: false,
             may_reuse: false,
             served: 0,
         }
     }
 
-    /// Empties the role's scratch folder and gives its path. Call it before each run.
+    /// Empties the role's scratch folder and gives its path. Call it before each run, unless that is a solution's
+    /// and needs no files.
     pub fn fresh_dir(&mut self, role: Role) -> Result<PathBuf> {
         let dir = self.dir(role)?;
+        self.is_laid_out |= role == Role::Solution;
         match fs::read_dir(&dir) {
             // The folder itself stays, because the launcher's rulesets refer to it.
             Ok(mut entries) => entries.try_for_each(|entry| remove_entry(&entry?.path()))?,
@@ -157,7 +165,7 @@ impl Runner {
         let may_reuse = self.may_reuse
             && command.serving.is_some()
             && command.role == Role::Solution
-            && self.dir(command.role)?.read_dir()?.next().is_none();
+            && !self.is_laid_out;
         if !may_reuse {
             return self.run_fresh(command, stdin);
         }
@@ -235,6 +243,12 @@ impl Runner {
 
     fn launch(&mut self, command: Command) -> Result<Launch> {
         let Command { role, argv, mut env, dir, grants, limits, stack, .. } = command;
+        if role == Role::Solution {
+            if !self.is_laid_out {
+                self.fresh_dir(role)?;
+            }
+            self.is_laid_out = false;
+        }
         let scratch = self.dir(role)?.into_os_string();
         log_start(&argv);
         env.extend(sys::paths::environment().into_iter().map(|(name, value)| variable(name, value)));
@@ -256,7 +270,8 @@ impl Runner {
             Some(launcher) => launcher,
             None => {
                 let Sandbox { protections, portable } = self.sandbox;
-                Launcher::start(&Setup { protections, portable, building, scratch: self.root()?.into() })?
+                let (is_measured, scratch) = (!building && !self.is_for_server, self.root()?.into());
+                Launcher::start(&Setup { protections, portable, building, is_measured, scratch })?
             }
         };
         Ok(self.launchers[usize::from(building)].insert(launcher))

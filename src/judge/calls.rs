@@ -51,7 +51,7 @@ impl Judge {
         let arguments = self.arguments(function, case, input)?;
         let mut limits = case.limits(rules);
         limits.time += READING_TIME.mul_f64(input.size() as f64 / MIB as f64);
-        let (command, _) = command(runner, program, case.test, limits)?;
+        let command = command(runner, program, case.test, limits)?;
         let mut grade = grade_of_run(
             program,
             case.test,

@@ -34,7 +34,6 @@ impl<'a> Case<'a> {
 }
 
 pub fn run_generator(runner: &mut Runner, generator: &Program, args: &[String]) -> Result<Capture> {
-    runner.fresh_dir(Role::Solution)?;
     let finished = runner.run(generator.command(Role::Solution, args, GENERATOR_LIMITS), &Capture::EMPTY)?;
     if finished.outcome.exit_code() != Some(0) {
         return Err(

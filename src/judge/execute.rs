@@ -7,7 +7,9 @@ use super::{Case, Grade, Judge, Rules};
 use crate::diagnostic::{IoContext, Result};
 use crate::exec::{Capture, Command, Finished, Role, Runner};
 use crate::files;
-use crate::model::{KIB, Limits, Outcome, Stop, Test, TestResult, Verdict, show_bytes, show_duration, text};
+use crate::model::{
+    KIB, Limits, NamedFiles, Outcome, Stop, Test, TestResult, Verdict, show_bytes, show_duration, text,
+};
 use crate::toolchain::Program;
 
 /// A passing run that takes more of its limit than this is flagged.
@@ -27,15 +29,17 @@ impl Judge {
             return self.call(runner, program, function, case, input, rules);
         }
         let limits = case.limits(rules);
-        let (command, dir) = command(runner, program, case.test, limits)?;
-        if let Some(name) = &rules.files.input {
+        let command = command(runner, program, case.test, limits)?;
+        let has_files = rules.files != NamedFiles::default();
+        let dir = has_files.then(|| lay_out(runner, program, case.test)).transpose()?;
+        if let (Some(name), Some(dir)) = (&rules.files.input, &dir) {
             input.save_as(&dir.join(name))?;
         }
         let mut run = match rules.files.input.is_none() || rules.may_use_streams {
             true => runner.run(command, input)?,
             false => runner.run(command, &Capture::EMPTY)?,
         };
-        let Some(name) = &rules.files.output else {
+        let (Some(name), Some(dir)) = (&rules.files.output, dir) else {
             let mut grade = grade_of_run(program, case.test, limits, run);
             // With an answer, the comparison shows this. With none, it would pass for an empty output.
             let is_unanswered = case.answer.is_none() && self.problem.needs_answers();
@@ -67,13 +71,16 @@ impl Case<'_> {
     }
 }
 
-/// Also gives the folder that the program will run in, which holds only its own and the test's data files.
-pub fn command(
-    runner: &mut Runner,
-    program: &Program,
-    test: &Test,
-    limits: Limits,
-) -> Result<(Command, PathBuf)> {
+/// For a run in a folder that holds only the program's own and the test's data files.
+pub fn command(runner: &mut Runner, program: &Program, test: &Test, limits: Limits) -> Result<Command> {
+    if !program.working_files.is_empty() || test.files.is_some() {
+        lay_out(runner, program, test)?;
+    }
+    Ok(program.command(Role::Solution, &test.args, limits))
+}
+
+/// Gives that folder.
+fn lay_out(runner: &mut Runner, program: &Program, test: &Test) -> Result<PathBuf> {
     let dir = runner.fresh_dir(Role::Solution)?;
     for (path, bytes) in &program.working_files {
         let copy = dir.join(path);
@@ -89,7 +96,7 @@ pub fn command(
                 .cannot("copy", &file)?;
         }
     }
-    Ok((program.command(Role::Solution, &test.args, limits), dir))
+    Ok(dir)
 }
 
 pub fn grade_of_run(program: &Program, test: &Test, limits: Limits, run: Finished) -> Grade {

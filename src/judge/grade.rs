@@ -207,7 +207,7 @@ impl Judge {
     ) -> Result<(Grade, Option<Ruling>)> {
         let interactor = Checker::new(self.program(runner, &jury.source)?, jury, &self.problem);
         let limits = case.limits(rules);
-        let (command, _) = command(runner, program, case.test, limits)?;
+        let command = command(runner, program, case.test, limits)?;
         let mut interaction =
             runner.interact(command, interactor.command(files, case.test), interactor.accept_code())?;
         // In an endless exchange neither side is ever idle, so it looks like a lack of cores.

@@ -212,7 +212,12 @@ impl<'a> Search<'a> {
         let (tests, mut start, mut end, mut cases) = (self.case_sources.tests, 0, u64::MAX, None);
         while start < end && !self.workers.cancel.is_set() {
             // Workers wait for each other at the end of a block, so later ones are longer.
-            let block = if start < tests + 50 * BLOCK { BLOCK } else { 25 * BLOCK };
+            let block = BLOCK
+                * match start.saturating_sub(tests) / BLOCK {
+                    0..10 => 1,
+                    10..50 => 5,
+                    _ => 25,
+                };
             let pause = if start < tests { tests } else { start + block - (start - tests) % block }.min(end);
             if start == tests {
                 self.started = Instant::now();

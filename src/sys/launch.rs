@@ -40,6 +40,8 @@ pub struct Setup {
     pub portable: bool,
     /// It starts compilers, which may do more than other programs.
     pub building: bool,
+    /// Their peak memory is reported, so it is worth some milliseconds to keep the helper's own out of it.
+    pub is_measured: bool,
     /// Removed by the helper if the judge dies first.
     pub scratch: OsString,
 }

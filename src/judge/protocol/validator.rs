@@ -36,7 +36,6 @@ impl Validator {
             args.extend(["--group".into(), group.into()]);
         }
         // It is handed no files, so it runs as a solution does, and a search can reuse it.
-        runner.fresh_dir(Role::Solution)?;
         let finished = runner.run(self.program.command(Role::Solution, args, self.limits), input)?;
         if finished.outcome.stop.is_some() || holds_any(&finished.stderr.tail(1 << 12), BROKEN_SCRIPT) {
             let is_timeout = finished.outcome.stop == Some(Stop::Cpu);

@@ -48,14 +48,10 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
     // `pkill judge` reaches us too. We stay to kill the run, and leave when the channel closes.
     super::on_interrupt(&Arc::default())?;
     let filter = SyscallFilter::new(setup.building);
-    let prepared = if setup.portable {
-        Ok(Footprint::default())
-    } else {
-        host::prepare_helper(setup.protections, &filter)
-    };
+    let prepared = if setup.portable { Ok(()) } else { host::prepare_helper(setup.protections, &filter) };
+    let footprint = (setup.is_measured && !setup.portable).then(Footprint::new);
     let waiter = Waiter { channel, child_ended };
-    let mut starter =
-        Starter { setup, filter, rulesets: Vec::new(), footprint: prepared.as_ref().ok(), has_grown: true };
+    let mut starter = Starter { setup, filter, rulesets: Vec::new(), footprint, has_grown: true };
     let mut last_grants = Arc::default();
     loop {
         let (mut request, fds): (Request, _) = message::receive(channel)?;
@@ -67,7 +63,7 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
         let files: Vec<File> = fds.into_iter().map(File::from).collect();
 
         let reply: Reply = match &prepared {
-            Ok(_) => {
+            Ok(()) => {
                 let report = handle(&request, &files, &mut starter, &waiter);
                 host::kill_strays();
                 report.map_err(|error| error.to_string())
@@ -83,7 +79,7 @@ fn serve_requests(channel: &UnixStream, setup: Setup) -> io::Result<()> {
 fn handle(
     request: &Request,
     files: &[File],
-    starter: &mut Starter<'_>,
+    starter: &mut Starter,
     waiter: &Waiter<'_>,
 ) -> io::Result<Report> {
     let is_build = starter.setup.building;
@@ -111,17 +107,17 @@ fn handle(
 /// A launch's grants, and its scratch folder.
 type Allowed = (Arc<[Grant]>, OsString);
 
-struct Starter<'a> {
+struct Starter {
     setup: Setup,
     filter: SyscallFilter,
     /// Making a ruleset opens every path in it; using one again costs nothing.
     rulesets: Vec<(Allowed, Ruleset)>,
-    footprint: Option<&'a Footprint>,
+    footprint: Option<Footprint>,
     /// The helper has used code that the next run will not need, and that would count as the program's memory.
     has_grown: bool,
 }
 
-impl Starter<'_> {
+impl Starter {
     fn spawn(&mut self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> io::Result<Group> {
         let key = (launch.grants.clone(), launch.scratch.clone());
         let mut place = self.rulesets.iter().position(|(known, _)| *known == key);
@@ -134,7 +130,7 @@ impl Starter<'_> {
             (place, self.has_grown) = (Some(self.rulesets.len()), true);
             self.rulesets.push((key, host::build_ruleset(&[&launch.grants[..], &[scratch]].concat())?));
         }
-        if let (true, Some(footprint)) = (std::mem::take(&mut self.has_grown), self.footprint) {
+        if let (true, Some(footprint)) = (std::mem::take(&mut self.has_grown), &self.footprint) {
             footprint.shrink();
         }
         let pid = process::spawn(&Spawn {

@@ -28,15 +28,18 @@ pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub fn prepare_helper(_protections: Protections, _filter: &SyscallFilter) -> io::Result<Footprint> {
-    Ok(Footprint::default())
+pub fn prepare_helper(_protections: Protections, _filter: &SyscallFilter) -> io::Result<()> {
+    Ok(())
 }
 
 /// A new program does not start with its parent's peak memory here.
-#[derive(Default)]
-pub struct Footprint(());
+pub struct Footprint;
 
 impl Footprint {
+    pub fn new() -> Self {
+        Self
+    }
+
     pub fn shrink(&self) {}
 }
 

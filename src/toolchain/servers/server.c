@@ -60,6 +60,10 @@ static void serve(int count, char **arguments, char **environment) {
     while (*environment && !is_switch(*environment)) environment++;
     if (!*environment) return;
     is_served = 1;
+#ifdef RUST
+    /* Its runtime then sets up no stack for these. A fault still ends the run. */
+    signal(SIGSEGV, SIG_IGN), signal(SIGBUS, SIG_IGN);
+#endif
     long control = syscall(SYS_dup, 2);
     syscall(SYS_dup3, syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY), 2, 0);
     for (int status = 0, peak = 0;;) {

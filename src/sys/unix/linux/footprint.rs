@@ -5,11 +5,10 @@ use std::ops::Range;
 
 /// The helper's own memory. A child starts with its parent's peak as its own, so the helper keeps that low
 /// by dropping the pages of its files, most of which only its start-up needed.
-#[derive(Default)]
 pub struct Footprint(Vec<Range<usize>>);
 
 impl Footprint {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         // One fault may map 2 MiB of a file, but never past its mapping. Advice on every other piece splits it.
         const PIECE: usize = 16 << 10;
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
@@ -23,10 +22,8 @@ impl Footprint {
     }
 
     pub fn shrink(&self) {
-        if !self.0.is_empty() {
-            self.0.iter().for_each(|range| advise(range, libc::MADV_DONTNEED));
-            let _ = fs::write("/proc/self/clear_refs", "5");
-        }
+        self.0.iter().for_each(|range| advise(range, libc::MADV_DONTNEED));
+        let _ = fs::write("/proc/self/clear_refs", "5");
     }
 }
 

@@ -34,7 +34,7 @@ pub fn anonymous_file() -> io::Result<File> {
 }
 
 /// Readies this process to start programs. Called once, with everything else already set up.
-pub fn prepare_helper(protections: Protections, filter: &SyscallFilter) -> io::Result<Footprint> {
+pub fn prepare_helper(protections: Protections, filter: &SyscallFilter) -> io::Result<()> {
     // Orphans become our children, so that none can outlive its run.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     if protections != Protections::default() {
@@ -49,7 +49,7 @@ pub fn prepare_helper(protections: Protections, filter: &SyscallFilter) -> io::R
     if protections.syscalls {
         filter.install()?;
     }
-    Ok(Footprint::new())
+    Ok(())
 }
 
 /// Starts the child on our own memory, as `vfork` does, which saves copying page tables.
