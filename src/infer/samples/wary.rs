@@ -52,12 +52,9 @@ impl Fit<'_> {
             field.is_integer() && !outline.is_index(id) && !outline.counts_cases(id) && field.seen.len() > 1;
         let is_own_count = |size: &FieldId| outline.list_length(id).is_some_and(|rows| rows.mentions(*size));
         let mut sizes = outline.parameters_before(id);
-        sizes.retain(|size| {
-            is_free
-                && field.measures().max() > Some(1)
-                && (outline.is_size(*size)
-                    || *size == 0 && outline.extremes(&Expr::Name(0)).is_none_or(|(least, _)| least >= 0))
-        });
+        let is_signed = outline.extremes(&Expr::Name(id)).is_some_and(|(least, _)| least < -1);
+        let may_number = is_free && !is_signed && field.measures().max() > Some(1);
+        sizes.retain(|size| may_number && (*size == 0 || outline.is_size(*size)));
         sizes.sort_by_key(is_own_count);
         sizes
     }
@@ -88,6 +85,7 @@ impl Fit<'_> {
         let field = &self.outline.fields[id];
         let open = field.range().filter(|range| field.is_whole() && range.low_origin != Origin::Statement);
         let least = match field.measures().min().zip(open) {
+            _ if self.outline.counts_cases(id) => return Vec::new(),
             Some((least @ 20.., _)) if field.seen.len() > 2 => least,
             Some((least @ 2.., range)) if !range.is_tied() && range.low.iter().all(Expr::is_constant) => {
                 least.min(3)
