@@ -89,7 +89,12 @@ pub fn of(sentence: &Sentence<'_>, context: Context<'_>) -> Claims {
     let says_more = match kind {
         Kind::Hint => false,
         Kind::Given => wording!("polygon|triangle|bracket|sorted|다각형").is_match(left),
-        Kind::Description => is_telling(left),
+        Kind::Description => {
+            // Among bounds in brackets, "n is …" is one more rule, unless it says what n stands for.
+            let aside = wording!(r"\([^()]*‡[,;] ¤ (?:is|are) ([^()]*)").captures(&sentence.words);
+            let aside = aside.and_then(|found| left.get(found.get(1)?.range())).unwrap_or_default();
+            is_telling(left) || !(aside.starts_with("the ") || words(aside).all(is_filler))
+        }
         Kind::Constraint => {
             let is_plain = |word: &str| {
                 is_filler(word) || (sentence.section != Section::Constraints && nouns.contains(stem(word)))
@@ -126,7 +131,7 @@ impl Reading<'_> {
     fn tag(&mut self) -> Option<String> {
         let ordinals = ["first", "second", "third", "fourth"];
         let found = wording!(
-            r"(?:(first|second|third|fourth)|(§)-?(?:st|nd|rd|th)) (?:kind|type|format)|types?[- ](§|¶)|format (¶)|(§) ?번 쿼리|^(§)(?: ¤)* ?:"
+            r"(?:(first|second|third|fourth)|(§)-?(?:st|nd|rd|th)) (?:kind|type|format)|types?[- ](§|¶)|format (¶)|(§) ?번 쿼리|^(§)(?: ¤)* ?:|^(¶)"
         )
         .captures(&self.sentence.words)?;
         // "Of types 1 and 2" is taken to be about all.
@@ -140,6 +145,12 @@ impl Reading<'_> {
         let tag = match (ordinals.iter().position(|word| *word == part), self.sentence.terms_in(part).pop()) {
             (Some(place), _) => (place + 1).to_string(),
             (_, Some(Term::Number(number))) => number.to_string(),
+            // Alone, it is more likely a symbol that the sentence explains.
+            (_, Some(Term::Quoted(form)))
+                if found.get_match().as_str() == part && !self.sentence.is_form() =>
+            {
+                return None;
+            }
             (_, Some(Term::Quoted(form))) => form.split(' ').next()?.to_owned(),
             _ => return None,
         };

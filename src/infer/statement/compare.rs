@@ -54,8 +54,12 @@ impl Reader<'_> {
                 continue;
             };
             let premise = comparison.condition.as_ref().and_then(|premise| self.condition(premise, scope));
+            let widened = premise.as_ref().and_then(|premise| with_exception(&condition, premise));
             let when = premise.map(|premise| binary(Operator::Or, negated(premise), condition.clone()));
             is_kept &= match when {
+                Some(when) if widened.as_ref().is_some_and(|widened| self.hold(widened, true)) => {
+                    widened == Some(condition.clone()) || self.hold_anyhow(&when)
+                }
                 // To hold a bound everywhere is safe, and gives a range to draw from where there is none yet.
                 Some(when)
                     if comparison.operator == Operator::AtMost
@@ -325,6 +329,21 @@ impl Reader<'_> {
         }
         self.keep(outline)
     }
+}
+
+/// For `x = -1 or 1 ≤ x`: the bound that takes in the exception too.
+fn with_exception(bound: &Expr, premise: &Expr) -> Option<Expr> {
+    let (Expr::Binary(Operator::AtMost, sides), Expr::Binary(Operator::Unequal, unequal)) = (bound, premise)
+    else {
+        return None;
+    };
+    let [own, exception] = (**unequal).clone();
+    let [left, right] = match (**sides).clone() {
+        [low, high] if high == own => [binary(Operator::Min, low, exception), high],
+        [low, high] if low == own && high.is_constant() => [low, binary(Operator::Max, high, exception)],
+        _ => return None,
+    };
+    Some(Expr::binary(Operator::AtMost, left, right))
 }
 
 /// `left <= right` with the field alone on its side, as far as adding and taking away can get it there.

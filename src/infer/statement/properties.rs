@@ -234,7 +234,8 @@ impl Reader<'_> {
                 _ => reader.measured(id),
             };
             let (left, right) = if is_upper { (own, bound.clone()) } else { (bound.clone(), own) };
-            reader.compare_terms(left, Operator::AtMost, right)
+            let is_strict = matches!(bound, Term::Binary(_, sides) if sides[1] == Term::Number(1));
+            reader.compare(&Comparison { is_strict, ..Comparison::new(left, Operator::AtMost, right) }, None)
         });
         // "Positive integers" may be said of numbers that have a tighter bound already.
         let is_past = |least: i128| {
@@ -308,7 +309,8 @@ impl Reader<'_> {
             .collect();
         let are_numbers = symbols.iter().all(|symbol| symbol.parse::<i64>().is_ok());
         let wanted = |outline: &Outline, id: FieldId| {
-            is_made_of_symbols(outline, id) || (are_numbers && !outline.is_count(id))
+            let is_open = !subject.names.is_empty() || !outline.fields[id].has_stated_bound();
+            is_made_of_symbols(outline, id) || (are_numbers && is_open && !outline.is_count(id))
         };
         self.each(subject, &wanted, |reader, id| reader.allow(id, symbols.clone()))
     }
@@ -413,6 +415,10 @@ impl Reader<'_> {
         if property == "reachable" && self.sentences.iter().any(is_directed) {
             return false;
         }
+        // A simple directed graph may have an edge each way.
+        let allows_both_ways = property == "simple"
+            && wording!("simple|multi|parallel").is_match(&self.sentences[self.current].words)
+            && self.sentences.iter().any(is_directed);
         let lists = self.edge_lists();
         let is_parent =
             |field: &Field| field.range().and_then(|range| range.high.as_ref()).is_some_and(Expr::uses_index);
@@ -421,13 +427,15 @@ impl Reader<'_> {
         }
         let mut is_kept = !lists.is_empty();
         for [from, to] in lists {
-            let rule = match property {
-                "no loops" => Rule::Holds(binary(Operator::Unequal, Expr::Name(from), Expr::Name(to))),
-                "tree" | "reachable" => Rule::Edges(from, "connected"),
-                word => Rule::Edges(from, word),
+            let no_loops = (to, Rule::Holds(binary(Operator::Unequal, Expr::Name(from), Expr::Name(to))));
+            let rules = match property {
+                "no loops" => vec![no_loops],
+                _ if allows_both_ways => vec![no_loops, (to, Rule::Keys(vec![from, to]))],
+                "tree" | "reachable" => vec![(to, Rule::Edges(from, "connected"))],
+                word => vec![(to, Rule::Edges(from, word))],
             };
             let is_tree = self.outline.has_edges_of_tree([from, to]);
-            is_kept &= (property != "tree" || is_tree) && self.add(&[(to, rule)]);
+            is_kept &= (property != "tree" || is_tree) && self.add(&rules);
         }
         is_kept
     }

@@ -80,6 +80,15 @@ impl<'a> Reader<'a> {
             claims::of(sentence, context)
         };
         let mut claims: Vec<Claims> = sentences.iter().map(claims_of).collect();
+        for (number, sentence) in sentences.iter().enumerate().skip(1) {
+            // Bounds in brackets after a full stop are about the same form of a line.
+            if sentence.words.starts_with('(') && sentences[number - 1].is_form() {
+                claims[number].tag = claims[number - 1].tag.clone();
+            }
+            if has_other_unit(sentence, sentences) {
+                claims[number] = Claims { says_more: !claims[number].is_hint, ..Claims::default() };
+            }
+        }
         // A story's promise mostly repeats a constraint in other words, which then decides whether it is understood.
         let telling =
             |sentence: &'a Sentence<'a>| words(&sentence.words).filter(|word| !is_filler(word)).map(stem);
@@ -260,6 +269,15 @@ impl<'a> Reader<'a> {
             .map(|symbol| symbol.id)
             .collect()
     }
+}
+
+/// Whether it gives a bound in hours, say, where the input counts in minutes.
+fn has_other_unit(sentence: &Sentence<'_>, all: &[Sentence<'_>]) -> bool {
+    const UNIT: &str = "(초|분|시간|[ck]?m|k?g)";
+    let of_input = all.iter().filter_map(|one| wording!(UNIT, " ?단위").captures(&one.words));
+    let mut of_bounds =
+        wording!("§ ?", UNIT, "(?: ?이[하상내다]|보다|[을를] 넘| 미만)").captures_iter(&sentence.words);
+    of_bounds.any(|bound| of_input.clone().any(|input| input[1] != bound[1]))
 }
 
 fn stage_of(claim: &Claim) -> Stage {

@@ -110,6 +110,11 @@ impl<'a> Sentence<'a> {
         sentence
     }
 
+    /// It starts with the form of a line, as "`1 x`: add x" does.
+    pub fn is_form(&self) -> bool {
+        pattern!(r"^`?\d(?: \w+)*`? ?:|^`\S+ [^`]+`").is_match(self.text)
+    }
+
     fn push(&mut self, formula: Formula) {
         let kind = match formula {
             Formula::Term(Term::Dots) => return self.words.push('…'),

@@ -471,6 +471,16 @@ fn no_valid_input_is_left_out() {
         ("p", "0 < p < 1", "0.25\n", "0.01\n", "1.00\n"),
         ("p", "0 < p ≤ 9", "9.0\n", "0.1\n", "0.0\n"),
         ("n k", "1 ≤ n, k ≤ 9\nk < n if n > 1", "3 2\n", "1 1\n", "2 2\n"),
+        ("p", "p is greater than 0 and less than 9.", "1.5\n", "8.9\n", "9.0\n"),
+        ("x", "x = -1 or 1 ≤ x ≤ 9", "3\n", "-1\n", "0\n"),
+        ("N", "10 ≤ N ≤ 99\nN은 10원 단위이다.", "20\n", "90\n", "11\n"),
+        (
+            "n m\nu_1 v_1\n⋮\nu_m v_m",
+            "2 ≤ n, m ≤ 9\n1 ≤ u_i, v_i ≤ n\nThe directed graph is simple.",
+            "3 2\n1 2\n2 3\n",
+            "2 2\n1 2\n2 1\n",
+            "2 2\n1 2\n1 2\n",
+        ),
         ("p", "2 ≤ p ≤ 100\np is a prime.", "7\n", "11\n", "9\n"),
     ] {
         let read = spec(format, constraints, sample);
@@ -494,4 +504,32 @@ fn an_order_or_a_form_in_a_remark_is_a_rule_or_a_doubt() {
     for remark in ["the times, earliest first", "the ends, the smaller one first", "powers of two"] {
         assert!(read(remark).starts_with("# Unread"), "{remark}");
     }
+}
+
+#[test]
+fn each_form_of_a_line_keeps_its_own_bounds() {
+    for forms in [
+        "1 x: x를 더한다. (1 ≤ x ≤ 99)\n2 x: x를 곱한다. (0 ≤ x ≤ 9)\n3: 비운다.",
+        "`1 x` (1 ≤ x ≤ 99): add x.\n`2 x` (0 ≤ x ≤ 9): print x.\n`3`: clear.",
+    ] {
+        let head = "The first line contains n and q (1 ≤ n, q ≤ 9). Each of the next q lines has a query.";
+        let read = spec(&format!("{head}\n{forms}"), "", "3 2\n1 4\n2 3\n");
+        assert!(
+            read.contains("n in 1..9") && read.contains(r#""1", x in 1..99;   | "2", x2 in 0..9"#),
+            "{read}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_beside_the_bounds_is_not_skipped() {
+    for input in [
+        "The only line contains n (1 ≤ n ≤ 99, n is a perfect square).",
+        "첫째 줄에 2의 거듭제곱 N이 주어진다. (1 ≤ N ≤ 99)",
+        "첫째 줄에 N이 주어진다. N은 1 이상 99 이하이거나 -1이다.",
+        "첫째 줄에 C가 분 단위로 주어진다. C는 최대 10시간이다.",
+    ] {
+        assert!(spec(input, "", "4\n").contains("# Unread"), "{input}");
+    }
+    assert_eq!(spec("The only line contains n (1 ≤ n ≤ 99, n is the count).", "", "4\n"), "n in 1..99");
 }

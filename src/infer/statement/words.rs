@@ -12,7 +12,7 @@ pub fn is_telling(left: &str) -> bool {
         r"[≤<≥>≠≡]|\\|\[picture|\b(?:unique(?:ly)?|sorted|chronological|lexicographic\w*|decreasing|descending|divis\w+|polygon|convex|(?:counter)?clockwise",
         r"|valid|correct|balanced|regular|coprime|powers? of|palindrom\w+|symmetric|date|hh|exclusive|summing|other than|without zeros?|square-free|fibonacci|lucky|triangle",
         r"|\w{3,}e(?:st|r)(?: one)?(?: comes| is given)? first|from (?:the )?\w+est to|ordered by|in order of|squares of)\b",
-        "|시계 ?방향|(?:[작낮]은|큰|높은) [가-힣]+(?:부터|가 먼저)|(?:증가|감소)하는 순|팰린드롬|로 (?:시작한|끝난)다|유일|정렬[되된]|각 자[리릿]|차순|올바른|배수|다각형"
+        "|시계 ?방향|(?:[작낮]은|큰|높은) [가-힣]+(?:부터|가 먼저)|(?:증가|감소)하는 순|팰린드롬|로 (?:시작한|끝난)다|유일|정렬[되된]|각 자[리릿]|차순|올바른|배수|다각형|삼각형의 [세각] 변|제곱수|거듭제곱|거나 §"
     );
     let of_rule = wording!(
         r"n't|\b(?:no|not|never|none|always|must|cannot|at (?:most|least)|exactly|once|twice|exceed\w*|(?:less|greater|more|smaller|larger) than",
