@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(value_parser = PossibleValuesParser::new(Edge::ALL.map(Edge::name).into_iter().chain(["all"])))]
     edge: Vec<String>,
     /// The input of one of `judge run`'s large tests
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "count", "edge", "seed", "group"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "count", "edge", "seed"])]
     #[arg(value_parser = PossibleValuesParser::new(Profile::all().map(|profile| profile.name)))]
     large: Option<String>,
     /// Add them as tests, with the reference's answers

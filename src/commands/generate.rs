@@ -112,6 +112,7 @@ fn generate_all(
         Wanted::AllEdges => of_edges(&Edge::ALL),
         Wanted::Large(profile) => {
             let input = judge.inputs().large_input(&mut workers.runner(), *profile)?;
+            judge.check_constraints(test, &input)??;
             let _ = take(Generated { name: profile.test_name(), input });
             return Ok(());
         }

@@ -8,6 +8,7 @@ use crate::cache::{self, Key, no_room};
 use crate::diagnostic::Result;
 use crate::exec::{Capture, Role, Runner};
 use crate::files::{self, MAX_HELD_BYTES};
+use crate::infer::MAX_SAMPLE_BYTES;
 use crate::model::{Data, Input, Limits, MIB, Recipe, Source, Test};
 use crate::toolchain::Program;
 
@@ -157,6 +158,11 @@ impl Judge {
         let mut cleaned = Vec::with_capacity(bytes.len());
         files::copy_clean(&mut bytes.as_slice(), &mut cleaned)?;
         Ok(cleaned)
+    }
+
+    /// The same, if it is small enough to learn a format from.
+    pub fn read_small(&self, data: &Data) -> Option<Vec<u8>> {
+        (files::size(data) <= MAX_SAMPLE_BYTES).then(|| self.read(data).ok())?
     }
 
     /// A program's stdin. Copying a large input would take as long as a fast program does, so a clean one is

@@ -30,7 +30,7 @@ use tuning::Tuning;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::exec::Runner;
 use crate::files;
-use crate::infer::{InputModel, MAX_SAMPLE_BYTES};
+use crate::infer::InputModel;
 use crate::judge::{Case, Judge};
 use crate::model::{Data, Exit, Progress, Test, Verdict, text};
 use crate::workers::{Workers, lock};
@@ -168,12 +168,7 @@ pub fn search(crew: Crew<'_>, subject: Subject<'_>, plan: &Plan) -> Result<Searc
         .filter_map(Case::stored)
         .take(BLOCK as usize)
     {
-        let read = |data: &Data| {
-            (files::size(data) <= MAX_SAMPLE_BYTES)
-                .then(|| judge.read(data).ok())
-                .flatten()
-                .unwrap_or_default()
-        };
+        let read = |data: &Data| judge.read_small(data).unwrap_or_default();
         search
             .parents
             .add(&files::tidy(&read(&case.input), None), &case.answer.as_ref().map(read).unwrap_or_default());

@@ -56,6 +56,7 @@ fn add_and_check_hold_a_test_to_the_constraints_of_its_group() {
 fn gen_draws_within_a_group_that_may_be_empty() {
     let workspace = doubling(GROUPS);
     assert_eq!(workspace.judge("gen p --group small --edge max").exits(0).stdout, "1000\n");
+    workspace.judge("gen p --group small --large max").exits(2).says("`n <= 1000`");
     workspace.judge("gen p --group smal").exits(2).says("did you mean `small`");
     workspace.judge("gen p --group smal --save").exits(2).says("did you mean `small`");
     workspace.write("problems/p/generator.sh", "echo $(($1 * 600))");

@@ -146,9 +146,7 @@ impl Reading<'_> {
             (Some(place), _) => (place + 1).to_string(),
             (_, Some(Term::Number(number))) => number.to_string(),
             // Alone, it is more likely a symbol that the sentence explains.
-            (_, Some(Term::Quoted(form)))
-                if found.get_match().as_str() == part && !self.sentence.is_form() =>
-            {
+            (_, Some(Term::Quoted(_))) if found.get_match().as_str() == part && !self.sentence.is_form() => {
                 return None;
             }
             (_, Some(Term::Quoted(form))) => form.split(' ').next()?.to_owned(),

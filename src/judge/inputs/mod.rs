@@ -12,8 +12,7 @@ pub use large::{LargeFacts, LargeTest, LargeTestOrSetback};
 use super::{Case, Judge};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::Runner;
-use crate::files;
-use crate::infer::{Inferred, InputModel, MAX_SAMPLE_BYTES, MAX_SAMPLES, Vouching};
+use crate::infer::{Inferred, InputModel, MAX_SAMPLES, Vouching};
 use crate::model::{Source, Test};
 use crate::statement::Statement;
 
@@ -108,7 +107,6 @@ impl<'a> Inputs<'a> {
     /// The inputs of the problem's small tests. One that cannot be made is left out: judging it reports the fault.
     fn samples(self, runner: &mut Runner) -> Vec<Vec<u8>> {
         let inputs = self.judge.problem.tests.iter().filter_map(|test| self.judge.input(runner, test).ok());
-        let small = inputs.filter(|input| files::size(input) <= MAX_SAMPLE_BYTES);
-        small.filter_map(|input| self.judge.read(&input).ok()).take(MAX_SAMPLES).collect()
+        inputs.filter_map(|input| self.judge.read_small(&input)).take(MAX_SAMPLES).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Inputs;
 use crate::files;
-use crate::infer::{self, Inferred, MAX_SAMPLE_BYTES, MAX_SAMPLES};
+use crate::infer::{self, Inferred, MAX_SAMPLES};
 use crate::judge::Judge;
 use crate::model::Test;
 use crate::statement::{self, Statement};
@@ -53,12 +53,8 @@ impl<'a> Inputs<'a> {
         ];
         let tests: Vec<&Test> =
             choices.into_iter().find(|tests: &Vec<_>| !tests.is_empty()).unwrap_or_default();
-        let small = tests
-            .into_iter()
-            .filter_map(Test::stored_input)
-            .filter(|input| files::size(input) <= MAX_SAMPLE_BYTES);
-        let tidied = small
-            .filter_map(|input| String::from_utf8(files::tidy(&self.judge.read(input).ok()?, None)).ok());
+        let small = tests.into_iter().filter_map(|test| self.judge.read_small(test.stored_input()?));
+        let tidied = small.filter_map(|input| String::from_utf8(files::tidy(&input, None)).ok());
         tidied.take(MAX_SAMPLES).collect()
     }
 }
