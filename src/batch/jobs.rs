@@ -179,7 +179,8 @@ impl<'a> Batch<'a> {
         }
         let (mut result, mut explanation) = (attempt.grade.result.clone(), Explanation::default());
         if self.options.weighs {
-            result = weigh(runner, attempt, Maker::Test).unwrap_or(result);
+            result = weigh(runner, attempt, Maker::Test)
+                .unwrap_or_else(|reason| TestResult::without_run(&result.name, Verdict::Skipped, reason));
         }
         let shows_stderr = self.options.show_stderr && attempt.grade.run.stderr.size() > 0;
         if result.verdict != Verdict::Ac || self.options.show_output || shows_stderr {

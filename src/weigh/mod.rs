@@ -55,10 +55,23 @@ pub fn weigh(runner: &mut Runner, attempt: Attempt<'_>, maker: Maker<'_>) -> Wei
     }
     if !matches!(maker, Maker::Test) {
         doubts = doubts_about_new_input(runner, attempt, maker, model, doubts)?;
+    } else if references::disputes_library(attempt) {
+        doubts.extend(references::objection(runner, attempt, &mut Vec::new()).map(doubt_of_answer));
+        check_not_forbidden(task, &doubts)?;
     }
     doubts.retain(|doubt| !task.settled.allow.contains(&doubt.kind.name()));
     result.doubt = with_commands(task, doubts);
     Ok(result)
+}
+
+fn check_not_forbidden<'a>(task: &Task, doubts: impl IntoIterator<Item = &'a Doubt>) -> Result<(), String> {
+    let mut names = doubts.into_iter().map(|doubt| doubt.kind.name());
+    let forbidden = names.find(|name| task.settled.forbid.contains(name));
+    forbidden.map_or(Ok(()), |name| Err(format!("`{name}` is settled as forbidden")))
+}
+
+fn doubt_of_answer(objection: String) -> Doubt {
+    Doubt::new(DoubtKind::ReferenceAnswer, format!("{objection}: see whether the expected output is right"))
 }
 
 /// With no answer to compare with, only the rebuild with checks can show that the output is wrong.
@@ -99,11 +112,7 @@ fn doubts_about_new_input(
     if may_be_invalid || is_wrong_answer {
         match references::objection(runner, attempt, &mut of_input) {
             Some(objection) if may_be_invalid => return Err(objection),
-            Some(objection) => {
-                let reason = format!("{objection}: see whether the expected output is right");
-                doubts.push(Doubt::new(DoubtKind::ReferenceAnswer, reason));
-            }
-            None => {}
+            objection => doubts.extend(objection.map(doubt_of_answer)),
         }
     }
     if may_be_invalid || !task.settled.forbid.is_empty() {
@@ -155,10 +164,7 @@ fn doubts_about_new_input(
     if do_both_crash && of_input.iter().any(|doubt| is_open_to(&doubt.kind)) {
         return Err("the reference crashes on it too, and it may break a rule".into());
     }
-    let mut names = doubts.iter().chain(&of_input).map(|doubt| doubt.kind.name());
-    if let Some(name) = names.find(|name| task.settled.forbid.contains(name)) {
-        return Err(format!("`{name}` is settled as forbidden"));
-    }
+    check_not_forbidden(task, doubts.iter().chain(&of_input))?;
     for doubt in of_input {
         // An empty answer is in doubt even where the statement makes no promise.
         let is_blank = doubt.kind == DoubtKind::NoAnswer && may_be_invalid && answer::is_blank(attempt);

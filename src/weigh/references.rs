@@ -58,12 +58,14 @@ pub fn objection(runner: &mut Runner, attempt: Attempt<'_>, doubts: &mut Vec<Dou
     })
 }
 
+/// Whether it is a WA against an answer that a library's reference made, and that the site never gave.
+pub fn disputes_library(Attempt { task, case, grade, .. }: Attempt<'_>) -> bool {
+    grade.result.verdict == Verdict::Wa && case.test.answer.is_none() && task.judge.has_library_reference()
+}
+
 /// A library's reference is only a solution that was accepted, so against another such it is one word against one.
-pub fn lone_reference(Attempt { task, case, grade, .. }: Attempt<'_>) -> Option<Doubt> {
-    let is_alone = grade.result.verdict == Verdict::Wa
-        && case.test.answer.is_none()
-        && task.judge.has_library_reference()
-        && task.problem().accepted_submissions().count() == 1;
+pub fn lone_reference(attempt @ Attempt { task, .. }: Attempt<'_>) -> Option<Doubt> {
+    let is_alone = disputes_library(attempt) && task.problem().accepted_submissions().count() == 1;
     // That extension commits a file when Baekjoon accepts it.
     let was_accepted = || {
         git::subject_of(&task.solution.source.path).is_some_and(|subject| subject.ends_with("-BaekjoonHub"))

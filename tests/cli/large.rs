@@ -286,3 +286,20 @@ fn a_reference_whose_buffer_lacks_room_for_the_end_of_a_string_fails_no_right_so
     workspace.shell(&format!("rm {PROBLEM}/correct_a.c")).exits(0);
     workspace.judge("run 9000.sh --no-search").exits(0).says("the reference has an index out of bounds");
 }
+
+#[test]
+fn an_answer_that_a_library_made_with_an_overflow_is_in_doubt() {
+    let workspace = sums()
+        .with(&format!("{PROBLEM}/correct_a.c"), sum("int", ""))
+        .with(&format!("{PROBLEM}/additional_1.in"), format!("3000\n{}", "1000000\n".repeat(3000)));
+    let flags = "--no-search --no-large";
+    workspace
+        .judge(&format!("run 9000.c {flags}"))
+        .exits(1)
+        .says("UNSURE")
+        .says("the reference has integer overflow");
+    workspace.judge("settle 9000.c forbid reference-answer").exits(0);
+    workspace.judge(&format!("run 9000.c {flags}")).exits(0).says("PASS").says("1/2");
+    workspace.write("9000.c", sum("long", "sum++"));
+    workspace.judge(&format!("run 9000.c {flags}")).exits(1).says("FAIL").never_says("UNSURE");
+}
