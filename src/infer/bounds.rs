@@ -64,10 +64,10 @@ impl Outline {
         }
         let range = self.fields[id].range_mut()?;
         if range.low != low {
-            (range.low, range.low_origin) = (low, origin);
+            (range.low, range.low_origin, range.is_open[0]) = (low, origin, false);
         }
         if range.high != high {
-            (range.high, range.high_origin) = (high, origin);
+            (range.high, range.high_origin, range.is_open[1]) = (high, origin, false);
         }
         // A number outside the rows may be too small for any row, and still be right when there are none.
         let is_beside =

@@ -44,7 +44,7 @@ pub(super) struct Reading {
     pub cautious: Vec<(String, String)>,
     /// No answer is promised to be further than this from zero.
     pub largest_answer: Option<i128>,
-    /// The statement makes no promise about answers: none was read, no sentence was unread, and no section of limits is missing.
+    /// The statement can be taken to promise nothing about answers, since it was read whole and bounds every field.
     pub is_silent_on_answers: bool,
 }
 

@@ -264,16 +264,20 @@ impl Reader<'_> {
         else {
             return false;
         };
-        let (id, is_upper, condition) = match *sides {
-            [Expr::Number(low), Expr::Name(id)] => (id, false, Rule::at_least(id, low - 1)),
-            [Expr::Name(id), Expr::Number(high)] => {
-                (id, true, Rule::at_most(Expr::Name(id), Expr::Number(high + 1)))
-            }
+        let (id, is_upper, bound) = match *sides {
+            [Expr::Number(low), Expr::Name(id)] => (id, false, low - 1),
+            [Expr::Name(id), Expr::Number(high)] => (id, true, high + 1),
             _ => return false,
         };
-        let mut outline = self.outline.with(&[(id, condition)], Origin::Statement);
+        let rule = if is_upper {
+            Rule::at_most(Expr::Name(id), Expr::Number(bound))
+        } else {
+            Rule::at_least(id, bound)
+        };
+        let mut outline = self.outline.with(&[(id, rule)], Origin::Statement);
         let Domain::Numbers { range, decimals: 1.. } = &mut outline.fields[id].domain else { return false };
-        range.is_open[usize::from(is_upper)] = true;
+        let own = if is_upper { &range.high } else { &range.low };
+        range.is_open[usize::from(is_upper)] |= *own == Some(Expr::Number(bound));
         self.keep(outline)
     }
 

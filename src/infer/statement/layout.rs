@@ -11,7 +11,7 @@ use crate::statement::pattern;
 
 /// The ways to read a line of unknown width: one value, a list as long as one of the last three numbers, or up to four values.
 const WIDTHS: usize = 7;
-const MAX_UNKNOWN_WIDTHS: u32 = 4;
+pub const MAX_UNKNOWN_WIDTHS: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub enum Row {
@@ -57,6 +57,11 @@ impl Row {
 
     pub fn line(cells: Vec<Cell>, sentence: usize) -> Self {
         Self::Line(vec![(None, cells)], sentence)
+    }
+
+    pub fn unknown_widths(rows: &[Self]) -> u32 {
+        let cells = Self::lines(rows).into_iter().flat_map(|(cells, _)| cells);
+        cells.filter(|cell| cell.width == Width::Unknown).count() as u32
     }
 
     /// The cells of each form of each line, with its sentence.
@@ -110,11 +115,7 @@ pub struct Laid {
 
 /// `None` if the samples do not fit the rows.
 pub fn lay_out(rows: &[Row], samples: &[&str]) -> Option<Laid> {
-    let unknown = Row::lines(rows)
-        .iter()
-        .flat_map(|(cells, _)| *cells)
-        .filter(|cell| cell.width == Width::Unknown)
-        .count() as u32;
+    let unknown = Row::unknown_widths(rows);
     let readings = if samples.is_empty() || unknown > MAX_UNKNOWN_WIDTHS { 1 } else { WIDTHS.pow(unknown) };
     let mut fitting = (0..readings).filter_map(|choices| {
         let mut builder = Builder {

@@ -1,10 +1,12 @@
 //! Other readings of the lines that prose gives, for when the samples do not fit the plain one.
 
 use super::formula::Term;
-use super::layout::{Cell, Row, Width};
+use super::layout::{Cell, MAX_UNKNOWN_WIDTHS, Row, Width};
 
 /// Each costs more readings of the samples.
 const MAX_READINGS: usize = 80;
+/// With more lines than this, one misread line is seldom all that is wrong.
+const MAX_LINES: usize = 12;
 
 /// Each takes one row to be misread. Those that keep more of what was read come first.
 pub fn readings(rows: &[Row]) -> impl Iterator<Item = Vec<Row>> + use<> {
@@ -18,8 +20,11 @@ pub fn readings(rows: &[Row]) -> impl Iterator<Item = Vec<Row>> + use<> {
         &|_, sentence| vec![vec![Row::line(vec![Cell::UNKNOWN], sentence)]],
         &|_, sentence| repeated(&[Cell::UNKNOWN], sentence, &counts),
     ];
-    let all: Vec<Vec<Row>> = changes.into_iter().flat_map(|change| with_one(rows, change)).collect();
-    all.into_iter().filter(|rows| !rows.is_empty()).take(MAX_READINGS)
+    let changes = changes.into_iter().filter(|_| Row::lines(rows).len() <= MAX_LINES);
+    let all: Vec<Vec<Row>> = changes.flat_map(|change| with_one(rows, change)).collect();
+    // Each unknown width multiplies the readings again.
+    let is_cheap = |rows: &Vec<Row>| !rows.is_empty() && Row::unknown_widths(rows) < MAX_UNKNOWN_WIDTHS;
+    all.into_iter().filter(is_cheap).take(MAX_READINGS)
 }
 
 /// What could stand in the place of a line with these cells, which this sentence gives.

@@ -469,6 +469,7 @@ fn lines_that_prose_gives_in_few_words() {
 fn no_valid_input_is_left_out() {
     for (format, constraints, sample, valid, invalid) in [
         ("p", "0 < p < 1", "0.25\n", "0.01\n", "1.00\n"),
+        ("p", "p is positive.\n1 ≤ p ≤ 9", "2.5\n", "1.0\n", "0.9\n"),
         ("p", "0 < p ≤ 9", "9.0\n", "0.1\n", "0.0\n"),
         ("n k", "1 ≤ n, k ≤ 9\nk < n if n > 1", "3 2\n", "1 1\n", "2 2\n"),
         ("p", "p is greater than 0 and less than 9.", "1.5\n", "8.9\n", "9.0\n"),
