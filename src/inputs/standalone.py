@@ -182,7 +182,9 @@ class Reader:
             return 0, len(field.get("words") or field["characters"]) - 1
         scale, (low, high) = 10 ** field["decimals"], field["bounds"]
         above, below = field["is_open"]
-        return self.bounded(self.value(low) * scale) + above, self.bounded(self.value(high) * scale) - below
+        return self.bounded(self.value(low) * scale) + above, self.bounded(
+            self.value(high) * scale
+        ) - below
 
     def spend(self, count: int) -> None:
         self.count += count
