@@ -57,9 +57,6 @@ struct Number<'a> {
 impl<'a> Number<'a> {
     /// Decimal digits with an optional sign, point and exponent: no hex, `inf` or `nan`.
     fn parse(token: &'a [u8]) -> Option<Self> {
-        if !token.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)) {
-            return None;
-        }
         let text = str::from_utf8(token).ok()?;
         let value: f64 = text.parse().ok()?;
         value.is_finite().then_some(Self { text, value })

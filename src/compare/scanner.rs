@@ -50,6 +50,7 @@ impl Piece {
         self.rest = None;
     }
 
+    #[inline]
     fn push(&mut self, bytes: &[u8], ignore_case: bool) {
         let (head, rest) = bytes.split_at(bytes.len().min(Self::HEAD - self.head.len()));
         self.head.extend_from_slice(head);

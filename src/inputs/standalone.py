@@ -180,11 +180,10 @@ class Reader:
         """The lowest and the highest code."""
         if "bounds" not in field:
             return 0, len(field.get("words") or field["characters"]) - 1
-        scale, (low, high) = 10 ** field["decimals"], field["bounds"]
+        scale = 10 ** field["decimals"]
+        low, high = (self.bounded(self.value(bound) * scale) for bound in field["bounds"])
         above, below = field["is_open"]
-        return self.bounded(self.value(low) * scale) + above, self.bounded(
-            self.value(high) * scale
-        ) - below
+        return low + above, high - below
 
     def spend(self, count: int) -> None:
         self.count += count
