@@ -52,11 +52,6 @@ pub fn from_statement(statement: &Statement, samples: &[&str], bounds: DraftBoun
         .chain(prose::readings(&sentences))
         .filter(|rows| !rows.is_empty())
         .collect();
-    if std::env::var("DBG").is_ok() {
-        for r in &readings {
-            eprintln!("ROWS {} fit={:?}", dbg_rows(r), lay_out(r, samples).map(|l| l.is_ambiguous));
-        }
-    }
     let stated = readings.iter().filter_map(|rows| lay_out(rows, samples));
     let guessed = samples::layouts(samples).filter_map(|outline| named(outline, readings.first()?, samples));
     let loose_fits = prose::loose_readings(&sentences).filter(|_| !samples.is_empty());
@@ -287,39 +282,3 @@ fn guess_lows(outline: &mut Outline) -> Vec<(FieldId, Rule)> {
     }
     cautious
 }
-fn dbg_rows(rows: &[Row]) -> String {
-    rows.iter()
-        .map(|r| match r {
-            Row::Line(f, _) => f
-                .iter()
-                .map(|(t, c)| {
-                    t.clone().unwrap_or_default()
-                        + &c.iter()
-                            .map(|c| {
-                                format!(
-                                    "{}{}",
-                                    c.name.as_ref().map_or("_".into(), |n| n.base.clone()),
-                                    match &c.width {
-                                        layout::Width::One => "".into(),
-                                        layout::Width::Unknown => "?".into(),
-                                        layout::Width::List(t, _) => format!(
-                                            "[{}]",
-                                            t.names().iter().map(|n| n.base.clone()).collect::<String>()
-                                        ),
-                                    }
-                                )
-                            })
-                            .collect::<Vec<_>>()
-                            .join(" ")
-                })
-                .collect::<Vec<_>>()
-                .join("|"),
-            Row::Repeat { count, body, .. } => format!(
-                "{}x{{{}}}",
-                count.names().iter().map(|n| n.base.clone()).collect::<String>(),
-                dbg_rows(body)
-            ),
-        })
-        .collect::<Vec<_>>()
-        .join("; ")
-} // DBG

@@ -80,9 +80,9 @@ impl<'a> Reader<'a> {
             claims::of(sentence, context)
         };
         let mut claims: Vec<Claims> = sentences.iter().map(claims_of).collect();
-        for (number, sentence) in sentences.iter().enumerate().skip(1) {
+        for (number, sentence) in sentences.iter().enumerate() {
             // Bounds in brackets after a full stop are about the same form of a line.
-            if sentence.words.starts_with('(') && sentences[number - 1].is_form() {
+            if sentence.words.starts_with('(') && sentences[..number].last().is_some_and(Sentence::is_form) {
                 claims[number].tag = claims[number - 1].tag.clone();
             }
             if has_other_unit(sentence, sentences) {
