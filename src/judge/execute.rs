@@ -29,9 +29,9 @@ impl Judge {
             return self.call(runner, program, function, case, input, rules);
         }
         let limits = case.limits(rules);
-        let command = command(runner, program, case.test, limits)?;
-        let has_files = rules.files != NamedFiles::default();
-        let dir = has_files.then(|| lay_out(runner, program, case.test)).transpose()?;
+        let needs_folder = rules.files != NamedFiles::default() || has_data_files(program, case.test);
+        let dir = needs_folder.then(|| lay_out(runner, program, case.test)).transpose()?;
+        let command = program.command(Role::Solution, &case.test.args, limits);
         if let (Some(name), Some(dir)) = (&rules.files.input, &dir) {
             input.save_as(&dir.join(name))?;
         }
@@ -73,13 +73,17 @@ impl Case<'_> {
 
 /// For a run in a folder that holds only the program's own and the test's data files.
 pub fn command(runner: &mut Runner, program: &Program, test: &Test, limits: Limits) -> Result<Command> {
-    if !program.working_files.is_empty() || test.files.is_some() {
+    if has_data_files(program, test) {
         lay_out(runner, program, test)?;
     }
     Ok(program.command(Role::Solution, &test.args, limits))
 }
 
-/// Gives that folder.
+fn has_data_files(program: &Program, test: &Test) -> bool {
+    !program.working_files.is_empty() || test.files.is_some()
+}
+
+/// Empties the solution's folder, copies those files into it, and gives its path.
 fn lay_out(runner: &mut Runner, program: &Program, test: &Test) -> Result<PathBuf> {
     let dir = runner.fresh_dir(Role::Solution)?;
     for (path, bytes) in &program.working_files {

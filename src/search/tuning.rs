@@ -18,8 +18,9 @@ pub struct Tuning {
     specs: Vec<(Option<u64>, Spec)>,
     /// The first of those that may be drawn from.
     widest: usize,
-    /// What the user allows, and then what the reference has been found to take.
+    /// What the user allows.
     allowed_size: Option<u64>,
+    /// What the reference has been found to take.
     max_size: Option<u64>,
     /// Draws take any of the specs by turns.
     mixes_values: bool,

@@ -49,7 +49,9 @@ fn with_one(rows: &[Row], change: &Change<'_>) -> Vec<Vec<Row>> {
 fn reshaped(cells: &[Cell], sentence: usize) -> Vec<Vec<Row>> {
     let with_last = |width| {
         let mut cells = cells.to_vec();
-        cells.last_mut().into_iter().for_each(|last| last.width = Width::clone(&width));
+        if let Some(last) = cells.last_mut() {
+            last.width = width;
+        }
         Row::line(cells, sentence)
     };
     match cells {

@@ -54,15 +54,15 @@ pub fn from_statement(statement: &Statement, samples: &[&str], bounds: DraftBoun
         .collect();
     let stated = readings.iter().filter_map(|rows| lay_out(rows, samples));
     let guessed = samples::layouts(samples).filter_map(|outline| named(outline, readings.first()?, samples));
-    let loose_fits = prose::loose_readings(&sentences).filter(|_| !samples.is_empty());
-    let loose_fits =
-        loose_fits.filter_map(|rows| Some(Laid { is_ambiguous: true, ..lay_out(&rows, samples)? }));
     let read = |laid| read(statement, &sentences, laid, bounds);
     let mut stated = stated.take(2).filter_map(read);
     match stated.next() {
         Some(first) if first.has_stated_bounds() => Some(first),
         first => {
-            let others = loose_fits.take(2).chain(guessed.take(1)).filter_map(read);
+            let loose = prose::loose_readings(&sentences).filter(|_| !samples.is_empty());
+            let loose =
+                loose.filter_map(|rows| Some(Laid { is_ambiguous: true, ..lay_out(&rows, samples)? }));
+            let others = loose.take(2).chain(guessed.take(1)).filter_map(read);
             first.into_iter().chain(stated).chain(others).min_by_key(Inferred::shortfall)
         }
     }

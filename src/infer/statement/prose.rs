@@ -14,10 +14,8 @@ pub fn readings(sentences: &[Sentence<'_>]) -> Vec<Vec<Row>> {
     let mut rows = rows(sentences);
     let plain = readings_of(rows.clone(), sentences);
     // "Each of the next Q lines has a query", whose forms are listed elsewhere.
-    let (Some(Row::Repeat { body, .. }), Some(forms)) = (rows.last_mut(), block::listed_forms(sentences))
-    else {
-        return plain;
-    };
+    let Some(Row::Repeat { body, .. }) = rows.last_mut() else { return plain };
+    let Some(forms) = block::listed_forms(sentences) else { return plain };
     *body = vec![forms];
     [readings_of(rows, sentences), plain].concat()
 }

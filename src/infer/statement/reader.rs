@@ -80,12 +80,13 @@ impl<'a> Reader<'a> {
             claims::of(sentence, context)
         };
         let mut claims: Vec<Claims> = sentences.iter().map(claims_of).collect();
+        let units = units_of_input(sentences);
         for (number, sentence) in sentences.iter().enumerate() {
             // Bounds in brackets after a full stop are about the same form of a line.
             if sentence.words.starts_with('(') && sentences[..number].last().is_some_and(Sentence::is_form) {
                 claims[number].tag = claims[number - 1].tag.clone();
             }
-            if has_other_unit(sentence, sentences) {
+            if has_other_unit(sentence, &units) {
                 claims[number] = Claims { says_more: !claims[number].is_hint, ..Claims::default() };
             }
         }
@@ -271,13 +272,19 @@ impl<'a> Reader<'a> {
     }
 }
 
+const UNIT: &str = "(초|분|시간|[ck]?m|k?g)";
+
+fn units_of_input<'a>(sentences: &'a [Sentence<'_>]) -> BTreeSet<&'a str> {
+    let unit = |sentence: &'a Sentence<'_>| wording!(UNIT, " ?단위").captures(&sentence.words)?.get(1);
+    sentences.iter().filter_map(unit).map(|unit| unit.as_str()).collect()
+}
+
 /// Whether it gives a bound in hours, say, where the input counts in minutes.
-fn has_other_unit(sentence: &Sentence<'_>, all: &[Sentence<'_>]) -> bool {
-    const UNIT: &str = "(초|분|시간|[ck]?m|k?g)";
-    let of_input = all.iter().filter_map(|one| wording!(UNIT, " ?단위").captures(&one.words));
-    let mut of_bounds =
-        wording!("§ ?", UNIT, "(?: ?이[하상내다]|보다|[을를] 넘| 미만)").captures_iter(&sentence.words);
-    of_bounds.any(|bound| of_input.clone().any(|input| input[1] != bound[1]))
+fn has_other_unit(sentence: &Sentence<'_>, units: &BTreeSet<&str>) -> bool {
+    units.iter().any(|unit| {
+        let bound = wording!("§ ?", UNIT, "(?: ?이[하상내다]|보다|[을를] 넘| 미만)");
+        bound.captures_iter(&sentence.words).any(|bound| bound[1] != **unit)
+    })
 }
 
 fn stage_of(claim: &Claim) -> Stage {

@@ -5,9 +5,10 @@ mod expression;
 mod field;
 mod line_ends;
 
-pub use field::KEYWORDS;
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+pub use field::KEYWORDS;
 
 use clauses::Clauses;
 
